@@ -1,0 +1,1 @@
+"""The `playprint` command: parse, call, print. Heavy modules are imported inside commands."""

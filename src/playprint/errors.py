@@ -1,0 +1,21 @@
+"""The exceptions and the warning that playprint raises."""
+
+
+class PlayprintError(Exception):
+    """The root of every error that playprint raises on purpose."""
+
+
+class InputError(PlayprintError, ValueError):
+    """A table, a file or an argument cannot be used. The message says where and why."""
+
+
+class ModelFileError(InputError):
+    """A model file is damaged, holds another kind of model, or has a newer format."""
+
+
+class NotFittedError(PlayprintError, RuntimeError):
+    """A model was asked something before `fit`."""
+
+
+class PlayprintWarning(UserWarning):
+    """Input was repaired or left out, or a result is not what was asked for to the letter."""
