@@ -1,0 +1,5 @@
+"""Clustering of points."""
+
+from playprint.clustering.hierarchy import ward
+
+__all__ = ["ward"]
