@@ -21,9 +21,14 @@ from playprint.clustering.tree import Tree
 from playprint.kernels import Bools, Floats, Ints, blocks, in_threads, kernel
 from playprint.progress import announce
 
-# A round searches for at most this many clusters for each merge of the round before. Where few
-# merge, they crowd round the same hubs, and most new lists would be used up before they served.
-SEARCHES_PER_MERGE = 8
+# A round attends to this many clusters for each merge of the round before. Where few merge, they
+# crowd round the same hubs, and most new lists would be used up before they served. Of 3, 4 and
+# 8, this searched least on noise and on heavy-tailed points.
+CLUSTERS_PER_MERGE = 4
+# A search of few queries is still cut into this many blocks, to give threads a share each, but
+# not into blocks so small that preparing the other side of the product takes most of the time.
+FEWEST_BLOCKS = 4
+SMALLEST_BLOCK = 64
 
 
 def merge_tree(centroids: Floats, sizes: Floats, *, threaded: bool = True) -> Tree:
@@ -39,11 +44,13 @@ def merge_tree(centroids: Floats, sizes: Floats, *, threaded: bool = True) -> Tr
         done = leaves - len(living)
         if threaded:
             announce("Clustering", done, leaves - 1)
-        _search_in_blocks(clusters, living, _most_urgent(clusters, living, allowance), threaded)
+        starts = _most_urgent(clusters, living, allowance)
+        queries = starts[clusters.candidates[starts, 0] == NOBODY]
+        _search_in_blocks(clusters, living, queries, threaded)
         seen, chain = np.zeros(leaves, np.bool_), np.empty(leaves, np.int64)
-        merged = _merge_mutual(clusters, living, merges[done:], heights, seen, chain)
+        merged = _merge_mutual(clusters, starts, merges[done:], heights, seen, chain)
         living = living[clusters.owners[living] == living]
-        allowance = max(SEARCHES_PER_MERGE * merged, 2 * BLOCK)
+        allowance = max(CLUSTERS_PER_MERGE * merged, 2 * BLOCK)
     kept, absorbed = merges.T
     return Tree(leaves, order[kept], order[absorbed], heights[absorbed])
 
@@ -56,13 +63,21 @@ def _along_a_line(centroids: Floats) -> Ints:
 
 
 def _most_urgent(clusters: Clusters, living: Ints, allowance: int) -> Ints:
-    """Of the clusters whose lists are used up, those that could merge most cheaply."""
-    stuck = living[clusters.candidates[living, 0] == NOBODY]
-    return np.sort(stuck[np.argsort(clusters.bounds[stuck], kind="stable")[:allowance]])
+    """The clusters that could merge most cheaply, in ascending order of number."""
+    if len(living) <= allowance:
+        return living
+    floors = clusters.costs[living, 0]
+    highest = np.partition(floors, allowance)[allowance]
+    # Partitioning orders ties differently from one processor to another, so settle them by row.
+    urgent = floors < highest
+    urgent[np.flatnonzero(floors == highest)[: allowance - np.count_nonzero(urgent)]] = True
+    return np.compress(urgent, living)
 
 
 def _search_in_blocks(clusters: Clusters, living: Ints, queries: Ints, threaded: bool) -> None:
-    parts = [queries[block] for block in blocks(len(queries), BLOCK)]
+    # Blocks decide ties, so they must not depend on the number of threads.
+    size = min(max(len(queries) // FEWEST_BLOCKS + 1, SMALLEST_BLOCK), BLOCK) if threaded else BLOCK
+    parts = [queries[block] for block in blocks(len(queries), size)]
     if threaded:
         in_threads(partial(search, clusters, living), parts)
     else:
@@ -72,9 +87,9 @@ def _search_in_blocks(clusters: Clusters, living: Ints, queries: Ints, threaded:
 
 @kernel
 def _merge_mutual(
-    clusters: Clusters, living: Ints, merges: Ints, heights: Floats, seen: Bools, chain: Ints
+    clusters: Clusters, starts: Ints, merges: Ints, heights: Floats, seen: Bools, chain: Ints
 ) -> int:
-    """Follow chains of nearest neighbours, and merge the pair at the end of each.
+    """Follow chains of nearest neighbours from `starts`, and merge the pair at the end of each.
 
     A chain goes on only while the cost falls, so ties cannot lead it in a circle. Writes
     (kept, absorbed) to `merges`, and returns how many there were.
@@ -82,7 +97,7 @@ def _merge_mutual(
     owners, candidates, costs = clusters.owners, clusters.candidates, clusters.costs
     pool = np.empty(2 * LIST_LENGTH, np.int64)
     merged = 0
-    for start in living:
+    for start in starts:
         chain[0] = start
         length = 0 if seen[start] else 1
         while length > 0:
@@ -109,7 +124,7 @@ def _merge_mutual(
             else:
                 chain[length] = nearest
                 length += 1
-    for cluster in living:
+    for cluster in starts:
         if owners[cluster] == cluster and _is_stale(clusters, cluster):
             _relist(clusters, cluster, cluster, pool)
     return merged

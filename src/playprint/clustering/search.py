@@ -12,7 +12,7 @@ from playprint.kernels import Floats, Ints, Singles, kernel, vector_kernel
 # The product of a block of queries and a tile of clusters takes 512 kB, and so stays in L2 cache.
 BLOCK = 256
 TILE = 512
-# Pairs are ruled out this many at a time: a few SIMD registers' worth.
+# Pairs are ruled out this many at a time: one for each bit of an integer.
 RUN = 64
 # Enough queries for a median that a few outliers do not move.
 FRAME_SAMPLE = 9
@@ -136,30 +136,42 @@ def _list_cheapest(
             query = queries[row]
             inverse_size = np.float32(1 / sizes[query])
             limit = np.float32(costs[query, LIST_LENGTH - 1] * (scale * scale))
-            for run in range((len(tile) + RUN - 1) // RUN):
-                if not _any_within(floors, row, run, limit, inverse_size, inverse_sizes):
-                    continue
-                for column in range(run * RUN, min(run * RUN + RUN, len(tile))):
-                    if floors[row, column] > limit * (inverse_size + inverse_sizes[column]):
-                        continue
-                    if not 0 <= first + column - starts[row] <= LIST_LENGTH:
+            for run in range(0, len(tile), RUN):
+                within = _within(floors, row, run, limit, inverse_size, inverse_sizes)
+                while within:
+                    column = run + _lowest_bit(within)
+                    within &= within - 1
+                    is_adjacent = 0 <= first + column - starts[row] <= LIST_LENGTH
+                    if column < len(tile) and not is_adjacent:
                         cost = merge_cost(centroids, sizes, query, tile[column])
                         offer(candidates, costs, query, tile[column], cost)
                         limit = np.float32(costs[query, LIST_LENGTH - 1] * (scale * scale))
 
 
 @kernel
-def _any_within(
+def _within(
     floors: Singles,
     row: int,
     run: int,
     limit: np.float32,
     inverse_size: np.float32,
     inverse_sizes: Singles,
-) -> bool:
-    found = False
+) -> int:
+    """One bit for each column of the run, set if that pair may cost no more than `limit`."""
+    bits = 0
     for offset in range(RUN):
         # An unsigned index needs no test for counting from the end, which would prevent SIMD.
-        column = np.uint64(run * RUN + offset)
-        found |= floors[row, column] <= limit * (inverse_size + inverse_sizes[column])
-    return found
+        column = np.uint64(run + offset)
+        if floors[row, column] <= limit * (inverse_size + inverse_sizes[column]):
+            bits |= 1 << offset
+    return bits
+
+
+@kernel
+def _lowest_bit(bits: int) -> int:
+    # The compiler knows this loop, and makes one instruction of it.
+    count = RUN
+    while bits:
+        bits <<= 1
+        count -= 1
+    return count
