@@ -1,0 +1,1 @@
+"""Worlds to play in, and adapters for game engines."""

@@ -1,0 +1,290 @@
+"""One game of Space Navigator. Whoever plays, a person or a program, the rules apply here."""
+
+from bisect import bisect_right
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from playprint.errors import InputError
+from playprint.games.space_navigator.flight import Flight, Places, clamped
+from playprint.games.space_navigator.rules import DIFFICULTIES, RULES, Planet, Rules
+from playprint.games.space_navigator.world import World, draw_world
+
+EventKind = Literal["landing", "bonus", "collision", "zone_entry", "zone_second", "exit"]
+
+# Ours: over a minute of drawing at 120 samples a second. It bounds the work that one call can ask.
+MAX_POINTS = 10_000
+# Snapshots need nothing finer than a hundredth of a pixel.
+_DECIMALS = 2
+_NO_PATH: Places = np.empty(0, np.complex128)
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something that happened to one ship, and the points that it won or lost."""
+
+    kind: EventKind
+    t: float
+    ship: int
+    x: float
+    y: float
+    points: int
+
+
+@dataclass(slots=True)
+class Ship:
+    """A ship in the field. Ids count up from 1 in order of appearance."""
+
+    id: int
+    planet: Planet
+    flight: Flight
+    due: int
+    """Nothing can happen to the ship before this tick."""
+    zone_since: int | None = None
+
+
+class Game:
+    """A game that advances in fixed ticks, and only when `step` is called.
+
+    >>> game = Game(difficulty="slow-open", seed=0)
+    >>> planet = game.ships[1].planet.place
+    >>> game.draw(1, [(planet.real, planet.imag)])
+    >>> [event.points for event in game.step(400) if event.kind == "landing" and event.ship == 1]
+    [100]
+
+    `world` replaces the seeded ships, bonuses and zones with a scripted scene.
+    """
+
+    def __init__(
+        self,
+        *,
+        difficulty: str = "slow-open",
+        seed: int = 0,
+        rules: Rules = RULES,
+        world: World | None = None,
+    ) -> None:
+        if not isinstance(difficulty, str) or difficulty not in DIFFICULTIES:
+            raise InputError(f"difficulty is {difficulty!r}; use one of {', '.join(DIFFICULTIES)}")
+        check_whole_number("seed", seed, least=0)
+        self.rules = rules
+        self.difficulty = difficulty
+        self.tick = 0
+        self.last_tick = rules.ticks(rules.duration)
+        self.score = 0
+        self.ships: dict[int, Ship] = {}
+        self.bonuses: dict[int, complex] = {}
+        """The place of each bonus, by the tick at which it fades."""
+        self.zones: tuple[complex, ...] = ()
+        self._world = world or draw_world(rules, DIFFICULTIES[difficulty], seed)
+        self._lifetime = rules.ticks(rules.bonus_lifetime)
+        fading = (tick + self._lifetime for tick in self._world.bonuses)
+        self._changes = sorted(
+            {*self._world.spawns, *self._world.bonuses, *self._world.zones, *fading, self.last_tick}
+        )
+        self._spawned = 0
+        self._change_world()
+
+    @property
+    def t(self) -> float:
+        """The game clock, in seconds."""
+        return self.tick / self.rules.ticks_per_second
+
+    @property
+    def over(self) -> bool:
+        """Whether the time is up."""
+        return self.tick >= self.last_tick
+
+    @property
+    def next_change(self) -> int:
+        """The next tick at which something appears, moves or fades, or the game ends."""
+        return self.tick if self.over else self._changes[bisect_right(self._changes, self.tick)]
+
+    def step(self, ticks: int = 1) -> list[Event]:
+        """Advance by `ticks`, or to the end of the game, and return what happened.
+
+        Ticks in which nothing can happen are skipped. That never changes the outcome.
+        """
+        check_whole_number("ticks", ticks, least=0)
+        events: list[Event] = []
+        target = min(self.tick + int(ticks), self.last_tick)
+        while self.tick < target:
+            change = self.next_change
+            stop = min(target, change)
+            while (due := min([stop, *[ship.due for ship in self.ships.values()]])) < stop:
+                self.tick = due
+                self._apply_rules(events)
+            self.tick = stop
+            if stop == change:
+                self._change_world()
+            self._apply_rules(events)
+        self.score += sum(event.points for event in events)
+        return events
+
+    def draw(self, ship_id: int, points: ArrayLike) -> None:
+        """Send a ship from where it is through all the (x, y) `points`, in place of its old path.
+
+        Points outside the field are moved to its edge, as a pointer may stray past it.
+        """
+        if self.over:
+            raise InputError("the game is over; start a new one to draw again")
+        ship = self._ship(ship_id)
+        path = clamped(self.rules, _checked_path(points))
+        place, heading = ship.flight.place(self.tick), ship.flight.heading(self.tick)
+        ship.flight = Flight(self.rules, self.tick, place, heading, path)
+        ship.due = min(ship.due, ship.flight.end)
+
+    def objects(self, ship_id: int) -> list[tuple[str, float, float]]:
+        """The kind, x and y of every other ship, every bonus and every no-fly zone."""
+        own = self._ship(ship_id)
+        ships = [ship.flight.place(self.tick) for ship in self.ships.values() if ship is not own]
+        return [
+            *[("ship", place.real, place.imag) for place in ships],
+            *[("bonus", place.real, place.imag) for place in self.bonuses.values()],
+            *[("no_fly_zone", place.real, place.imag) for place in self.zones],
+        ]
+
+    def snapshot(self) -> dict[str, Any]:
+        """All that a screen needs to show this moment, in types that JSON has."""
+        rules = self.rules
+        return {
+            "difficulty": self.difficulty,
+            "width": rules.width,
+            "height": rules.height,
+            "duration": rules.duration,
+            "t": self.t,
+            "score": self.score,
+            "over": self.over,
+            "planets": [
+                {"colour": planet.colour, **_disc(planet.place, rules.planet_radius)}
+                for planet in rules.planets
+            ],
+            "ships": [self._picture(ship) for ship in self.ships.values()],
+            "bonuses": [_disc(place, rules.bonus_radius) for place in self.bonuses.values()],
+            "no_fly_zones": [_disc(place, rules.zone_radius) for place in self.zones],
+        }
+
+    def _picture(self, ship: Ship) -> dict[str, Any]:
+        velocity = ship.flight.heading(self.tick) * self.rules.ship_speed
+        path = ship.flight.path_ahead(self.tick).round(_DECIMALS)
+        return {
+            "id": ship.id,
+            "colour": ship.planet.colour,
+            **_disc(ship.flight.place(self.tick), self.rules.ship_radius),
+            "vx": round(velocity.real, _DECIMALS),
+            "vy": round(velocity.imag, _DECIMALS),
+            "in_zone": ship.zone_since is not None,
+            "path": [[point.real, point.imag] for point in path.tolist()],
+        }
+
+    def _ship(self, ship_id: int) -> Ship:
+        check_whole_number("the ship id", ship_id, least=1)
+        if ship_id not in self.ships:
+            flying = ", ".join(map(str, self.ships)) or "none"
+            raise InputError(f"ship {ship_id} is not in the field; the ships there now: {flying}")
+        return self.ships[ship_id]
+
+    def _change_world(self) -> None:
+        tick, world = self.tick, self._world
+        self.bonuses.pop(tick, None)
+        if tick in world.bonuses:
+            self.bonuses[tick + self._lifetime] = world.bonuses[tick]
+        self.zones = world.zones.get(tick, self.zones)
+        if tick in world.bonuses or tick in world.zones:
+            for ship in self.ships.values():
+                ship.due = tick
+        if spawn := world.spawns.get(tick):
+            self._spawned += 1
+            flight = Flight(self.rules, tick, spawn.place, spawn.heading, _NO_PATH)
+            # The rules first apply at tick 1, as only `step` can report events.
+            self.ships[self._spawned] = Ship(self._spawned, spawn.planet, flight, due=max(1, tick))
+
+    def _apply_rules(self, events: list[Event]) -> None:
+        """Judge the ships that are due, and work out when each is due again."""
+        tick, rules = self.tick, self.rules
+        older: list[Ship] = []
+        due: list[tuple[Ship, complex, float]] = []
+        wrecked: set[int] = set()
+        for ship in self.ships.values():
+            if ship.due <= tick:
+                # Of each pair, the younger ship watches the gap, which both can close at once.
+                place, room = ship.flight.place(tick), rules.width
+                for other in older:
+                    gap = abs(other.flight.place(tick) - place) - 2 * rules.ship_radius
+                    if gap <= 0:
+                        wrecked.update((ship.id, other.id))
+                    elif gap < 2 * room:
+                        room = gap / 2
+                due.append((ship, place, room))
+            older.append(ship)
+        for ship_id in sorted(wrecked):
+            events.append(self._event("collision", self.ships.pop(ship_id), rules.collision_points))
+        for ship, place, room in due:
+            if ship.id not in wrecked:
+                self._judge(ship, place, room, events)
+
+    def _judge(self, ship: Ship, place: complex, room: float, events: list[Event]) -> None:
+        """Apply the rules for one ship. `room` is how far it can fly without meeting another."""
+        tick, rules = self.tick, self.rules
+        for fades, bonus in list(self.bonuses.items()):
+            gap = abs(bonus - place) - rules.bonus_radius - rules.ship_radius
+            if gap <= 0:
+                del self.bonuses[fades]
+                events.append(self._event("bonus", ship, rules.bonus_points))
+            elif gap < room:
+                room = gap
+
+        to_zone = min([rules.width, *[abs(zone - place) for zone in self.zones]])
+        to_zone -= rules.zone_radius
+        if to_zone > 0:
+            ship.zone_since = None
+        elif ship.zone_since is None:
+            ship.zone_since = tick
+            events.append(self._event("zone_entry", ship, rules.zone_entry_points))
+        elif (tick - ship.zone_since) % rules.ticks_per_second == 0:
+            events.append(self._event("zone_second", ship, rules.zone_second_points))
+
+        to_planet = abs(ship.planet.place - place) - rules.planet_radius - rules.ship_radius
+        if to_planet <= 0:
+            events.append(self._event("landing", self.ships.pop(ship.id), rules.landing_points))
+        elif tick >= ship.flight.end:
+            events.append(self._event("exit", self.ships.pop(ship.id), 0))
+        else:
+            wait = int(min(room, abs(to_zone), to_planet) / rules.stride) or 1
+            if ship.zone_since is not None:
+                second = rules.ticks_per_second
+                wait = min(wait, second - (tick - ship.zone_since) % second)
+            ship.due = min(tick + wait, ship.flight.end)
+
+    def _event(self, kind: EventKind, ship: Ship, points: int) -> Event:
+        place = ship.flight.place(self.tick)
+        return Event(kind, self.t, ship.id, place.real, place.imag, points)
+
+
+def check_whole_number(name: str, value: object, *, least: int) -> None:
+    """Refuse anything but an integer of `least` or more."""
+    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
+        raise InputError(f"{name} is {value!r}, not a whole number of {least} or more")
+
+
+def _checked_path(points: ArrayLike) -> Places:
+    advice = "give a list of one or more [x, y] pairs of numbers"
+    try:
+        pairs = np.asarray(points)
+    except ValueError:
+        raise InputError(f"the path's points differ in length; {advice}") from None
+    if pairs.ndim != 2 or pairs.shape[1] != 2 or not len(pairs):
+        raise InputError(f"the path has shape {pairs.shape}; {advice}")
+    if pairs.dtype.kind not in "iuf":
+        raise InputError(f"the path holds something that is not a number; {advice}")
+    if len(pairs) > MAX_POINTS:
+        raise InputError(f"the path has {len(pairs):,} points; give at most {MAX_POINTS:,}")
+    if not np.isfinite(pairs).all():
+        row = int(np.isfinite(pairs).all(axis=1).argmin())
+        raise InputError(f"point {row + 1} of the path is {pairs[row].tolist()}, not finite")
+    return np.ascontiguousarray(pairs, np.float64).view(np.complex128).ravel()
+
+
+def _disc(place: complex, radius: float) -> dict[str, float]:
+    return {"x": round(place.real, _DECIMALS), "y": round(place.imag, _DECIMALS), "radius": radius}
