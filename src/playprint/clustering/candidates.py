@@ -12,7 +12,7 @@ import numpy as np
 
 from playprint.kernels import Floats, Ints, kernel, vector_kernel
 
-# Longer lists spare searches but cost more to keep up; 8, 12 and 20 timed much alike on 20,000 points.
+# Longer lists spare searches but cost more to keep up; 8, 12 and 20 timed much alike.
 LIST_LENGTH = 12
 NOBODY = -1
 

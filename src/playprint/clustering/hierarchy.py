@@ -6,7 +6,6 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import ArrayLike
 
-from playprint.clustering.blas import one_blas_thread
 from playprint.clustering.merging import merge_tree
 from playprint.clustering.points import checked_points, distinct_rows, rescale
 from playprint.clustering.preclusters import precluster
@@ -42,20 +41,19 @@ def ward(
         return _by_first_appearance(leaf_of_point)
 
     rescale(centroids)
-    with one_blas_thread():
-        if len(centroids) > exact_limit:
-            warnings.warn(
-                f"{len(centroids):,} distinct points are more than exact_limit={exact_limit:,}, so "
-                "they are pre-clustered and the result is approximate; raise exact_limit for the "
-                "exact one",
-                PlayprintWarning,
-                stacklevel=2,
-            )
-            # Half the limit makes the last, quadratic step a quarter of the longest exact run.
-            count = max(exact_limit // 2, n_clusters)
-            centroids, sizes, precluster_of_leaf = precluster(centroids, sizes, count, seed)
-            leaf_of_point = precluster_of_leaf[leaf_of_point]
-        tree = merge_tree(centroids, sizes)
+    if len(centroids) > exact_limit:
+        warnings.warn(
+            f"{len(centroids):,} distinct points are more than exact_limit={exact_limit:,}, so "
+            "they are pre-clustered and the result is approximate; raise exact_limit for the "
+            "exact one",
+            PlayprintWarning,
+            stacklevel=2,
+        )
+        # Half the limit makes the last, quadratic step a quarter of the longest exact run.
+        count = max(exact_limit // 2, n_clusters)
+        centroids, sizes, precluster_of_leaf = precluster(centroids, sizes, count, seed)
+        leaf_of_point = precluster_of_leaf[leaf_of_point]
+    tree = merge_tree(centroids, sizes)
     return _by_first_appearance(tree.cut(n_clusters)[leaf_of_point])
 
 
