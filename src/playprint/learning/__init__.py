@@ -1,0 +1,1 @@
+"""General learners whose fitted form is plain arrays: quick to call, and safe to store."""

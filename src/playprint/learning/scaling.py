@@ -1,0 +1,79 @@
+"""Features of any unit, brought to one scale."""
+
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Annotated, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playprint.kernels import Floats, kernel
+from playprint.storage.layout import Shape, expect
+
+# Standard scores end here, so that a value never seen in training cannot swamp the others.
+MAX_SCORE = 4.0
+# A deviation below this share of a column's size is rounding error, and the column constant.
+CONSTANT = 1e-9
+KNOTS = 33
+_KNOT_SHARES = (np.arange(KNOTS) + 0.25) / (KNOTS - 0.5)
+_KNOT_SCORES = np.array([NormalDist().inv_cdf(share) for share in _KNOT_SHARES])
+
+
+@dataclass(frozen=True)
+class StandardScores:
+    """Zero mean and unit deviation, clipped. A constant column scores zero, whatever comes later."""
+
+    mean: Annotated[Floats, Shape("columns")]
+    gain: Annotated[Floats, Shape("columns")]
+
+    @classmethod
+    def fit(cls, rows: NDArray[Any]) -> Self:
+        mean = rows.mean(axis=0, dtype=np.float64)
+        deviation = rows.std(axis=0, dtype=np.float64)
+        varies = deviation > CONSTANT * np.maximum(np.abs(mean), 1)
+        return cls(mean, varies / np.where(varies, deviation, 1))
+
+    def apply(self, rows: NDArray[Any]) -> Floats:
+        scores: Floats = (rows - self.mean) * self.gain
+        np.minimum(scores, MAX_SCORE, out=scores)
+        return np.maximum(scores, -MAX_SCORE, out=scores)
+
+
+@dataclass(frozen=True)
+class NormalScores:
+    """Each column mapped through its quantiles to a standard normal, which tames heavy tails."""
+
+    knots: Annotated[Floats, Shape("columns", KNOTS)]
+
+    @classmethod
+    def fit(cls, rows: Floats) -> Self:
+        return cls(np.ascontiguousarray(np.quantile(rows, _KNOT_SHARES, axis=0).T))
+
+    def apply(self, rows: Floats) -> Floats:
+        if rows.shape[1] != len(self.knots):
+            raise ValueError(f"expected {len(self.knots)} columns, not {rows.shape[1]}")
+        return _interpolate(rows, self.knots, _KNOT_SCORES)
+
+    def check(self) -> None:
+        expect((np.diff(self.knots) >= 0).all(), "quantiles in rising order")
+
+
+@kernel
+def _interpolate(rows: Floats, knots: Floats, scores: Floats) -> Floats:
+    result = np.empty(rows.shape)
+    for row in range(rows.shape[0]):
+        for column in range(rows.shape[1]):
+            value, own = rows[row, column], knots[column]
+            slack = CONSTANT * abs(value)
+            below = upto = 0
+            for knot in own:
+                below += knot < value - slack
+                upto += knot <= value + slack
+            if upto > below:  # A value that fills several quantiles gets the middle of them.
+                result[row, column] = (scores[below] + scores[upto - 1]) / 2
+            elif below == 0 or below == KNOTS:
+                result[row, column] = scores[min(below, KNOTS - 1)]
+            else:
+                share = (value - own[below - 1]) / (own[below] - own[below - 1])
+                result[row, column] = scores[below - 1] * (1 - share) + scores[below] * share
+    return result

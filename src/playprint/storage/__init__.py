@@ -1,0 +1,1 @@
+"""The model file: what a model holds, written as arrays and JSON, and checked when read."""
