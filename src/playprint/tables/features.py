@@ -1,0 +1,81 @@
+"""Further columns, whose type has to be told from their values."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from playprint.errors import InputError
+from playprint.tables.cells import FLAG_DIGITS, FLAG_WORDS, as_flags, as_ids
+from playprint.tables.names import count_of
+from playprint.tables.numbers import as_numbers, looks_numeric, plain_numbers, tidied
+from playprint.tables.roles import Request
+from playprint.tables.sheet import Sheet, shown
+
+
+def as_feature(cells: pl.Series, sheet: Sheet, request: Request) -> pl.Series:
+    """Return the column as Float64, Boolean or String."""
+    if cells.dtype == pl.Boolean:
+        return cells
+    if cells.dtype == pl.Duration:
+        return cells.dt.total_seconds(fractional=True)
+    if cells.dtype.is_numeric() or cells.dtype == pl.Null:
+        return _finite(as_numbers(cells, sheet, request), sheet)
+    cells = cells.cast(pl.String)
+    if (numbers := plain_numbers(cells)) is not None:
+        return _finite(numbers.fill_nan(None), sheet)
+
+    counts = cells.rename("cell").value_counts()
+    counts = counts.with_columns(tidied(counts["cell"]).alias("text")).drop_nulls()
+    text, half = counts["text"], counts["count"].sum() / 2
+
+    def share(chosen: pl.Series) -> float:
+        return float(counts["count"].filter(chosen).sum())
+
+    is_flag = text.is_in([*FLAG_WORDS, *FLAG_DIGITS])
+    if is_flag.all() and text.is_in(list(FLAG_WORDS)).any():
+        return as_flags(cells, sheet)
+    if (is_number := looks_numeric(text)).all():
+        return _finite(as_numbers(cells, sheet, request), sheet)
+    # One typo must not turn a measurement into thousands of categories. Yes, no and maybe
+    # are categories, though, so only true and false count here.
+    for usual, suspect, what in (
+        (is_number, ~is_number, "numbers"),
+        (text.is_in(["true", "false"]), ~is_flag, "true or false"),
+    ):
+        if share(usual) > half:
+            sheet.refuse(
+                cells,
+                cells.is_in(counts["cell"].filter(suspect).implode()),
+                f"but most of the column is {what}; correct it, or leave the column out with --ignore",
+            )
+    return as_ids(cells, sheet)
+
+
+def _finite(numbers: pl.Series, sheet: Sheet) -> pl.Series:
+    infinite = numbers.is_infinite().fill_null(False)
+    if not infinite.any():
+        return numbers
+    sheet.note(f"emptied {count_of(int(infinite.sum()), 'infinite value')} of {numbers.name}")
+    return numbers.set(infinite, None)
+
+
+def join_feature(parts: Sequence[pl.Series], sheets: Sequence[Sheet]) -> pl.Series:
+    """Join one feature's parts from several files. A column of both 0 and 1 is true or false."""
+    filled = [pair for pair in zip(parts, sheets, strict=True) if pair[0].count()]
+    texts = [pair for pair in filled if pair[0].dtype == pl.String]
+    others = [pair for pair in filled if pair[0].dtype != pl.String]
+    if texts and others:
+        (text, sheet), (other, other_sheet) = texts[0], others[0]
+        row = text.is_not_null().arg_true()[0]
+        raise InputError(
+            f"{sheet.place(row)}: {text.name} is the text {shown(text[row])}, but in "
+            f"{other_sheet.name} it is {shown(other.drop_nulls()[0])}; "
+            "make the files agree, or leave the column out with --ignore"
+        )
+    if texts:
+        return pl.concat([part.cast(pl.String) for part in parts])
+    numbers = pl.concat([part.cast(pl.Float64) for part in parts])
+    flagged = any(part.dtype == pl.Boolean for part, _ in filled)
+    if (flagged or (numbers.min(), numbers.max()) == (0, 1)) and numbers.is_in([0.0, 1.0]).all():
+        return numbers.cast(pl.Boolean)
+    return numbers

@@ -1,0 +1,126 @@
+"""JSON Lines files and JSON arrays of records."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import polars as pl
+
+from playprint.errors import InputError
+from playprint.tables.cells import LARGEST_EXACT, series_of
+from playprint.tables.decoding import as_utf8
+from playprint.tables.sheet import Sheet, shown
+
+_BETWEEN_ITEMS = re.compile(r"\s*(,?)\s*")
+_Rows = Iterator[tuple[int, Any]]
+
+
+def read_json(raw: bytes, name: str) -> Sheet:
+    """Read records. The fields of a nested object become columns such as `pos.x`."""
+    data, notes = as_utf8(raw, name)
+    sheet = Sheet(name, pl.DataFrame(), notes=notes)
+    is_array = re.match(rb"\s*\[", data)
+    if not is_array and (frame := _read_regular(data.rstrip())) is not None:
+        sheet.frame, sheet.lines = frame, pl.int_range(1, frame.height + 1, eager=True)
+        return sheet
+
+    records, lines = [], []
+    for line, record in (_array_items if is_array else _lines)(data.decode(), sheet):
+        if not isinstance(record, dict):
+            raise InputError(
+                f"{name}, line {line}: {shown(record)} is not a record; "
+                'write each row as an object, such as {"t": 0, "x": 1}'
+            )
+        records.append(dict(_flattened(record, "")))
+        lines.append(line)
+    columns = []
+    for key in dict.fromkeys(key for record in records for key in record):
+        values = [record.get(key) for record in records]
+        if any(isinstance(value, list) for value in values):
+            sheet.unusable[key] = "holds lists"
+        try:
+            columns.append(series_of(key, values))
+        except UnicodeEncodeError:
+            raise InputError(
+                f"{name}: {key!a} holds half of a \\u escape pair; repair it"
+            ) from None
+    sheet.frame, sheet.lines = pl.DataFrame(columns), pl.Series(lines, dtype=pl.Int64)
+    return sheet
+
+
+def _read_regular(data: bytes) -> pl.DataFrame | None:
+    """Read with Polars, if every line is one flat record and no value is changed by it."""
+    try:
+        frame = pl.read_ndjson(data, infer_schema_length=None)
+    except pl.exceptions.PolarsError:
+        return None
+    if frame.height != data.count(b"\n") + 1 or any(each.is_nested() for each in frame.dtypes):
+        return None
+    # A key that is there twice, or a value that Polars could not hold, leaves a cell short.
+    filled = sum(len(column) - column.null_count() for column in frame)
+    nulls = data.count(b'":null') + data.count(b'": null') if b"null" in data else 0
+    if data.count(b'":') != filled + nulls:
+        return None
+    rounded = any(
+        column.dtype.is_float() and (column.abs() >= LARGEST_EXACT).any() for column in frame
+    )
+    return None if rounded else frame
+
+
+def _lines(text: str, sheet: Sheet) -> _Rows:
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    lines = re.split(r"\r\n|\r|\n", text.rstrip())
+    any_whole = False
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
+        try:
+            yield number, decoder.decode(line)
+            any_whole = True
+        except (ValueError, RecursionError) as error:
+            unfinished = isinstance(error, json.JSONDecodeError) and error.msg != "Extra data"
+            if not (unfinished and any_whole and number == len(lines) and line.lstrip()[0] == "{"):
+                raise InputError(
+                    f"{sheet.name}, line {number}: {shown(line)} is not a JSON record "
+                    f"({getattr(error, 'msg', error)}); write one object a line, or an array of them"
+                ) from None
+            sheet.note(f"dropped line {number}, the last, which is cut off")
+
+
+def _array_items(text: str, sheet: Sheet) -> _Rows:
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    text = text.rstrip()
+    at, counted, line, first = text.index("[") + 1, 0, 1, True
+    while gap := _BETWEEN_ITEMS.match(text, at):
+        at = gap.end()
+        line, counted = line + text.count("\n", counted, at), at
+        if at == len(text) - 1 and text[at] == "]":
+            return
+        try:
+            if bool(gap[1]) == first:
+                raise ValueError("expected a comma between records and one ] at the end")
+            item, at = decoder.raw_decode(text, at)
+        except (ValueError, RecursionError) as error:
+            raise InputError(
+                f"{sheet.name}, line {getattr(error, 'lineno', line)}: not a JSON array of "
+                f"records ({getattr(error, 'msg', error)}); repair it or export it again"
+            ) from None
+        first = False
+        yield line, item
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    record = dict(pairs)
+    if len(record) < len(pairs):
+        keys = [key for key, _ in pairs]
+        raise ValueError(f"it has the key {shown(max(keys, key=keys.count))} twice")
+    return record
+
+
+def _flattened(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

@@ -1,0 +1,44 @@
+"""Column names: one spelling for each, and patterns that pick them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from fnmatch import fnmatchcase
+
+# Enough names to recognise a table by, in a message of a line or two.
+_MOST_LISTED = 20
+
+
+def standard_name(name: str) -> str:
+    """Spell a column name in lower case, with underscores for spaces.
+
+    >>> standard_name(" Start X ")
+    'start_x'
+    """
+    return re.sub(r"\s+", "_", unicodedata.normalize("NFC", name).strip().lower())
+
+
+def matches(name: str, patterns: Iterable[str]) -> bool:
+    """Say whether a pattern picks the name. Only `*` and `?` are special: brackets are not.
+
+    >>> matches("N_Probe", ["n_*"]), matches("pos[0]", ["pos[0]"]), matches("pos0", ["pos[0]"])
+    (True, True, False)
+    """
+    name = standard_name(name)
+    return any(fnmatchcase(name, standard_name(each).replace("[", "[[]")) for each in patterns)
+
+
+def listing(names: Iterable[str]) -> str:
+    """Join names for a message, and cut a long list short."""
+    names = list(names)
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "") or "none"
+
+
+def count_of(number: int, noun: str) -> str:
+    """Put a number before a noun.
+
+    >>> count_of(1, "row"), count_of(1200, "row")
+    ('1 row', '1,200 rows')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

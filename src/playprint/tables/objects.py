@@ -1,0 +1,49 @@
+"""Which objects belong to which stroke."""
+
+import warnings
+
+import polars as pl
+
+from playprint.errors import InputError, PlayprintWarning
+from playprint.tables.names import listing
+from playprint.tables.sheet import shown
+from playprint.tables.table import Table
+
+
+def join_objects(table: Table, objects: Table) -> pl.DataFrame:
+    """Return group, kind, x and y, sorted; `group` counts the strokes or queries of `table`.
+
+    Objects of other strokes are left out, since one file may serve several tables.
+    """
+    if objects.kind != "objects":
+        raise InputError(f"{objects.source} holds {objects.kind}, but objects are needed")
+    table.require("stroke", why="objects belong to strokes")
+    keys = [key for key in objects.keys if key in table.keys]
+    groups = table.frame.select(table.keys)[table.offsets()[:-1]].with_row_index("group")
+    used = objects.frame.join(groups, on=keys, how="semi")
+    _refuse_repeats(groups.join(used, on=keys, how="semi"), keys, table, objects)
+    _refuse_repeats(used.select(objects.keys).unique(), keys, objects, table)
+    if used.is_empty() and len(objects) and len(table):
+        warnings.warn(
+            f"{objects.source}: no object belongs to a stroke of {table.source}; its first has "
+            f"{_key(objects.frame, keys)}, and the first stroke has {_key(groups, keys)}",
+            PlayprintWarning,
+            stacklevel=2,
+        )
+    joined = used.select(*keys, "kind", "x", "y").join(groups, on=keys)
+    return joined.select(pl.col("group").cast(pl.Int64), "kind", "x", "y").sort(pl.all())
+
+
+def _refuse_repeats(strokes: pl.DataFrame, keys: list[str], finer: Table, coarser: Table) -> None:
+    repeated = strokes.filter(pl.struct(keys).is_duplicated()).sort(keys)
+    if not repeated.is_empty():
+        lacking = listing(key for key in finer.keys if key not in keys)
+        raise InputError(
+            f"objects cannot be matched to strokes: {_key(repeated, keys)} stands for several "
+            f"strokes in {finer.source}, and {coarser.source} does not say which; "
+            f"add {lacking} to it"
+        )
+
+
+def _key(frame: pl.DataFrame, keys: list[str]) -> str:
+    return ", ".join(f"{key} {shown(frame[key][0])}" for key in keys)

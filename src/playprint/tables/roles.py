@@ -1,0 +1,137 @@
+"""What the user says about a table's columns, which a model remembers."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Self, TypedDict, Unpack
+
+from playprint.errors import InputError
+from playprint.tables.names import listing, standard_name
+
+_UNIT_NAMES = {
+    "s": ("sec", "secs", "second", "seconds"),
+    "ms": ("msec", "millis", "millisecond", "milliseconds"),
+    "us": ("\N{MICRO SIGN}s", "\N{GREEK SMALL LETTER MU}s", "microsecond", "microseconds"),
+    "ns": ("nanosecond", "nanoseconds"),
+}
+
+
+class RoleOptions(TypedDict, total=False):
+    """The keywords that every reader takes. `None` is the same as leaving one out."""
+
+    columns: Mapping[str, str] | None
+    time_unit: str | float | None
+    features: str | Sequence[str] | None
+    ignore: str | Sequence[str] | None
+    angles: str | Sequence[str] | None
+    hidden: str | Sequence[str] | None
+    decimal: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roles:
+    """How to read a table. `features=None` means every further column.
+
+    >>> roles = Roles().updated(columns={"player": "user_id"}, time_unit="64hz")
+    >>> roles.time_unit, Roles.from_dict(roles.to_dict()) == roles
+    (64.0, True)
+    """
+
+    columns: Mapping[str, str] = field(default_factory=dict, hash=False)
+    time_unit: str | float | None = None
+    features: tuple[str, ...] | None = None
+    ignore: tuple[str, ...] = ()
+    angles: tuple[str, ...] = ("yaw*", "pitch*")
+    hidden: tuple[str, ...] = ()
+    decimal: str | None = None
+
+    def __post_init__(self) -> None:
+        for role in fields(self):
+            value = getattr(self, role.name)
+            if value is not None or role.default is not None:
+                check = _CHECKS.get(role.name, _patterns)
+                object.__setattr__(self, role.name, check(role.name, value))
+
+    def updated(self, **options: Unpack[RoleOptions]) -> Self:
+        """Return these roles with the options on top. Column mappings add up; the rest replace."""
+        known = [role.name for role in fields(self)]
+        if unknown := [name for name in options if name not in known]:
+            raise InputError(f"{listing(unknown)}: no such option; there are {listing(known)}")
+        given: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
+        given["columns"] = {**self.columns, **_mapping("columns", given.get("columns", {}))}
+        return replace(self, **given)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the roles as plain JSON values."""
+        values = {role.name: getattr(self, role.name) for role in fields(self)}
+        values["columns"] = dict(self.columns)
+        return {
+            key: list(each) if isinstance(each, tuple) else each for key, each in values.items()
+        }
+
+    @classmethod
+    def from_dict(cls, values: Mapping[str, Any]) -> Self:
+        """Rebuild roles from `to_dict`."""
+        if not isinstance(values, Mapping):
+            raise InputError(f"roles are {values!r}, not a mapping")
+        return cls().updated(**values)
+
+
+@dataclass(frozen=True)
+class Request:
+    """The roles of one read. What was `given` for it must hold; what is remembered may not fit."""
+
+    roles: Roles
+    given: frozenset[str]
+    given_columns: frozenset[str]
+
+    @classmethod
+    def of(cls, remembered: Roles | None, options: RoleOptions) -> Self:
+        return cls(
+            (remembered or Roles()).updated(**options),
+            frozenset(name for name, value in options.items() if value is not None),
+            frozenset(map(standard_name, options.get("columns") or ())),
+        )
+
+
+def _mapping(role: str, value: object) -> dict[str, str]:
+    if not isinstance(value, Mapping) or not all(
+        isinstance(name, str) and name.strip() for pair in value.items() for name in pair
+    ):
+        raise InputError(f'{role} is {value!r}; map our names to yours: {{"player": "user_id"}}')
+    return {standard_name(ours): theirs.strip() for ours, theirs in value.items()}
+
+
+def _patterns(role: str, value: object) -> tuple[str, ...]:
+    patterns = (value,) if isinstance(value, str) else value
+    if not isinstance(patterns, Sequence) or not all(isinstance(each, str) for each in patterns):
+        raise InputError(f'{role} is {value!r}; give names or patterns, such as ["hp", "n_*"]')
+    return tuple(patterns)
+
+
+def _time_unit(role: str, value: object) -> str | float:
+    text = str(value).strip().lower()
+    for unit, names in _UNIT_NAMES.items():
+        if text == unit or text in names:
+            return unit
+    try:
+        rate = float(text.removesuffix("hz"))
+    except ValueError:
+        rate = math.nan
+    if not 0 < rate < math.inf:
+        raise InputError(f"{role} is {value!r}; give s, ms, us, ns, or a tick rate such as 64")
+    return rate
+
+
+def _decimal(role: str, value: object) -> object:
+    if value not in (".", ","):
+        raise InputError(f'{role} is {value!r}; give "." or ","')
+    return value
+
+
+# A role that is not listed here is a list of patterns.
+_CHECKS: dict[str, Callable[[str, object], object]] = {
+    "columns": _mapping,
+    "time_unit": _time_unit,
+    "decimal": _decimal,
+}

@@ -1,0 +1,191 @@
+"""What a table holds, and what looks wrong in it."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Unpack
+
+import numpy as np
+import polars as pl
+
+from playprint.errors import InputError
+from playprint.tables.checking import check_sheets
+from playprint.tables.headers import mapped_columns
+from playprint.tables.lossless import join_sheets
+from playprint.tables.names import count_of, listing, standard_name
+from playprint.tables.roles import Request, RoleOptions, Roles
+from playprint.tables.schemas import QUERIES, SCHEMAS, Schema
+from playprint.tables.sheet import Sheet
+from playprint.tables.sources import Source, load_sheets
+from playprint.tables.table import Table
+from playprint.tables.tracks import track_pieces
+
+_COUNTED = ("player", "episode", "stroke", "game", "label", "fluent")
+# Games sample movement many times a second. A step of 1 to 1,000 whole units is far more often
+# a tick or some milliseconds than that many seconds.
+_SUSPECT_STEPS = (1, 1000)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnSummary:
+    """One column. `type` is number, boolean, text or other; only numbers have a range."""
+
+    name: str
+    type: str
+    nulls: int
+    distinct: int | None
+    minimum: float | None = None
+    maximum: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableSummary:
+    """What `describe` found. `kind` is None if the table cannot be read as any kind."""
+
+    source: str
+    kind: str | None
+    rows: int
+    counts: dict[str, int]
+    """The numbers of players, episodes, strokes, games, labels and fluents, where there are any."""
+    columns: tuple[ColumnSummary, ...]
+    features: tuple[str, ...] = ()
+    time_span: float | None = None
+    """Seconds from the earliest time to the latest."""
+    sample_rate: float | None = None
+    """Samples a second, from the median step."""
+    problems: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the summary as plain JSON values."""
+        values = asdict(self).items()
+        return {key: list(each) if isinstance(each, tuple) else each for key, each in values}
+
+
+def describe(
+    source: Source, *, roles: Roles | None = None, **options: Unpack[RoleOptions]
+) -> TableSummary:
+    """Guess a table's kind and sum it up. Faults in its cells are listed, not raised or warned of.
+
+    >>> summary = describe(pl.DataFrame({"t": [0.0, 0.5], "x": [1, 2], "y": [3, 3]}))
+    >>> summary.kind, summary.sample_rate, summary.problems
+    ('tracks', 2.0, ('y never changes',))
+    """
+    request = Request.of(roles, options)
+    if isinstance(source, Table):
+        return _of_table(source)
+    name, sheets = load_sheets(source, request.roles)
+    schema, missing = _nearest_schema(sheets[0], request)
+    if missing:
+        problem = (
+            f"this is no known kind of table; for {schema.kind} it lacks {listing(missing)}. "
+            f"Map your names with {' '.join(f'--column {each}=NAME' for each in missing)}"
+        )
+    else:
+        try:
+            return _of_table(check_sheets(name, sheets, schema, request))
+        except InputError as error:
+            problem = f"this cannot be read as {schema.kind}: {error}"
+    try:
+        frame, notes = join_sheets(name, sheets, request)
+    except InputError as error:
+        frame = pl.concat([sheet.frame for sheet in sheets], how="diagonal_relaxed")
+        notes = [] if str(error) in problem else [str(error)]
+    return replace(_of_frame(name, frame), problems=(problem, *notes))
+
+
+def _nearest_schema(sheet: Sheet, request: Request) -> tuple[Schema, list[str]]:
+    names = set(map(standard_name, sheet.frame.columns))
+    try:
+        names |= set(mapped_columns(sheet, request, QUERIES))
+    except InputError:
+        names |= set(mapped_columns(sheet, request, None))
+
+    def fit(schema: Schema) -> tuple[bool, int]:
+        have = len(names.intersection(schema.required))
+        lack = len(schema.required) - have
+        # Labelled positions are more likely activities to recognise than tracks.
+        labelled = 2 * ("label" in names and "label" in schema.columns)
+        return not lack, have - lack + labelled
+
+    schema = max(SCHEMAS, key=fit)
+    return schema, [name for name in schema.required if name not in names]
+
+
+def _of_frame(name: str, frame: pl.DataFrame) -> TableSummary:
+    counts = {}
+    for column in _COUNTED:
+        if frame.schema.get(column) == pl.String:
+            owners = _COUNTED[: _COUNTED.index(column)] if column in ("episode", "stroke") else ()
+            key = [each for each in (*owners, column) if each in frame.columns]
+            counts[f"{column}s"] = frame.select(key).drop_nulls(column).n_unique()
+    columns = tuple(map(_of_column, frame))
+    return TableSummary(source=name, kind=None, rows=frame.height, counts=counts, columns=columns)
+
+
+def _of_column(cells: pl.Series) -> ColumnSummary:
+    summary = ColumnSummary(name=cells.name, type="other", nulls=cells.null_count(), distinct=None)
+    if cells.dtype != pl.Object:
+        summary = replace(summary, distinct=cells.drop_nulls().n_unique())
+    if cells.dtype in (pl.String, pl.Boolean):
+        return replace(summary, type="text" if cells.dtype == pl.String else "boolean")
+    if not cells.dtype.is_numeric():
+        return summary
+    values = cells.cast(pl.Float64).to_numpy()
+    values = values[np.isfinite(values)]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (None, None)
+    return replace(summary, type="number", minimum=low, maximum=high)
+
+
+def _of_table(table: Table) -> TableSummary:
+    summary = _of_frame(table.source, table.frame)
+    problems = list(table.notes)
+    varying = [each for each in summary.columns if each.name in ("t", "x", "y", *table.features)]
+    for distinct, one, many in ((0, "is empty", "are empty"), (1, "never changes", "never change")):
+        names = [each.name for each in varying if each.distinct == distinct]
+        if names and len(table) > 1:
+            problems.append(f"{listing(names)} {one if len(names) == 1 else many}")
+    span = rate = None
+    times = [name for name in ("t", "start", "end") if name in table.frame.columns]
+    if (times := [name for name in times if name not in table.features]) and len(table):
+        span = float(np.ptp(table.frame.select(times).to_numpy()))
+    if "t" in times and len(table):
+        steps = np.delete(np.diff(table.frame["t"].to_numpy()), table.offsets()[1:-1] - 1)
+        rate = float(1 / np.median(steps[steps > 0])) if steps.any() else None
+        problems += _time_problems(table, steps)
+        problems += _path_problems(table)
+    return replace(
+        summary,
+        kind=table.kind,
+        features=table.features,
+        time_span=span,
+        sample_rate=rate,
+        problems=tuple(problems),
+    )
+
+
+def _time_problems(table: Table, steps: np.ndarray) -> Iterator[str]:
+    if repeats := int(np.sum(steps == 0)):
+        yield f"t is the same as in the row before in {count_of(repeats, 'row')}"
+    if table.clock.unit == "s" and table.roles.time_unit is None and steps.any():
+        step, (low, high) = float(np.median(steps[steps > 0])), _SUSPECT_STEPS
+        if low < step <= high or (step == low and table.clock.whole):
+            yield (
+                f"samples are typically {step:g} s apart; if t is in milliseconds or ticks, "
+                "give --time-unit ms or the tick rate"
+            )
+
+
+def _path_problems(table: Table) -> Iterator[str]:
+    offsets = table.offsets()
+    if table.kind == "strokes":
+        points, single = table.frame.select("x", "y").to_numpy(), np.diff(offsets) == 1
+        closed = (points[offsets[:-1]] == points[offsets[1:] - 1]).all(axis=1) & ~single
+        for strokes, what in ((single, "of one point"), (closed, "ending where it began")):
+            if strokes.any():
+                yield f"learning skips each stroke {what}: {count_of(int(strokes.sum()), 'stroke')}"
+    elif table.kind == "tracks":
+        breaks = np.setdiff1d(track_pieces(table), offsets)
+        if "alive" in table.frame.columns:
+            alive = table.frame["alive"].to_numpy()
+            breaks = breaks[alive[breaks] & alive[breaks - 1]]
+        if len(breaks):
+            yield f"tracks are split at {count_of(len(breaks), 'jump')}, such as respawns"

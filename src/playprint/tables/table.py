@@ -1,0 +1,86 @@
+"""A table that has been checked, so that nothing after it needs to check again."""
+
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from playprint.errors import InputError
+from playprint.tables.clock import Clock
+from playprint.tables.names import count_of, listing, matches, standard_name
+from playprint.tables.roles import Roles
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Table:
+    """Checked rows under our column names, with time in seconds. The readers make these.
+
+    The rows of one key lie together, in order of time.
+    """
+
+    kind: str
+    frame: pl.DataFrame
+    keys: tuple[str, ...]
+    features: tuple[str, ...] = ()
+    roles: Roles = field(default_factory=Roles)
+    clock: Clock = field(default_factory=Clock)
+    notes: tuple[str, ...] = ()
+    source: str = "the table"
+
+    def __len__(self) -> int:
+        return self.frame.height
+
+    def __repr__(self) -> str:
+        rows = count_of(len(self), "row")
+        return f"<Table of {self.kind} from {self.source}: {rows}; {listing(self.frame.columns)}>"
+
+    @property
+    def angles(self) -> tuple[str, ...]:
+        """The numeric features that are angles, in degrees as they were given."""
+        numeric = (name for name in self.features if self.frame.schema[name] != pl.String)
+        return tuple(name for name in numeric if self._has_role(name, self.roles.angles))
+
+    @property
+    def hidden(self) -> tuple[str, ...]:
+        """The features that are known in training only. Intervals have a `hidden` column instead."""
+        return tuple(name for name in self.features if self._has_role(name, self.roles.hidden))
+
+    def _has_role(self, name: str, patterns: tuple[str, ...]) -> bool:
+        return matches(name, patterns) or matches(self.roles.columns.get(name, name), patterns)
+
+    def filter(self, predicate: pl.Expr | pl.Series | NDArray[np.bool_]) -> Self:
+        """Keep the rows for which an expression or a mask is true."""
+        return replace(self, frame=self.frame.filter(predicate))
+
+    def offsets(self) -> NDArray[np.int64]:
+        """Return where each key's rows start, and lastly the number of rows."""
+        return run_offsets(self.frame, self.keys)
+
+    def require(self, *columns: str, why: str | None = None) -> None:
+        """Refuse the table unless it has these columns. `why` says what they are needed for."""
+        if missing := [name for name in columns if standard_name(name) not in self.frame.columns]:
+            raise InputError(missing_message(self.source, missing, self.frame.columns, why))
+
+
+def missing_message(source: str, missing: list[str], found: list[str], why: str | None) -> str:
+    """Say which columns are missing, which are there, and how to map one to the other."""
+    first = missing[0]
+    advice = f"If one of them is {first}, say so with --column {first}=NAME"
+    if first in ("player", "episode"):
+        advice += f"; --column {first}=@file takes it from the file's name"
+    return (
+        f"{source} has no column {listing(missing)}{f' ({why})' if why else ''}; "
+        f"its columns are {listing(found)}. {advice}"
+    )
+
+
+def run_offsets(frame: pl.DataFrame, keys: tuple[str, ...]) -> NDArray[np.int64]:
+    """Return the offsets of the runs of rows that have the same keys."""
+    starts = np.zeros(frame.height + 1, dtype=np.bool_)
+    starts[[0, -1]] = True
+    if frame.height > 1:
+        for key in keys:
+            starts[1:-1] |= frame[key][1:].ne_missing(frame[key][:-1]).to_numpy()
+    return np.flatnonzero(starts).astype(np.int64)

@@ -1,0 +1,82 @@
+"""Tables written to files, whole or not at all."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+
+from playprint.errors import InputError
+from playprint.files import StrPath, atomic_path
+from playprint.tables.formulas import guard
+from playprint.tables.names import listing
+from playprint.tables.sources import TABLE_SUFFIXES
+
+_SEPARATORS = {".csv": ",", ".tsv": "\t"}
+
+
+def check_table_path(path: StrPath) -> Path:
+    """Refuse a path that `write_table` could not write, before any long work is done."""
+    path = Path(path)
+    if path.is_dir():
+        raise InputError(f"{path} is a folder; name a file to write")
+    if path.suffix.lower() not in TABLE_SUFFIXES:
+        raise InputError(f"{path} has no table's extension; end it in {listing(TABLE_SUFFIXES)}")
+    return path
+
+
+def write_table(frame: pl.DataFrame, path: StrPath, *, spreadsheet: bool = False) -> None:
+    """Write a frame in the format that the extension names.
+
+    With `spreadsheet`, CSV and TSV get a byte-order mark, which Excel needs to read UTF-8, and an
+    apostrophe before text that would run as a formula. Our readers take both off again.
+    """
+    path = check_table_path(path)
+    suffix = path.suffix.lower()
+    with atomic_path(path) as scratch, scratch.open("wb") as file:
+        try:
+            if suffix == ".parquet":
+                frame.write_parquet(file)
+            elif suffix in _SEPARATORS:
+                cells = _for_text(frame, nested=False)
+                cells = guard(cells) if spreadsheet else cells
+                cells.write_csv(
+                    file,
+                    separator=_SEPARATORS[suffix],
+                    include_bom=spreadsheet,
+                    quote_style="non_numeric" if _has_padding(cells) else "necessary",
+                )
+            elif suffix == ".json":
+                _for_text(frame, nested=True).write_json(file)
+            else:
+                _for_text(frame, nested=True).write_ndjson(file)
+        except pl.exceptions.PolarsError as error:
+            raise InputError(f"{path} cannot be written: {error}") from error
+
+
+def _for_text(frame: pl.DataFrame, *, nested: bool) -> pl.DataFrame:
+    """Replace the types that a text format cannot hold, or that our readers would not know."""
+    columns = []
+    for column in frame:
+        if column.dtype in (pl.Binary, pl.Object):
+            raise InputError(
+                f"{column.name} holds neither text nor numbers; leave it out with --ignore"
+            )
+        if column.dtype == pl.Duration:
+            column = column.dt.total_seconds(fractional=True)
+        elif column.dtype == pl.Datetime:
+            column = column.dt.to_string("iso:strict")
+        elif column.dtype in (pl.Categorical, pl.Enum):
+            column = column.cast(pl.String)
+        elif column.dtype.is_nested() and not nested:
+            texts = [
+                None if value is None else json.dumps(value, ensure_ascii=False, default=str)
+                for value in column.to_list()
+            ]
+            column = pl.Series(column.name, texts, dtype=pl.String)
+        columns.append(column)
+    return pl.DataFrame(columns)
+
+
+def _has_padding(frame: pl.DataFrame) -> bool:
+    """Spaces at the ends of a cell survive only within quotes."""
+    return any(each.dtype == pl.String and each.str.contains(r"^\s|\s$").any() for each in frame)
