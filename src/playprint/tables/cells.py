@@ -76,6 +76,15 @@ def as_ids(cells: pl.Series, sheet: Sheet) -> pl.Series:
     return text
 
 
+def lookalikes(ids: pl.Series) -> list[str]:
+    """Return values that differ only as a slip of typing would, if there are any."""
+    distinct = ids.unique().drop_nulls().sort()
+    plain = distinct.str.normalize("NFKC").str.to_lowercase().str.strip_chars()
+    plain = plain.str.strip_suffix(".0").str.strip_suffix(".")
+    repeated = plain.filter(plain.is_duplicated())
+    return distinct.filter(plain == repeated[0]).to_list() if len(repeated) else []
+
+
 def as_flags(cells: pl.Series, sheet: Sheet) -> pl.Series:
     """Read TRUE, yes and 1, and their opposites."""
     if cells.dtype == pl.Boolean:

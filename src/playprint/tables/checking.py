@@ -1,25 +1,25 @@
 """From unchecked sheets to a checked table, as its schema says."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import polars as pl
 
 from playprint.errors import InputError
-from playprint.tables.cells import as_flags, as_ids
+from playprint.tables.cells import as_flags, as_ids, lookalikes
 from playprint.tables.clock import Clock
 from playprint.tables.collisions import ROW, keep_files_apart
 from playprint.tables.features import as_feature, join_feature
 from playprint.tables.headers import check_patterns, choose_columns
 from playprint.tables.intervals import merge_intervals
-from playprint.tables.names import count_of, listing
+from playprint.tables.names import count_of, listing, matches
 from playprint.tables.numbers import as_numbers
 from playprint.tables.order import in_order
 from playprint.tables.queries import one_row_a_query
 from playprint.tables.roles import Request
 from playprint.tables.schemas import FLAG_DEFAULTS, TEXT_COLUMNS, Schema
 from playprint.tables.seconds import to_seconds
-from playprint.tables.sheet import Sheet, place_among
+from playprint.tables.sheet import Sheet, place_among, shown
 from playprint.tables.table import Table
 from playprint.tables.timestamps import as_times
 from playprint.tables.tracks import drop_spikes
@@ -45,7 +45,7 @@ def check_sheets(name: str, sheets: list[Sheet], schema: Schema, request: Reques
     frame, clock = _joined(name, sheets, chosen, schema, request, notes)
     frame = _complete_rows(name, frame.with_row_index(ROW), sheets, schema, notes)
     frame, collisions = keep_files_apart(frame, sheets, schema)
-    notes += collisions
+    notes += [*collisions, *_doubts(name, frame, schema, request)]
     keys = tuple(key for key in schema.keys if key in frame.columns)
     frame, backwards = in_order(frame, keys, schema)
     if backwards:
@@ -67,6 +67,20 @@ def check_sheets(name: str, sheets: list[Sheet], schema: Schema, request: Reques
     declared = [column for column in schema.columns if column in table.frame.columns]
     columns = [table.frame.get_column(column) for column in (*declared, *features)]
     return replace(table, frame=pl.DataFrame(columns).rechunk())
+
+
+def _doubts(name: str, frame: pl.DataFrame, schema: Schema, request: Request) -> Iterator[str]:
+    """Point out text that is taken as typed, but may not be what was meant."""
+    for cells in frame:
+        # Generated ids, such as those in base 64, may well differ in case only.
+        typed = cells.dtype == pl.String and cells.name not in ("episode", "stroke", "game")
+        if typed and (alike := lookalikes(cells)):
+            yield f"{name}: {cells.name} has {listing(map(shown, alike))}; kept them as different"
+    if "hidden" in request.given and "fluent" in schema.columns:
+        fluents = frame["fluent"].unique().sort()
+        for pattern in request.roles.hidden:
+            if not any(matches(fluent, [pattern]) for fluent in fluents):
+                yield f"{name}: no fluent matches --hidden {shown(pattern)} in {listing(fluents)}"
 
 
 def _with_header(sheet: Sheet, schema: Schema) -> Sheet:
@@ -159,7 +173,7 @@ def _complete_rows(
         what = "empty" if column in TEXT_COLUMNS else "empty, NaN or infinite"
         if empty.all() and not schema.may_be_empty:
             raise InputError(f"{name} has no usable row: {column} is {what} in all that remain")
-        first = place_among(sheets, frame[ROW].filter(empty)[0])
+        first = place_among(sheets, frame[ROW].filter(empty)[0]).removeprefix(f"{name}, ")
         rows = count_of(int(empty.sum()), "row")
         notes.append(f"{name}: dropped {rows} whose {column} is {what} (first: {first})")
         frame = frame.filter(~empty)

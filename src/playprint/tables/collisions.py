@@ -1,6 +1,5 @@
 """The same key in several files: one recording in parts, or different recordings?"""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -85,6 +84,7 @@ def _distinct_names(paths: list[Path]) -> list[str]:
     stems = [file_stem(path) for path in paths]
     if len(set(stems)) == len(stems):
         return stems
-    parts = [path.resolve().parts for path in paths]
-    common = len(os.path.commonprefix(parts))
-    return ["/".join(each[common:]) for each in parts]
+    paths = [path.resolve() for path in paths]
+    shared = (up for up in paths[0].parents if all(path.is_relative_to(up) for path in paths))
+    root = next(shared, None)  # Files on different drives have none.
+    return [(path.relative_to(root) if root else path).as_posix() for path in paths]

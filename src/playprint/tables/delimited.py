@@ -50,7 +50,8 @@ def read_delimited(raw: bytes, name: str, known: Collection[str]) -> Sheet:
 
 def _read_regular(body: bytes, separator: str, names: list[str]) -> pl.DataFrame | None:
     """Read with Polars, if every row is one line and has every cell."""
-    body = body.rstrip(b"\r\n")
+    if body.endswith((b"\n\n", b"\n\r\n")):
+        body = body.rstrip(b"\r\n")
     mark, quoted = separator.encode(), b'"' in body
     padded = _is_padded(body, mark)
     lone_returns = b"\r" in body and body.count(b"\r") != body.count(b"\r\n")
@@ -71,7 +72,8 @@ def _read_regular(body: bytes, separator: str, names: list[str]) -> pl.DataFrame
         separators += sum(frame.select(cells.count_matches(separator, literal=True).sum()).row(0))
         if not _quotes_enclose_cells(body, separator):
             return None
-    if body.count(mark) != separators or body.count(b"\n") + 1 != frame.height:
+    lines = body.count(b"\n") + (not body.endswith(b"\n"))
+    if body.count(mark) != separators or lines != frame.height:
         return None
     if padded:
         frame = frame.select(pl.all().str.strip_chars(" \t"))
@@ -97,7 +99,8 @@ def _quotes_enclose_cells(body: bytes, separator: str) -> bool:
 def _read_by_line(
     body: str, separator: str, names: list[str], first_line: int, sheet: Sheet
 ) -> tuple[pl.DataFrame, pl.Series]:
-    width, rows, lines = len(names), [], []
+    rows: list[list[str]] = []
+    width, lines = len(names), []
     for line, cells, end in split_records(body, separator, sheet.name, first_line):
         if not any(cells):
             continue

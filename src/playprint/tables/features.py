@@ -31,6 +31,9 @@ def as_feature(cells: pl.Series, sheet: Sheet, request: Request) -> pl.Series:
     def share(chosen: pl.Series) -> float:
         return float(counts["count"].filter(chosen).sum())
 
+    # With no number beside it, "none" is more likely a category than a missing value.
+    if text.is_empty() and (cells.str.to_lowercase() == "none").any():
+        return as_ids(cells, sheet)
     is_flag = text.is_in([*FLAG_WORDS, *FLAG_DIGITS])
     if is_flag.all() and text.is_in(list(FLAG_WORDS)).any():
         return as_flags(cells, sheet)
@@ -46,7 +49,7 @@ def as_feature(cells: pl.Series, sheet: Sheet, request: Request) -> pl.Series:
             sheet.refuse(
                 cells,
                 cells.is_in(counts["cell"].filter(suspect).implode()),
-                f"but most of the column is {what}; correct it, or leave the column out with --ignore",
+                f"but most of the column is {what}; correct it, or drop the column with --ignore",
             )
     return as_ids(cells, sheet)
 

@@ -79,13 +79,20 @@ def _lines(text: str, sheet: Sheet) -> _Rows:
             yield number, decoder.decode(line)
             any_whole = True
         except (ValueError, RecursionError) as error:
-            unfinished = isinstance(error, json.JSONDecodeError) and error.msg != "Extra data"
-            if not (unfinished and any_whole and number == len(lines) and line.lstrip()[0] == "{"):
+            if not (any_whole and number == len(lines) and _is_cut_off(line, error)):
                 raise InputError(
                     f"{sheet.name}, line {number}: {shown(line)} is not a JSON record "
-                    f"({getattr(error, 'msg', error)}); write one object a line, or an array of them"
+                    f"({getattr(error, 'msg', error)}); write one object on each line"
                 ) from None
             sheet.note(f"dropped line {number}, the last, which is cut off")
+
+
+def _is_cut_off(line: str, error: Exception) -> bool:
+    """Tell a record that stops early from one that is whole but malformed."""
+    if not isinstance(error, json.JSONDecodeError) or not line.lstrip().startswith("{"):
+        return False
+    unclosed = error.msg.startswith("Unterminated") or "}" not in line[error.pos :]
+    return unclosed and error.msg != "Extra data"
 
 
 def _array_items(text: str, sheet: Sheet) -> _Rows:

@@ -1,5 +1,7 @@
 """The order of a table's rows: as played, as far as the data can tell."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -10,10 +12,13 @@ from playprint.tables.table import run_offsets
 _DIGITS = 40
 
 
-def natural(ids: pl.Expr) -> pl.Expr:
+def _natural(ids: pl.Series) -> pl.Series:
     """Return a sort key that puts ep2 before ep10."""
-    padded = ids.str.replace_all("([0-9]+)", "0" * _DIGITS + "${1}")
-    return padded.str.replace_all(f"0*([0-9]{{{_DIGITS},}})", "${1}")
+    if ids.str.contains("^[0-9]+$").all():
+        return ids.str.zfill(_DIGITS)
+    distinct = ids.unique()
+    padded = [re.sub("[0-9]+", lambda digits: digits[0].zfill(_DIGITS), each) for each in distinct]
+    return ids.replace_strict(distinct, padded)
 
 
 def in_order(
@@ -55,7 +60,8 @@ def _group_ranks(frame: pl.DataFrame, keys: tuple[str, ...], times: tuple[str, .
             by.append(pl.col("episode_time"))
         elif key == "stroke":
             by.append(pl.col("first"))
-        by += [natural(pl.col(key)), pl.col(key)]
+        groups = groups.with_columns(_natural(groups[key]).alias(f"natural_{key}"))
+        by += [pl.col(f"natural_{key}"), pl.col(key)]
     ranked = groups.sort(by).select(keys).with_row_index("rank")
     ranks = runs.join(ranked, on=keys, how="left", maintain_order="left")["rank"]
     return np.repeat(ranks.to_numpy(), np.diff(offsets))

@@ -42,7 +42,8 @@ def split_records(text: str, separator: str, name: str, line: int = 1) -> Iterat
             yield Record(line, [each.strip(" \t") for each in plain[1].split(separator)], at)
             line += 1
             continue
-        start, cells, ending = at, [], separator
+        cells: list[str] = []
+        start, ending = at, separator
         while ending == separator:
             if not (found := cell.match(text, at)):
                 raise QuoteError(
@@ -87,9 +88,8 @@ def _possible_headers(rows: list[Record]) -> Iterator[int]:
     for index, row in enumerate(rows):
         width = sum(map(bool, row.cells))
         numbers = any(map(_NUMBER.fullmatch, row.cells))
-        if index == 0 or (width > widest_with_numbers and width >= widest and not numbers):
-            yield index
-        elif width > widest and not all(map(_NUMBER.fullmatch, row.cells)):
+        below_groups = width == widest > widest_with_numbers and not numbers
+        if below_groups or width > widest:
             yield index
         widest = max(widest, width)
         if numbers:

@@ -75,11 +75,11 @@ def _sort_of_time(dtype: pl.DataType) -> str:
 def _numeric_clock(columns: list[pl.Series], sheets: Sequence[Sheet], request: Request) -> Clock:
     values = pl.concat(columns).drop_nulls().to_numpy()
     unit = request.roles.time_unit
-    if len(values) and (epoch_unit := _epoch_unit(values.max())):
-        # Remembered seconds or ticks cannot be this large, but time since boot in a fine unit can.
-        if "time_unit" not in request.given and unit not in _UNIT_WORDS:
-            unit = epoch_unit
-            _check_all_epoch(columns, sheets, epoch_unit)
+    # Remembered seconds or ticks cannot reach epoch values, but time since boot in a fine unit can.
+    settled = "time_unit" in request.given or unit in _UNIT_WORDS
+    if len(values) and not settled and (epoch_unit := _epoch_unit(values.max())):
+        unit = epoch_unit
+        _check_all_epoch(columns, sheets, epoch_unit)
     origin = 0
     if len(values) and _EPOCH_RANGE[0] <= values.min() < 2**63:
         origin = int(values.min()) if values.dtype.kind == "i" else math.floor(values.min())

@@ -44,7 +44,7 @@ class Table:
 
     @property
     def hidden(self) -> tuple[str, ...]:
-        """The features that are known in training only. Intervals have a `hidden` column instead."""
+        """The features known in training only. Intervals have a `hidden` column instead."""
         return tuple(name for name in self.features if self._has_role(name, self.roles.hidden))
 
     def _has_role(self, name: str, patterns: tuple[str, ...]) -> bool:

@@ -1,5 +1,7 @@
 """Cells as times: numbers, ISO timestamps, or hours, minutes and seconds."""
 
+import re
+
 import polars as pl
 
 from playprint.tables.numbers import as_numbers, plain_numbers, tidied
@@ -16,6 +18,7 @@ _ELAPSED = (
     r"^(?<hour>[0-9]{1,6}):(?<minute>[0-5][0-9]):(?<second>[0-5][0-9])"
     r"(?:[.,](?<fraction>[0-9]+))?$"
 )
+_PLAIN = r"20[0-9]{2}-[0-9-]{5}([T ])[0-9:]{8}(?:\.[0-9]{1,9})?(Z?)"
 _YEAR_LAST = r"^[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{2,4}\b"
 _ADVICE = "write it as 2024-03-01T14:30:00.250"
 # The whole years that nanoseconds since 1970 can hold in 64 bits.
@@ -43,6 +46,8 @@ def as_times(cells: pl.Series, sheet: Sheet, request: Request) -> pl.Series:
         and not numbers.is_nan().any()
     ):
         return _finite(numbers)
+    if cells.dtype == pl.String and (instants := _plain_timestamps(cells)) is not None:
+        return instants
     if cells.dtype == pl.String:
         text = tidied(cells)
         if (integers := text.cast(pl.Int64, strict=False)).null_count() == text.null_count():
@@ -60,6 +65,18 @@ def as_times(cells: pl.Series, sheet: Sheet, request: Request) -> pl.Series:
             why = f"a date that may have its day or its month first; {_ADVICE}"
             sheet.refuse(cells, text.str.contains(_YEAR_LAST), why)
     return _finite(as_numbers(cells, sheet, request))
+
+
+def _plain_timestamps(cells: pl.Series) -> pl.Series | None:
+    """Convert text quickly, if it is all in one of the forms that programs write."""
+    first = re.fullmatch(_PLAIN, cells.drop_nulls()[0])
+    if not first or not cells.str.contains(f"^{_PLAIN}$").all():
+        return None
+    form = f"%Y-%m-%d{first[1]}%H:%M:%S%.f{first[2]}"
+    instants = cells.str.to_datetime(form, time_unit="ns", strict=False)
+    if instants.null_count() > cells.null_count():
+        return None
+    return instants.dt.replace_time_zone("UTC") if first[2] else instants
 
 
 def _finite(numbers: pl.Series) -> pl.Series:

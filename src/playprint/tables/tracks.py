@@ -15,8 +15,8 @@ from playprint.tables.collisions import ROW
 from playprint.tables.names import count_of
 from playprint.tables.table import Table
 
-# These were set on the SapiMouse, Balabit and SkillCorner recordings, where they flag fewer
-# than one in a thousand of the steps of real strokes.
+# These were set on the SapiMouse, Balabit and SkillCorner recordings, where they flag at most
+# 3 in 10,000 of the steps of real strokes.
 _FAST_QUANTILE = 0.99
 _SUDDEN = 8  # times the steps before and after
 _TOO_FAST = 4  # times a fast step, if also sudden
@@ -47,9 +47,10 @@ def drop_spikes(table: Table, place: Callable[[int], str]) -> Table:
                 spikes[leave + 1 : leave + 1 + width] = True
     if not spikes.any():
         return table
+    first = place(table.frame[ROW].to_numpy()[spikes].min().item())
     note = (
         f"{table.source}: dropped {count_of(int(spikes.sum()), 'row')} where the position leaps "
-        f"away and straight back (first: {place(table.frame[ROW].to_numpy()[spikes].min().item())})"
+        f"away and straight back (first: {first.removeprefix(f'{table.source}, ')})"
     )
     return replace(table.filter(~spikes), notes=(*table.notes, note))
 

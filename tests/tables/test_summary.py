@@ -1,0 +1,42 @@
+import json
+
+import pytest
+
+from playprint.tables import describe
+
+
+@pytest.mark.parametrize(
+    ("header", "kind"),
+    [
+        ("player,episode,stroke,t,x,y", "strokes"),
+        ("player,episode,t,x,y", "tracks"),
+        ("stroke,kind,x,y", "objects"),
+        ("stroke,start_x,start_y,goal_x,goal_y", "queries"),
+        ("episode,fluent,start,end", "intervals"),
+        ("episode,t,speed", "series"),
+        ("episode,label,t,x,y", "series"),
+    ],
+)
+def test_the_kind_is_told_from_the_columns(file, header, kind):
+    assert describe(file(f"{header}\n1{',1' * header.count(',')}\n")).kind == kind
+
+
+def test_a_summary_counts_and_says_what_looks_wrong(file):
+    rows = "a,0,0,1,5\na,0,16,2,5\na,0,16,3,5\na,0,32,1,5\nb,0,0,9,5\nb,0,1,,5\n"
+    summary = json.loads(json.dumps(describe(file("player,stroke,t,x,y\n" + rows)).to_dict()))
+    assert (summary["rows"], summary["counts"]) == (5, {"players": 2, "strokes": 2})
+    assert (summary["time_span"], summary["sample_rate"]) == (32, 1 / 16)
+    assert list(summary["columns"][3].values()) == ["x", "number", 0, 4, 1, 9]
+    signs = ["dropped 1 row", "y never", "t is the same", "--time-unit", "one point", "it began"]
+    assert all(sign in each for sign, each in zip(signs, summary["problems"], strict=True))
+
+
+def test_an_unknown_table_is_told_how_to_become_the_nearest_kind(file):
+    summary = describe(file("client timestamp,x,y\n5,inf,2\n"))
+    assert summary.kind is None
+    assert "for tracks it lacks t. Map your names with --column t=NAME" in summary.problems[0]
+    assert json.dumps(summary.to_dict(), allow_nan=False)
+
+
+def test_a_bad_cell_is_listed_rather_than_raised(file):
+    assert 'line 2: x is "far"' in describe(file("t,x,y\n0,far,2\n")).problems[0]
