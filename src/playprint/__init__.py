@@ -1,0 +1,82 @@
+"""Learn how people play from gameplay telemetry.
+
+The names in `__all__`, and `playprint.clustering`, are the public API. Each is imported when it is
+first used, so that the command starts quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from playprint import clustering
+    from playprint.errors import (
+        InputError,
+        ModelFileError,
+        NotFittedError,
+        PlayprintError,
+        PlayprintWarning,
+    )
+    from playprint.loading import load
+    from playprint.reports.writing import write_report
+    from playprint.tables import (
+        Table,
+        read_objects,
+        read_queries,
+        read_strokes,
+        read_tracks,
+        write_table,
+    )
+    from playprint.trajectories.cut import cut_strokes
+    from playprint.trajectories.evaluation.evaluate import (
+        TrajectoryEvaluation,
+        evaluate_trajectories,
+    )
+    from playprint.trajectories.model import TrajectoryModel
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "InputError",
+    "ModelFileError",
+    "NotFittedError",
+    "PlayprintError",
+    "PlayprintWarning",
+    "Table",
+    "TrajectoryEvaluation",
+    "TrajectoryModel",
+    "clustering",
+    "cut_strokes",
+    "evaluate_trajectories",
+    "load",
+    "read_objects",
+    "read_queries",
+    "read_strokes",
+    "read_tracks",
+    "write_report",
+    "write_table",
+]
+
+# Searched in this order, from light to heavy.
+_HOMES = (
+    "errors",
+    "tables",
+    "trajectories.model",
+    "trajectories.cut",
+    "trajectories.evaluation.evaluate",
+    "loading",
+    "reports.writing",
+)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name == "clustering":
+            return import_module("playprint.clustering")
+        for home in _HOMES if name in __all__ else ():
+            if hasattr(module := import_module(f"playprint.{home}"), name):
+                globals()[name] = getattr(module, name)
+                return globals()[name]
+        raise AttributeError(f"module 'playprint' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

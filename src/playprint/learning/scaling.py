@@ -54,6 +54,11 @@ class NormalScores:
             raise ValueError(f"expected {len(self.knots)} columns, not {rows.shape[1]}")
         return _interpolate(rows, self.knots, _KNOT_SCORES)
 
+    def invert(self, scores: Floats) -> list[float]:
+        """The values that have these scores, in the first columns."""
+        pairs = zip(scores, self.knots, strict=False)
+        return [float(np.interp(score, _KNOT_SCORES, knots)) for score, knots in pairs]
+
     def check(self) -> None:
         expect((np.diff(self.knots) >= 0).all(), "quantiles in rising order")
 

@@ -98,9 +98,14 @@ def _build(hint: Any, node: Any, arrays: Arrays, name: str) -> Any:
     if isinstance(hint, type) and dataclasses.is_dataclass(hint):
         fields = node.get("fields") if isinstance(node, dict) else None
         hints = _hints(hint)
-        expect(isinstance(fields, dict) and fields.keys() == hints.keys(), f"other fields at {name}")
+        expect(
+            isinstance(fields, dict) and fields.keys() == hints.keys(), f"other fields at {name}"
+        )
         return hint(
-            **{key: _build(hints[key], node["fields"][key], arrays, f"{name}.{key}") for key in hints}
+            **{
+                key: _build(hints[key], node["fields"][key], arrays, f"{name}.{key}")
+                for key in hints
+            }
         )
     if hint is float:
         expect(type(node) in (int, float) and math.isfinite(node), f"a number at {name}")

@@ -1,0 +1,38 @@
+"""From scores to probabilities that mean what they say."""
+
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playprint.kernels import Floats, Ints
+
+_Float = TypeVar("_Float", np.float32, np.float64)
+_TEMPERATURES = np.geomspace(0.05, 200, 80)
+# Odds below e^-40 make no difference, and would be slow subnormal numbers in single precision.
+_FAINTEST = -40
+
+
+def softmax(scores: NDArray[_Float]) -> NDArray[_Float]:
+    odds: NDArray[_Float] = np.exp(np.maximum(scores - scores.max(-1, keepdims=True), _FAINTEST))
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
+
+
+def fit_temperature(scores: Floats, truths: Ints) -> float:
+    """The divisor of held-out `scores` that gives the least log loss; 1 if there are none.
+
+    As in Platt's scaling, the targets stop one example short of certainty, so a few examples that
+    are all right do not make every later answer sure.
+    """
+    if not len(scores) or scores.shape[1] < 2:
+        return 1.0
+    doubt = 1 / (len(scores) + 2)
+    rivals = scores.copy()
+    rivals[np.arange(len(scores)), truths] = -np.inf
+    pairs = np.column_stack([truths, rivals.argmax(axis=1)])
+    losses = [
+        -np.log(np.take_along_axis(softmax(scores / each), pairs, 1)).mean(0) @ (1 - doubt, doubt)
+        for each in _TEMPERATURES
+    ]
+    return float(_TEMPERATURES[np.argmin(losses)])

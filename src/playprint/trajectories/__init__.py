@@ -1,0 +1,1 @@
+"""What path would this player take, and who is playing?"""

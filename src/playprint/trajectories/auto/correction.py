@@ -1,0 +1,140 @@
+"""What the linear stages miss, learned by small networks and extra trees, and blended."""
+
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import numpy as np
+
+from playprint.kernels import Bools, Floats, Ints, Singles, in_threads, thread_count
+from playprint.learning.forest import Forest
+from playprint.learning.network import BATCH, Network, train_network
+from playprint.learning.scaling import StandardScores
+from playprint.progress import announce
+from playprint.storage.layout import Shape, expect
+from playprint.trajectories.auto.code import SHAPE, SLOW_WAVES, WAVES
+from playprint.trajectories.auto.loss import Misses
+from playprint.trajectories.auto.rehearsal import Reading
+
+MIN_HELD_OUT = 100  # With fewer strokes to judge by, a correction is more likely harm than help.
+MAX_EXAMPLES = 100_000  # More add time, and next to no accuracy.
+
+NETWORKS, WIDTHS = 3, (96, 64, SHAPE)
+DECAYS = (0.3, 2.0)
+EPOCHS, MAX_STEPS, INPUT_NOISE = 25, 4000, 0.1
+TREES, MAX_LEAVES, MIN_LEAF, SPLIT_SHARE = 40, 1000, 8, 0.3
+
+# Quick waves are small, so the networks' outputs for them are scaled down.
+_AMPLITUDES = np.tile(0.5 / np.arange(1, WAVES + 1) ** 0.75, 2).astype(np.float32)
+_EVEN_BLEND = np.array([0.5, 0.5, 0.5])
+
+
+@dataclass(frozen=True)
+class Correction:
+    """`blend` weighs the networks, the trees and the player's recollection."""
+
+    scores: StandardScores
+    networks: tuple[Network, ...]
+    forest: Forest
+    blend: Annotated[Floats, Shape(3)]
+    typical_miss: float
+
+    @classmethod
+    def fit(cls, reading: Reading, misses: Misses, held_out: Bools, seed: int) -> Self | None:
+        """Choose the weight decay and the blend on the held-out examples, then train on all."""
+        if held_out.sum() < MIN_HELD_OUT:
+            return None
+        scores = StandardScores.fit(reading.cues)
+        inputs = scores.apply(reading.cues).astype(np.float32)
+        rng = np.random.default_rng(seed)
+        everything = np.sort(rng.permutation(len(inputs))[:MAX_EXAMPLES])
+        early, late = everything[~held_out[everything]], everything[held_out[everything]]
+
+        def train(rows: Ints, decays: tuple[float, ...]) -> tuple[list[Network], Forest]:
+            own_inputs, own_misses = inputs[rows], misses.take(rows)
+            jobs = zip(decays, rng.spawn(len(decays)), strict=True)
+            networks = in_threads(lambda job: _train(own_inputs, own_misses, *job), jobs)
+            return networks, _grow(own_inputs, own_misses, int(rng.integers(2**31)))
+
+        announce("Trying corrections")
+        networks, forest = train(early, DECAYS)
+        others = [_forest_shapes(forest, inputs[late]), reading.recollection[late]]
+        trials = [
+            _best_blend(
+                [_shapes(network, inputs[late], misses.typical), *others], misses.take(late)
+            )
+            for network in networks
+        ]
+        best = int(np.argmin([error for error, _ in trials]))
+        announce("Training the correction")
+        networks, forest = train(everything, (DECAYS[best],) * NETWORKS)
+        return cls(scores, tuple(networks), forest, trials[best][1], misses.typical)
+
+    def shapes(self, reading: Reading) -> Floats:
+        """What to add to the shape of each prediction."""
+        inputs = self.scores.apply(reading.cues).astype(np.float32)
+        outputs = sum(network.predict(inputs) for network in self.networks)
+        shapes: Floats = self.blend[1] * _forest_shapes(self.forest, inputs)
+        shapes += outputs * _AMPLITUDES * (self.blend[0] * self.typical_miss / len(self.networks))
+        shapes += self.blend[2] * reading.recollection
+        return shapes
+
+    def check(self) -> None:
+        width = len(self.scores.mean)
+        fitting = (net.inputs == width and net.outputs == SHAPE for net in self.networks)
+        expect(self.networks and all(fitting), "networks from the cues to a shape")
+        fits = self.forest.inputs == width and self.forest.values.shape[1] == SHAPE + 1
+        expect(fits and (self.forest.values[:, -1] > 0).all(), "trees from the cues to a shape")
+
+
+def _train(inputs: Singles, misses: Misses, decay: float, rng: np.random.Generator) -> Network:
+    scale = _AMPLITUDES * misses.typical
+    return train_network(
+        inputs,
+        lambda outputs, rows: misses.slope(outputs * scale, rows) * _AMPLITUDES,
+        widths=WIDTHS,
+        steps=min(EPOCHS * len(inputs) // BATCH, MAX_STEPS),
+        decay=decay,
+        noise=INPUT_NOISE,
+        rng=rng,
+    )
+
+
+def _shapes(network: Network, inputs: Singles, typical_miss: float) -> Floats:
+    return (network.predict(inputs) * _AMPLITUDES * typical_miss).astype(np.float64)
+
+
+def _grow(inputs: Singles, misses: Misses, seed: int) -> Forest:
+    from sklearn.ensemble import ExtraTreesRegressor
+
+    pull, weight = misses.step()
+    trees = ExtraTreesRegressor(
+        TREES,
+        min_samples_leaf=max(MIN_LEAF, len(inputs) // (2 * MAX_LEAVES)),
+        max_features=SPLIT_SHARE,
+        random_state=seed,
+        n_jobs=thread_count(),
+    ).fit(inputs, pull[:, SLOW_WAVES])
+    return Forest.from_sklearn(trees, inputs, np.column_stack([pull, weight]))
+
+
+def _forest_shapes(forest: Forest, inputs: Singles) -> Floats:
+    """One step towards the geometric median of the strokes that share a leaf with each input."""
+    means = forest.predict(inputs)
+    return means[:, :SHAPE] / means[:, SHAPE:]
+
+
+def _best_blend(parts: list[Floats], misses: Misses) -> tuple[float, Floats]:
+    from scipy.optimize import minimize
+
+    stacked = np.stack(parts, axis=-1)
+
+    def error(blend: Floats) -> tuple[float, Floats]:
+        shapes = stacked @ blend
+        slope = np.einsum("rs,rsp->p", misses.slope(shapes), stacked) / len(shapes)
+        # A weak pull towards the middle, worth one stroke's error, steadies small data.
+        away = blend - _EVEN_BLEND
+        value = misses.after(shapes).mean() / misses.typical + away @ away / len(shapes)
+        return value, slope / misses.typical + 2 * away / len(shapes)
+
+    found = minimize(error, _EVEN_BLEND, jac=True, method="L-BFGS-B", bounds=[(0, 1.5)] * 3)
+    return float(found.fun), found.x

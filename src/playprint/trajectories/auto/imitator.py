@@ -1,0 +1,164 @@
+"""The `auto` method, from its stages."""
+
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import numpy as np
+
+from playprint.kernels import Floats
+from playprint.learning.scaling import StandardScores
+from playprint.progress import announce
+from playprint.storage.layout import Shape, expect
+from playprint.trajectories.auto.code import CODE, SHAPE, SLOW_WAVES, decode, encode
+from playprint.trajectories.auto.correction import Correction
+from playprint.trajectories.auto.features import Featurizer
+from playprint.trajectories.auto.loss import Misses
+from playprint.trajectories.auto.population import fit_population
+from playprint.trajectories.auto.profile import Prior, Profile
+from playprint.trajectories.auto.rehearsal import CUES, Rehearsal, read_profile
+from playprint.trajectories.auto.repertoire import OWN_STROKES, POPULATION_STROKES, Repertoire
+from playprint.trajectories.geometry import to_path
+from playprint.trajectories.strokes import Situation, Stroke, Strokes
+from playprint.trajectories.variation import carry_over, vary
+
+HELD_OUT = 0.2  # of each player's strokes, the latest
+MAX_PERSONAL = 64  # A profile's time and size grow with the square of this.
+# With this many strokes of their own, half of a player's samples are made from them.
+HALF_OWN = 10
+FRESHNESS = 150  # A stroke this many strokes old is drawn 1/e as often as the latest.
+STYLE_TOLERANCE = 0.3  # in typical misses
+
+
+@dataclass
+class Player:
+    profile: Profile
+    repertoire: Repertoire
+
+
+@dataclass(frozen=True)
+class AutoImitator:
+    """`pool` holds strokes of all players, and `pool_codes` what was expected of each."""
+
+    featurizer: Featurizer
+    scores: StandardScores
+    population: Annotated[Floats, Shape("design", CODE)]
+    prior: Prior
+    correction: Correction | None
+    pool: Repertoire
+    pool_codes: Annotated[Floats, Shape("pooled", CODE)]
+    players: dict[str, Player]
+
+    @classmethod
+    def fit(cls, strokes: Strokes, *, kinds: int, vectors: int, seed: int) -> Self:
+        rng = np.random.default_rng(seed)
+        announce("Fitting the population")
+        featurizer = Featurizer.fit(strokes, kinds, vectors)
+        features = np.array([featurizer(stroke.situation) for stroke in strokes.items])
+        scores = StandardScores.fit(features)
+        design = np.column_stack([np.ones(len(strokes)), scores.apply(features)])
+        codes = np.array(
+            [
+                encode(path, len(s.points))
+                for path, s in zip(strokes.paths, strokes.items, strict=True)
+            ]
+        )
+        misses = Misses.of_straight_line(strokes.paths)
+        population = fit_population(design, codes, misses)
+        usual = design @ population
+
+        announce("Learning the players")
+        personal = min(1 + featurizer.personal, MAX_PERSONAL)
+        rehearsal = Rehearsal(
+            strokes, design, codes - usual, misses.after(usual[:, :SHAPE]), personal
+        )
+        prior = rehearsal.choose_prior(seed)
+        rows, reading = rehearsal.examples(prior, rng)
+        left = rehearsal.misses.take(rows).after(reading.departure[:, :SHAPE])
+        correction = Correction.fit(reading, left, strokes.latest(HELD_OUT)[rows], seed)
+
+        def repertoire(kept: np.ndarray) -> Repertoire:
+            return Repertoire.of(strokes.ends[kept], design[kept], strokes.paths[kept])
+
+        players = {
+            name: Player(
+                rehearsal.teach(Profile.blank(prior), prior, own), repertoire(own[-OWN_STROKES:])
+            )
+            for name, own in strokes.by_player.items()
+        }
+        pooled = np.sort(rng.permutation(len(strokes))[:POPULATION_STROKES])
+        pool_codes = np.zeros((len(pooled), CODE))
+        imitator = cls(
+            featurizer,
+            scores,
+            population,
+            prior,
+            correction,
+            repertoire(pooled),
+            pool_codes,
+            players,
+        )
+        for code, row in zip(pool_codes, pooled, strict=True):
+            code[:] = imitator._expect(strokes.owners[row], design[row], strokes.ends[row])
+        return imitator
+
+    def predict(self, player: str | None, situation: Situation) -> Floats:
+        return decode(self._expect(player, self._design(situation), situation.ends))
+
+    def sample(self, player: str | None, situation: Situation, rng: np.random.Generator) -> Floats:
+        """Carry a real stroke over to this player and this situation, and vary it."""
+        code = self._expect(player, self._design(situation), situation.ends)
+        own = self.players[player].repertoire if player in self.players else None
+        if own and rng.random() * (len(own) + HALF_OWN) < len(own):
+            age = np.arange(len(own), 0.0, -1) / FRESHNESS
+            source, drawn = own, own.draw(situation.ends, rng, age)
+            codes = [
+                self._expect(player, own.design[at].astype(float), own.ends[at]) for at in drawn
+            ]
+        else:
+            # Of other people's strokes, those that were expected to look like this one.
+            gaps = (self.pool_codes[:, SLOW_WAVES] - code[SLOW_WAVES]) / self.prior.typical_miss
+            unlike = np.square(gaps / STYLE_TOLERANCE).sum(axis=1) / 2
+            source, drawn = self.pool, self.pool.draw(situation.ends, rng, unlike)
+            codes = list(self.pool_codes[drawn])
+        expected = decode(code)
+        first, second = (
+            carry_over(source.paths[at].astype(float), decode(then), expected)
+            for at, then in zip(drawn, codes, strict=True)
+        )
+        return vary(first, expected, second, source.paths[:, -1, 0].astype(float), rng)
+
+    def learn(self, player: str, stroke: Stroke) -> None:
+        design, ends = self._design(stroke.situation)[None], stroke.situation.ends[None]
+        path = to_path(stroke.points)
+        if player not in self.players:
+            nothing = Repertoire.of(ends[:0], design[:0], path[None][:0])
+            self.players[player] = Player(Profile.blank(self.prior), nothing)
+        known = self.players[player]
+        departure = encode(path, len(stroke.points)) - design @ self.population
+        known.profile.learn(self.prior, design, ends, departure)
+        known.repertoire = known.repertoire.extended(ends, design, path[None])
+
+    def _design(self, situation: Situation) -> Floats:
+        design = np.ones(len(self.population))
+        design[1:] = self.scores.apply(self.featurizer(situation))
+        return design
+
+    def _expect(self, player: str | None, design: Floats, ends: Floats) -> Floats:
+        known = (
+            self.players[player].profile if player in self.players else Profile.blank(self.prior)
+        )
+        reading = read_profile(known, design[None], ends[None])
+        code: Floats = design @ self.population + reading.departure[0]
+        if self.correction:
+            code[:SHAPE] += self.correction.shapes(reading)[0]
+        return code
+
+    def sizes(self) -> dict[str, int]:
+        personal = min(1 + self.featurizer.personal, MAX_PERSONAL)
+        return {"design": 1 + self.featurizer.width, "personal": personal, "pooled": len(self.pool)}
+
+    def check(self) -> None:
+        width = self.featurizer.width
+        expect(len(self.scores.mean) == width and len(self.pool), "a scale for each feature")
+        if self.correction:
+            expect(len(self.correction.scores.mean) == width + CUES, "a scale for each cue")

@@ -1,0 +1,71 @@
+"""The ACD of shape codes against real paths, and its slope: what every stage is trained on."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playprint.kernels import Bools, Floats, Ints, Singles
+from playprint.trajectories.auto.code import SINES
+from playprint.trajectories.geometry import STRAIGHT
+
+# Every third point tells as much as all of them, at a third of the work.
+_CHECKED = slice(2, 48, 3)
+_POINTS = SINES[:, _CHECKED].shape[1]
+_DECODER = np.kron(np.eye(2), SINES[:, _CHECKED]).astype(np.float32)
+# Gaps well below the typical one count as squared errors, which keeps the slope continuous.
+SOFTNESS = 0.05
+SMALLEST_GAP = 1e-4
+
+
+@dataclass(frozen=True)
+class Misses:
+    """How far real paths lie from a prediction, point by point: all along, then all across."""
+
+    gaps: Singles
+    typical: float
+
+    @classmethod
+    def of_straight_line(cls, paths: Floats) -> Self:
+        gaps = (paths[:, _CHECKED, 1:] - STRAIGHT[_CHECKED]).transpose(0, 2, 1)
+        return cls._of(gaps.reshape(len(paths), -1).astype(np.float32))
+
+    @classmethod
+    def _of(cls, gaps: Singles) -> Self:
+        return cls(gaps, max(float(np.median(_sizes(gaps).mean(axis=1))), SMALLEST_GAP))
+
+    def after(self, shapes: NDArray[Any]) -> Self:
+        """What is still missed once `shapes` are added to the prediction."""
+        return self._of(self.gaps - shapes.astype(np.float32) @ _DECODER)
+
+    def take(self, rows: Ints | Bools) -> "Misses":
+        return Misses(self.gaps[rows], self.typical)
+
+    def mean(self) -> float:
+        return float(_sizes(self.gaps).mean(dtype=np.float64))
+
+    def slope(self, shapes: NDArray[Any], rows: Ints | slice = slice(None)) -> Singles:
+        """The gradient of each row's ACD by the `shapes` that are added to its prediction."""
+        errors = shapes.astype(np.float32) @ _DECODER - self.gaps[rows]
+        sizes = _sizes(errors, SOFTNESS * self.typical)
+        errors[:, :_POINTS] /= sizes
+        errors[:, _POINTS:] /= sizes
+        slope: Singles = errors @ _DECODER.T / _POINTS
+        return slope
+
+    def step(self) -> tuple[Singles, Singles]:
+        """Each row's pull on the shape, and its weight.
+
+        Over any rows, mean pull / mean weight is a step of Weiszfeld's algorithm towards their
+        geometric median.
+        """
+        closeness = 1 / _sizes(self.gaps, SOFTNESS * self.typical)
+        pull = (self.gaps * np.tile(closeness, 2)) @ _DECODER.T / _POINTS
+        return pull, closeness.mean(axis=1)
+
+
+def _sizes(gaps: Singles, softness: float = 0.0) -> Singles:
+    along, across = gaps[:, :_POINTS], gaps[:, _POINTS:]
+    sizes: Singles = np.sqrt(along * along + across * across + softness**2)
+    return sizes

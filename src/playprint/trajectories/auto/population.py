@@ -1,0 +1,44 @@
+"""The population's rule: a linear map from features to codes, fitted to the least ACD."""
+
+import numpy as np
+
+from playprint.kernels import Floats
+from playprint.trajectories.auto.code import CODE, SHAPE, WAVES
+from playprint.trajectories.auto.loss import Misses
+
+ROUNDS = 15
+SETTLING_ROUNDS = 3  # before the fit is near enough to judge features by
+RIDGE = 30.0  # in strokes
+# At 1, a feature would stay if it did better than chance on average. Among dozens some always do.
+SCEPTICISM = 4.0
+_JUDGED_WAVES = 3
+
+
+def fit_population(design: Floats, codes: Floats, misses: Misses) -> Floats:
+    """Weights from `design` (a one, then standard scores) to codes.
+
+    Shapes are fitted by iteratively reweighted least squares. Each feature has its own ridge
+    penalty on each axis, set from the evidence for it (MacKay's relevance determination), so
+    objects and context that do not matter in a game cost nothing.
+    """
+    ridge = np.r_[1e-9, np.full(design.shape[1] - 1, RIDGE)]
+    weights = np.zeros((design.shape[1], CODE))
+    gram = design.T @ design + np.diag(ridge)
+    weights[:, SHAPE:] = np.linalg.solve(gram, design.T @ codes[:, SHAPE:])
+
+    penalties = np.stack([ridge, ridge])
+    for round_ in range(ROUNDS):
+        pull, weight = misses.after(design @ weights[:, :SHAPE]).step()
+        pull, weight = pull / weight.mean(), weight / weight.mean()
+        gram = (design * weight[:, None]).T @ design
+        for penalty, axis in zip(penalties, (slice(WAVES), slice(WAVES, SHAPE)), strict=True):
+            inverse = np.linalg.inv(gram + np.diag(penalty))
+            slope = design.T @ pull[:, axis] - penalty[:, None] * weights[:, axis]
+            weights[:, axis] += inverse @ slope
+            if round_ >= SETTLING_ROUNDS:
+                noise = np.square(pull[:, axis][:, :_JUDGED_WAVES]).mean(axis=0).sum()
+                signal = np.square(weights[:, axis][:, :_JUDGED_WAVES]).sum(axis=1)
+                determined = 1 - penalty * np.diag(inverse)
+                judged = SCEPTICISM * determined * noise / (signal + 1e-18)
+                penalty[1:] = np.clip(judged, 1.0, 1e7)[1:]
+    return weights

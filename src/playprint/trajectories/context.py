@@ -1,0 +1,110 @@
+"""A stroke's further columns, read at its first point, as numbers."""
+
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+
+from playprint.errors import InputError
+from playprint.kernels import Floats
+from playprint.storage.layout import expect
+
+MAX_LEVELS = 12  # The commonest values of a text column each get a feature.
+MIN_LEVEL_STROKES = 3
+LARGEST = 1e100  # Squares of larger numbers overflow.
+
+
+@dataclass(frozen=True)
+class Column:
+    """A number, an angle in degrees, or (with `levels`) a category. `usual` fills an empty cell."""
+
+    name: str
+    angle: bool
+    levels: tuple[str, ...]
+    usual: float
+
+    @property
+    def width(self) -> int:
+        return len(self.levels) or 1 + self.angle
+
+    def encode(self, value: Any) -> Sequence[float]:
+        if self.levels:
+            whole = isinstance(value, float) and value.is_integer()
+            text = str(int(value) if whole else value)
+            return [float(text == level) for level in self.levels]
+        try:
+            number = math.nan if value is None else float(value)
+        except (TypeError, ValueError, OverflowError):
+            raise InputError(f"context {self.name} is {value!r}, not a number") from None
+        known = abs(number) < LARGEST
+        if self.angle:
+            turn = math.radians(number) if known else 0.0
+            return known * math.cos(turn), known * math.sin(turn)
+        return (number if known else self.usual,)
+
+
+@dataclass(frozen=True)
+class ContextCoding:
+    """The columns in use. The first `vectors` pairs of numbers are vectors in the world's axes."""
+
+    columns: tuple[Column, ...]
+    vectors: int
+
+    @classmethod
+    def fit(cls, firsts: pl.DataFrame, angles: Sequence[str]) -> Self:
+        """`firsts` has the features, one row a stroke. Columns that tell nothing are passed over."""
+        found = {cells.name: _column(cells, cells.name in angles) for cells in firsts}
+        columns = {name: column for name, column in found.items() if column}
+        numbers = [
+            name for name in columns if firsts.schema[name].is_float() and name not in angles
+        ]
+        leading = [*_pairs(numbers), *(name for name in columns if columns[name].angle)]
+        order = dict.fromkeys([*leading, *columns])
+        vectors = sum(columns[name].width for name in leading) // 2
+        return cls(tuple(columns[name] for name in order), vectors)
+
+    @property
+    def names(self) -> list[str]:
+        return sorted(column.name for column in self.columns)
+
+    @property
+    def width(self) -> int:
+        return sum(column.width for column in self.columns)
+
+    def encode(self, values: Mapping[str, Any]) -> Floats:
+        numbers = [part for column in self.columns for part in column.encode(values[column.name])]
+        return np.array(numbers, dtype=np.float64)
+
+    def check(self) -> None:
+        expect(0 <= 2 * self.vectors <= self.width, "vectors within the context")
+
+
+def _column(cells: pl.Series, angle: bool) -> Column | None:
+    cells = cells.drop_nulls()
+    if cells.n_unique() < 2:
+        return None
+    if cells.dtype != pl.String:
+        numbers = cells.cast(pl.Float64).to_numpy()
+        return Column(cells.name, angle, (), float(np.median(numbers.clip(-LARGEST, LARGEST))))
+    counts = cells.alias("level").value_counts().filter(pl.col("count") >= MIN_LEVEL_STROKES)
+    levels = counts.sort("count", "level", descending=[True, False])["level"].head(MAX_LEVELS)
+    return Column(cells.name, False, tuple(levels), 0.0) if len(levels) else None
+
+
+def _pairs(names: list[str]) -> Iterator[str]:
+    """Yield the x and then the y of names that differ only in that letter.
+
+    >>> list(_pairs(["armor", "ball_x", "ball_y", "vx", "vy", "x_speed", "y_speed"]))
+    ['ball_x', 'ball_y', 'vx', 'vy', 'x_speed', 'y_speed']
+    """
+    free = set(names)
+    for name in names:
+        for letter in re.finditer(r"^x|x$|(?<![a-z])x|x(?![a-z])", name):
+            partner = f"{name[: letter.start()]}y{name[letter.end() :]}"
+            if {name, partner} <= free:
+                free -= {name, partner}
+                yield from (name, partner)

@@ -1,0 +1,163 @@
+"""One evaluation, from the tables to the figures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from numbers import Integral
+from typing import Any, Unpack
+
+import numpy as np
+import polars as pl
+
+from playprint.errors import InputError
+from playprint.model import checked_choice, checked_seed
+from playprint.tables import RoleOptions, Source, read_strokes
+from playprint.trajectories.evaluation import splits
+from playprint.trajectories.evaluation.contenders import contenders, errors, scores
+from playprint.trajectories.evaluation.learning_curve import learning_curve
+from playprint.trajectories.evaluation.likeness import identification, sample_auc
+from playprint.trajectories.giveaways import warn_of_giveaways
+from playprint.trajectories.insights import insights, learning_insights
+from playprint.trajectories.intake import Intake
+from playprint.trajectories.model import objects_beside
+from playprint.trajectories.papers.clusters import ClustersImitator
+from playprint.trajectories.papers.settings import PaperSettings
+from playprint.trajectories.state import METHODS, TrajectoryState, fit_imitator
+from playprint.trajectories.strokes import Strokes
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class TrajectoryEvaluation:
+    """What `evaluate_trajectories` found. All but the scores are of the first method and fold.
+
+    Attributes:
+        method: The first of the methods.
+        tested_on: Which strokes were tested, in words.
+        counts: The players, and the strokes that were trained on, tested, and left out as short.
+        scores: A row for each method and `model_of` (own, generic or wrong player).
+        by_player: The same rows' mean ACD for each player.
+        identification: The accuracy from blocks of ten strokes, beside chance.
+        sample_auc: How well samples can be told from real strokes; 0.5 is not at all.
+        learning_curve: The ACD of players who were not in the fit, by strokes learned.
+        insights: The correlations of zone scores with players' differences, for each `method`.
+    """
+
+    method: str
+    tested_on: str
+    confidence: float
+    counts: dict[str, int]
+    scores: pl.DataFrame
+    by_player: pl.DataFrame
+    identification: dict[str, float] | None
+    sample_auc: float | None
+    learning_curve: pl.DataFrame
+    insights: pl.DataFrame
+    _state: TrajectoryState = field(repr=False)
+    _test: Strokes = field(repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain JSON values."""
+        return {
+            name: value.to_dicts() if isinstance(value, pl.DataFrame) else value
+            for name, value in vars(self).items()
+            if not name.startswith("_")
+        }
+
+
+def evaluate_trajectories(
+    strokes: Source,
+    *,
+    test: Source | None = None,
+    objects: Source | None = None,
+    methods: str | Sequence[str] = METHODS,
+    train_episodes: int | None = None,
+    folds: int | None = None,
+    min_length: float = 0.0,
+    confidence: float = 0.95,
+    seed: int = 0,
+    paper: PaperSettings | Mapping[str, float | None] | None = None,
+    **roles: Unpack[RoleOptions],
+) -> TrajectoryEvaluation:
+    """Compare the methods with each other and with a straight line, on strokes they did not see.
+
+    Give at most one of `test`, `train_episodes` and `folds`; without any, each player's last 30%
+    are tested. Test strokes whose ends are nearer than `min_length` are left out.
+    """
+    seed, settings = checked_seed(seed), PaperSettings.of(paper)
+    named = [methods] if isinstance(methods, str) else list(dict.fromkeys(methods)) or METHODS
+    lead, *others = (checked_choice("method", method, METHODS) for method in named)
+    _check_protocol(test, train_episodes, folds, confidence)
+
+    table = read_strokes(strokes, **roles)
+    things = objects_beside(table, objects)
+    intake = Intake.fit(table, things, with_context="auto" in named)
+    everything = intake.strokes(table, things)
+    warn_of_giveaways(everything, intake.context)
+    if test is not None:
+        other = read_strokes(test, roles=table.roles)
+        protocol = splits.Protocol(other.source, [(everything, intake.strokes(other, things))])
+    elif train_episodes:
+        protocol = splits.by_episodes(everything, table, train_episodes)
+    else:
+        protocol = splits.by_folds(everything, folds, seed) if folds else splits.by_time(everything)
+    usable = [
+        (train, tested.take(tested.lengths >= min_length))
+        for train, tested in protocol.splits
+        if len(train) and (tested.lengths >= min_length).any()
+    ]
+    if not usable:
+        raise InputError(
+            f"{table.source} leaves no stroke to test ({protocol.description}); "
+            "it needs more strokes a player, or a lower --min-length or --train-episodes"
+        )
+
+    fit = partial(fit_imitator, intake=intake, settings=settings, seed=seed)
+    train, tested = usable[0]
+    state = TrajectoryState.fit(lead, train, intake, settings, seed)
+    first = {lead: state.imitator} | {method: fit(method, train) for method in others}
+    parts = [errors(list(contenders(first, train, seed)), tested)]
+    for fold_train, fold_test in usable[1:]:
+        imitators = {method: fit(method, fold_train) for method in first}
+        parts.append(errors(list(contenders(imitators, fold_train, seed)), fold_test))
+    measured = pl.concat(parts)
+
+    correlations = {lead: insights(state)}
+    if isinstance(clusters := first.get("clusters"), ClustersImitator):
+        correlations["clusters"] = learning_insights(clusters, intake.kinds)
+    count = sum(len(part) for _, part in usable)
+    return TrajectoryEvaluation(
+        method=lead,
+        tested_on=protocol.description,
+        confidence=confidence,
+        counts={
+            "players": measured["player"].n_unique(),
+            "trained": len(train),
+            "tested": count,
+            "short": sum(int(np.sum(part.lengths < min_length)) for _, part in protocol.splits),
+        },
+        scores=scores(measured, confidence, seed),
+        by_player=measured.group_by("player", "method", "model_of", maintain_order=True).agg(
+            pl.mean("acd"), strokes=pl.len()
+        ),
+        identification=identification(state.identifier, tested),
+        sample_auc=sample_auc(state.imitator, tested, seed),
+        learning_curve=learning_curve(partial(fit, lead), state.imitator, train, tested, seed),
+        insights=pl.concat(
+            rows.select(pl.lit(method).alias("method"), pl.all())
+            for method, rows in correlations.items()
+        ),
+        _state=state,
+        _test=tested,
+    )
+
+
+def _check_protocol(
+    test: Source | None, train_episodes: int | None, folds: int | None, confidence: float
+) -> None:
+    if sum(option is not None for option in (test, train_episodes, folds)) > 1:
+        raise InputError("give only one of test, train_episodes and folds")
+    for name, value, least in (("train_episodes", train_episodes, 1), ("folds", folds, 2)):
+        if value is not None and (not isinstance(value, Integral) or value < least):
+            raise InputError(f"{name} is {value!r}, not a whole number of at least {least}")
+    if not 0 < confidence < 1:
+        raise InputError(f"confidence is {confidence!r}; give a share such as 0.95")

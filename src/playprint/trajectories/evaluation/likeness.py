@@ -1,0 +1,64 @@
+"""Can samples be told from real strokes, and can players be told from each other?"""
+
+import numpy as np
+
+from playprint.kernels import Floats, blocks, thread_count
+from playprint.progress import announce
+from playprint.trajectories.identity import Identifier
+from playprint.trajectories.state import Imitator
+from playprint.trajectories.strokes import Strokes
+
+BLOCK = 10
+FOLDS, TREES, MIN_STROKES, MAX_STROKES = 5, 200, 50, 5000
+_INNER_POINTS = slice(7, 49, 7)
+
+
+def identification(identifier: Identifier, test: Strokes) -> dict[str, float] | None:
+    """How often a block of ten consecutive test strokes is given to the right player."""
+    position = {player: index for index, player in enumerate(identifier.players)}
+    found = [
+        (position[player], [test.items[row].points for row in own[block]])
+        for player, own in test.by_player.items()
+        for block in blocks(len(own) // BLOCK * BLOCK, BLOCK)
+        if player in position
+    ]
+    if not found or len(position) < 2:
+        return None
+    odds = identifier.probabilities([points for _, points in found])
+    return {
+        "accuracy": float(np.mean(odds.argmax(axis=1) == [truth for truth, _ in found])),
+        "mean_probability": float(odds.max(axis=1).mean()),
+        "chance": 1 / len(position),
+        "blocks": len(found),
+    }
+
+
+def sample_auc(imitator: Imitator, test: Strokes, seed: int) -> float | None:
+    """The ROC AUC of extra trees that tell samples from real strokes. 0.5 is indistinguishable."""
+    from sklearn.ensemble import ExtraTreesClassifier
+    from sklearn.metrics import roc_auc_score
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
+    if len(test) < MIN_STROKES:
+        return None
+    announce("Telling samples from real strokes")
+    rng = np.random.default_rng(seed)
+    test = test.take(rng.permutation(len(test))[:MAX_STROKES])
+    pairs = zip(test.owners, test.items, strict=True)
+    samples = np.array([imitator.sample(player, stroke.situation, rng) for player, stroke in pairs])
+    rows = np.concatenate([_measures(paths, test.lengths) for paths in (test.paths, samples)])
+    sampled = np.repeat([False, True], len(test))
+    # A stroke and its sample share a fold, since they share a distance.
+    folds = PredefinedSplit(np.tile(np.arange(len(test)) % FOLDS, 2))
+    judge = ExtraTreesClassifier(
+        TREES, min_samples_leaf=3, random_state=seed, n_jobs=thread_count()
+    )
+    odds = cross_val_predict(judge, rows, sampled, cv=folds, method="predict_proba")[:, 1]
+    # Threads add up the trees' votes in any order; rounding keeps ties as ties.
+    return float(roc_auc_score(sampled, odds.round(9)))
+
+
+def _measures(paths: Floats, lengths: Floats) -> Floats:
+    travelled = np.linalg.norm(np.diff(paths[:, :, 1:], axis=1), axis=2).sum(axis=1)
+    inner = paths[:, _INNER_POINTS, 1:].reshape(len(paths), -1)
+    return np.column_stack([inner, travelled, paths[:, -1, 0], lengths])

@@ -1,0 +1,59 @@
+"""Which features of a state tell players apart: Table III of the clustering paper."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from playprint.kernels import Floats
+from playprint.trajectories.geometry import acd
+from playprint.trajectories.papers.clusters import ClustersImitator
+from playprint.trajectories.papers.settings import PaperSettings
+from playprint.trajectories.state import TrajectoryState
+from playprint.trajectories.zones import ZONES, zone_state
+
+MAX_PLAYERS = 32  # The mean over more of them hardly moves.
+
+
+def insights(state: TrajectoryState) -> pl.DataFrame:
+    """Pearson's r of each zone score, and of the length, with how far players depart from generic.
+
+    For `clusters` that is the paper's measure. The other methods have no likelihoods to compare,
+    so the departure is the ACD between a player's path and the generic one, in kept situations.
+    """
+    imitator, kinds = state.imitator, state.intake.kinds
+    if isinstance(imitator, ClustersImitator):
+        return learning_insights(imitator, kinds)
+    known = state.identifier.players
+    players = sorted(known, key=lambda player: -known[player].strokes)[:MAX_PLAYERS]
+    states, departures = [], []
+    for scene in state.scenes:
+        paths = np.array([imitator.predict(player, scene.situation) for player in players])
+        departures.append(acd(paths, imitator.predict(None, scene.situation)).mean())
+        states.append(zone_state(scene.ends, scene.objects, len(kinds), PaperSettings.zone_falloff))
+    return _correlations(np.array(states), np.array(departures), kinds)
+
+
+def learning_insights(imitator: ClustersImitator, kinds: Sequence[str]) -> pl.DataFrame:
+    """The state clusters' centres against the mean change in their likelihoods."""
+    return _correlations(imitator.database.state_centres, imitator.learning_changes(), kinds)
+
+
+def _correlations(states: Floats, departures: Floats, kinds: Sequence[str]) -> pl.DataFrame:
+    from scipy.stats import pearsonr
+
+    names: list[tuple[str, str | None, int | None]] = [
+        (f"{kind}, zone {zone}", kind, zone) for kind in kinds for zone in range(1, ZONES + 1)
+    ]
+    rows = []
+    for name, column in zip([*names, ("length", None, None)], states.T, strict=True):
+        defined = len(column) > 2 and _varies(column) and _varies(departures)
+        rows.append(
+            (*name, *(map(float, pearsonr(column, departures)) if defined else (None, None)))
+        )
+    types = {"feature": pl.String, "kind": pl.String, "zone": pl.Int64}
+    return pl.DataFrame(rows, schema={**types, "r": pl.Float64, "p": pl.Float64}, orient="row")
+
+
+def _varies(values: Floats) -> bool:
+    return bool(np.ptp(values) > 1e-9 * max(np.abs(values).max(), 1))

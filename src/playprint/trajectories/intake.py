@@ -1,0 +1,164 @@
+"""Checked tables and single calls, turned into situations and strokes."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from playprint.errors import InputError
+from playprint.kernels import Floats
+from playprint.model import warn
+from playprint.tables import Table, join_objects
+from playprint.tables.names import count_of, listing, standard_name
+from playprint.trajectories.context import ContextCoding
+from playprint.trajectories.geometry import goes_somewhere
+from playprint.trajectories.strokes import Situation, Stroke, Strokes
+
+MAX_KINDS = 32  # Each adds features to every stroke.
+MAX_COORDINATE = 1e15  # Beyond it, floats no longer hold whole units.
+
+Objects = Iterable[tuple[str, float, float]]
+_ENDS = ["start_x", "start_y", "goal_x", "goal_y"]
+
+
+@dataclass(frozen=True)
+class Intake:
+    """The kinds of object and the context columns that a model knows."""
+
+    kinds: tuple[str, ...]
+    context: ContextCoding
+
+    @classmethod
+    def fit(cls, table: Table, objects: Table | None, *, with_context: bool) -> Self:
+        kinds: list[str] = []
+        if objects is not None:
+            counts = join_objects(table, objects)["kind"].value_counts()
+            kinds = counts.sort("count", "kind", descending=[True, False])["kind"].to_list()
+        if rare := kinds[MAX_KINDS:]:
+            warn(f"only the {MAX_KINDS} commonest kinds of object are used, not {listing(rare)}")
+        firsts = table.frame[table.offsets()[:-1]].select(table.features if with_context else ())
+        return cls(tuple(sorted(kinds[:MAX_KINDS])), ContextCoding.fit(firsts, table.angles))
+
+    def strokes(self, table: Table, objects: Table | None) -> Strokes:
+        """The strokes that can be learned from. The others are counted in a warning."""
+        table.require("player", why="each stroke is learned as some player's")
+        found = usable_points(table)
+        firsts = table.frame[table.offsets()[:-1]]
+        ends = np.zeros((len(firsts), 4))
+        for group, points in found.items():
+            ends[group] = points[[0, -1], 1:].ravel()
+        situations = self._situations(table, firsts, ends, objects)
+        strokes = [Stroke(situations[group], points) for group, points in found.items()]
+        return Strokes(
+            strokes, firsts["player"].gather(list(found)).to_list(), np.array(list(found))
+        )
+
+    def queries(self, table: Table, objects: Table | None) -> list[Situation]:
+        return self._situations(table, table.frame, _coordinates(table, _ENDS), objects)
+
+    def situation(
+        self, ends: Floats, objects: Objects | None, context: Mapping[str, Any] | None
+    ) -> Situation:
+        """The situation of a single call."""
+        rows = []
+        for thing in () if objects is None else objects:
+            try:
+                kind, x, y = thing
+                place = float(x), float(y)
+            except (TypeError, ValueError, OverflowError):
+                raise InputError(f"an object is {thing!r}, not (kind, x, y)") from None
+            if not math.hypot(*place) < MAX_COORDINATE:
+                raise InputError(f"an object is {thing!r}, which is at no finite place")
+            if str(kind) in self.kinds:
+                rows.append((self.kinds.index(str(kind)), *place))
+        values = {standard_name(name): value for name, value in (context or {}).items()}
+        if missing := [column.name for column in self.context.columns if column.name not in values]:
+            raise InputError(
+                f"context lacks {listing(missing)}, which the model was fitted with; "
+                "give None for a value that is not known"
+            )
+        placed = np.array(sorted(rows), dtype=np.float64).reshape(-1, 3)
+        return Situation(ends, placed, self.context.encode(values))
+
+    def _situations(
+        self, table: Table, firsts: pl.DataFrame, ends: Floats, objects: Table | None
+    ) -> list[Situation]:
+        names = self.context.names
+        table.require(*names, why="the model was fitted with it; fit with --ignore to do without")
+        rows = firsts.select(names).iter_rows(named=True) if names else [{}] * len(firsts)
+        try:
+            contexts = [self.context.encode(row) for row in rows]
+        except InputError as error:
+            raise InputError(f"{table.source}: {error}") from None
+        return list(map(Situation, ends, self._objects(table, len(firsts), objects), contexts))
+
+    def _objects(self, table: Table, groups: int, objects: Table | None) -> list[Floats]:
+        if objects is None:
+            if self.kinds:
+                warn(f"the model knows objects ({listing(self.kinds)}), but none were given")
+            return [np.zeros((0, 3))] * groups
+        _coordinates(objects, ["x", "y"])
+        joined = join_objects(table, objects)
+        known = joined.filter(pl.col("kind").is_in(self.kinds))
+        if strange := sorted(set(joined["kind"].unique()) - set(self.kinds)):
+            count = count_of(len(joined) - len(known), "object")
+            warn(f"{objects.source}: left out {count} of kinds the model lacks: {listing(strange)}")
+        index = pl.col("kind").cast(pl.Enum(self.kinds)).to_physical().cast(pl.Float64)
+        rows = np.array(known.select(index, "x", "y").to_numpy(), order="C").reshape(-1, 3)
+        return np.split(rows, np.searchsorted(known["group"].to_numpy(), np.arange(1, groups)))
+
+
+def usable_points(table: Table) -> dict[int, Floats]:
+    """The points of each stroke that goes somewhere, by its position in the table."""
+    strokes = np.split(_coordinates(table, ["t", "x", "y"]), table.offsets()[1:-1])
+    found = {group: points for group, points in enumerate(strokes) if goes_somewhere(points)}
+    if not found:
+        raise InputError(
+            f"{table.source} has no stroke of two or more points that ends away from its start. "
+            "Check which columns are the stroke's id, x and y"
+        )
+    if skipped := len(strokes) - len(found):
+        count = count_of(skipped, "stroke")
+        warn(f"{table.source}: skipped {count} of one point, or ending where it began")
+    return found
+
+
+def checked_ends(start: ArrayLike, goal: ArrayLike) -> Floats:
+    try:
+        ends = np.array([start, goal], dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        ends = np.zeros(0)
+    if ends.shape != (2, 2) or not np.abs(ends).max() < MAX_COORDINATE:
+        raise InputError(f"start is {start!r} and goal is {goal!r}; each must be a finite (x, y)")
+    return ends.ravel()
+
+
+def checked_points(points: ArrayLike) -> Floats:
+    """Rows of (t, x, y) in order of time, or of (x, y). Rows with an empty cell are dropped."""
+    try:
+        rows = np.array(points, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"points must be rows of numbers (t, x, y): {error}") from None
+    if rows.ndim != 2 or rows.shape[1] not in (2, 3):
+        raise InputError(f"points has the shape {rows.shape}; give rows of (t, x, y) or (x, y)")
+    if not (finite := np.isfinite(rows)).all():
+        warn(f"dropped {count_of(int((~finite.all(axis=1)).sum()), 'point')} with an empty cell")
+        rows = rows[finite.all(axis=1)]
+    if np.abs(rows[:, -2:]).max(initial=0) >= MAX_COORDINATE:
+        raise InputError(f"points has a coordinate beyond the limit of {MAX_COORDINATE:g}")
+    return rows[np.argsort(rows[:, 0], kind="stable")] if rows.shape[1] == 3 else rows
+
+
+def _coordinates(table: Table, names: list[str]) -> Floats:
+    rows = np.array(table.frame.select(names).to_numpy(), dtype=np.float64, order="C")
+    if len(beyond := np.argwhere(np.abs(rows) >= MAX_COORDINATE)):
+        row, column = (int(index) for index in beyond[0])
+        raise InputError(
+            f"{table.source}, stroke {table.frame['stroke'][row]}: {names[column]} is "
+            f"{rows[row, column]:g}, beyond the limit of {MAX_COORDINATE:g}"
+        )
+    return rows

@@ -1,0 +1,175 @@
+"""The `neighbours` method: k-NN in a database that is drawn to match a player's habits."""
+
+import zlib
+from dataclasses import dataclass, field
+from typing import Annotated, Self
+
+import numpy as np
+
+from playprint.kernels import Floats, Ints, Singles
+from playprint.storage.layout import Shape, expect
+from playprint.trajectories.geometry import PATH_POINTS, smooth, straight_length, to_path
+from playprint.trajectories.papers.database import Clustered, Database, squared_distances
+from playprint.trajectories.papers.responses import Responses
+from playprint.trajectories.papers.settings import PaperSettings
+from playprint.trajectories.strokes import Situation, Stroke, Strokes, keep_latest
+from playprint.trajectories.zones import ZONES, zone_state
+
+# The paper's databases hold 1,500 instances, and its players drew 1,950 strokes each.
+DATABASE_SHARE = 1500 / 1950
+MIN_DATABASE = 50
+MAX_LEARNED = 512  # strokes from after the fit that a player's database may draw on
+
+
+@dataclass(frozen=True)
+class Instances:
+    """Strokes to search among."""
+
+    states: Annotated[Floats, Shape("held", "state")]
+    paths: Annotated[Singles, Shape("held", PATH_POINTS, 3)]
+    lengths: Annotated[Floats, Shape("held")]
+
+    def nearest(self, state: Floats, length: float, settings: PaperSettings) -> Responses:
+        """The k nearest, weighted by a Gaussian whose width is the distance of the furthest."""
+        distances = squared_distances(self.states, state)
+        k = min(settings.k, len(distances))
+        close = np.flatnonzero(distances <= np.partition(distances, k - 1)[k - 1])
+        rows = close[np.argsort(distances[close], kind="stable")[:k]]
+        scaled = distances[rows] / max(distances[rows[-1]], 1e-300)
+        weights = np.exp(settings.influence**2 * (scaled[0] - scaled))
+        return Responses(self.paths[rows], weights, length / self.lengths[rows])
+
+    def check(self) -> None:
+        expect((self.lengths > 0).all(), "strokes that go somewhere")
+
+
+@dataclass
+class Habits:
+    """The player model: how often each cell was used. `learned` came after the fit."""
+
+    cells: Annotated[Ints, Shape("used", into="cells")]
+    counts: Annotated[Ints, Shape("used")]
+    learned: Instances
+    learned_cells: Annotated[Ints, Shape("learned", into="cells")]
+    drawn: Instances | None = field(default=None, init=False)
+
+    def check(self) -> None:
+        expect((self.counts > 0).all() and (np.diff(self.cells) > 0).all(), "counts by cell")
+        expect(len(self.learned_cells) == len(self.learned.lengths), "a cell for each stroke")
+
+
+@dataclass(frozen=True)
+class NeighboursImitator:
+    settings: PaperSettings
+    kinds: int
+    seed: int
+    database_size: int
+    database: Database
+    generic: Habits
+    players: dict[str, Habits]
+
+    @classmethod
+    def fit(cls, strokes: Strokes, *, kinds: int, settings: PaperSettings, seed: int) -> Self:
+        states, paths = describe(strokes, kinds, settings)
+        clustered = Clustered.build(states, paths, strokes.lengths, strokes.player_index, settings)
+        database = clustered.database
+        size = max(round(DATABASE_SHARE * len(strokes) / len(strokes.by_player)), MIN_DATABASE)
+        players = {
+            player: _habits(database, clustered.cells[rows][clustered.rows[rows] >= 0])
+            for player, rows in strokes.by_player.items()
+        }
+        generic = _habits(database, database.cells)
+        return cls(
+            settings, kinds, seed, settings.database_size or size, database, generic, players
+        )
+
+    def predict(self, player: str | None, situation: Situation) -> Floats:
+        return self._responses(player, situation).combined()
+
+    def sample(self, player: str | None, situation: Situation, rng: np.random.Generator) -> Floats:
+        return self._responses(player, situation).sampled(rng)
+
+    def learn(self, player: str, stroke: Stroke) -> None:
+        """Count the stroke's cell. The player's database is drawn again when it is next needed."""
+        state = state_of(stroke.situation, self.kinds, self.settings)
+        path = to_path(smooth(stroke.points))
+        cell = self.database.closest_cell(state, path)
+        if player not in self.players:
+            self.players[player] = _habits(self.database, self.database.cells[:0])
+        habits = self.players[player]
+        at = int(np.searchsorted(habits.cells, cell))
+        if at == len(habits.cells) or habits.cells[at] != cell:
+            habits.cells = np.insert(habits.cells, at, cell)
+            habits.counts = np.insert(habits.counts, at, 0)
+        habits.counts[at] += 1
+        length = np.array([straight_length(stroke.situation.ends)])
+        habits.learned = Instances(
+            keep_latest(habits.learned.states, state[None], MAX_LEARNED),
+            keep_latest(habits.learned.paths, path[None], MAX_LEARNED),
+            keep_latest(habits.learned.lengths, length, MAX_LEARNED),
+        )
+        habits.learned_cells = keep_latest(habits.learned_cells, np.array([cell]), MAX_LEARNED)
+        habits.drawn = None
+
+    def _responses(self, player: str | None, situation: Situation) -> Responses:
+        instances = self._database_of(player)
+        state = state_of(situation, self.kinds, self.settings)
+        return instances.nearest(state, straight_length(situation.ends), self.settings)
+
+    def _database_of(self, player: str | None) -> Instances:
+        habits = self.generic if player is None else self.players.get(player, self.generic)
+        if habits.drawn is None:
+            rng = np.random.default_rng([self.seed, zlib.crc32(habits.counts.tobytes())])
+            habits.drawn = draw_database(self.database, habits, self.database_size, rng)
+        # Pruning may have left nothing of this player.
+        return habits.drawn if len(habits.drawn.lengths) else self._database_of(None)
+
+    def sizes(self) -> dict[str, int]:
+        return {"state": max(ZONES * self.kinds, 1), **self.database.sizes()}
+
+    def check(self) -> None:
+        whole = np.array_equal(self.generic.cells, np.unique(self.database.cells))
+        expect(whole and min(self.kinds, self.seed, self.database_size - 1) >= 0, "a generic model")
+
+
+def state_of(situation: Situation, kinds: int, settings: PaperSettings) -> Floats:
+    """The zone scores: 18 for three kinds. A game without objects has only the length to go by."""
+    state = zone_state(situation.ends, situation.objects, kinds, settings.zone_falloff)
+    return state[:-1] if kinds else state
+
+
+def describe(strokes: Strokes, kinds: int, settings: PaperSettings) -> tuple[Floats, Floats]:
+    """Each stroke's state, and its smoothed path."""
+    states = np.array([state_of(stroke.situation, kinds, settings) for stroke in strokes.items])
+    return states, np.array([to_path(smooth(stroke.points)) for stroke in strokes.items])
+
+
+def draw_database(
+    database: Database, habits: Habits, size: int, rng: np.random.Generator
+) -> Instances:
+    """Pick a cell by the player's odds, take an instance that is left in it, and repeat.
+
+    Done at once: each cell hands out its instances at the ticks of a Poisson clock whose rate is
+    the player's count, and the first `size` ticks win.
+    """
+    first = database.cell_starts[habits.cells]
+    held = database.cell_starts[habits.cells + 1] - first
+    rows = np.repeat(first - np.cumsum(held) + held, held) + np.arange(held.sum())
+    cells = np.r_[database.cells[rows], habits.learned_cells]
+    order = np.argsort(cells + rng.random(len(cells)) / 2)
+    cells = cells[order]
+    ticks = np.r_[0.0, np.cumsum(rng.exponential(size=len(cells)))]
+    rate = habits.counts[np.minimum(np.searchsorted(habits.cells, cells), len(habits.cells) - 1)]
+    chosen = order[np.argsort((ticks[1:] - ticks[np.searchsorted(cells, cells)]) / rate)[:size]]
+    old, new = rows[chosen[chosen < len(rows)]], chosen[chosen >= len(rows)] - len(rows)
+    return Instances(
+        np.concatenate([database.states[old], habits.learned.states[new]]),
+        np.concatenate([database.paths[old], habits.learned.paths[new]]),
+        np.concatenate([database.lengths[old], habits.learned.lengths[new]]),
+    )
+
+
+def _habits(database: Database, cells: Ints) -> Habits:
+    nothing = Instances(database.states[:0], database.paths[:0], database.lengths[:0])
+    used, counts = np.unique(cells, return_counts=True)
+    return Habits(used, counts, nothing, cells[:0])

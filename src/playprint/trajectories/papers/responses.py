@@ -1,0 +1,34 @@
+"""The stored strokes that answer a situation, and how they become one path."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playprint.kernels import Floats, Singles
+from playprint.trajectories.variation import vary
+
+
+class Responses(NamedTuple):
+    """`stretch` is the asked stroke's straight length over that of each stored one."""
+
+    paths: Singles
+    weights: Floats
+    stretch: Floats
+
+    def combined(self) -> Floats:
+        """The weighted average, point by point."""
+        paths = self._retimed()
+        flat: Floats = self.weights / self.weights.sum() @ paths.reshape(len(paths), -1)
+        return flat.reshape(paths.shape[1:])
+
+    def sampled(self, rng: np.random.Generator) -> Floats:
+        """One of the strokes, drawn by weight, and varied."""
+        paths = self._retimed()
+        first, second = paths[rng.choice(len(paths), 2, p=self.weights / self.weights.sum())]
+        return vary(first, self.combined(), second, np.zeros(0), rng)
+
+    def _retimed(self) -> Floats:
+        # The papers have no time. A hand takes less than twice as long over twice the distance.
+        paths = self.paths.astype(np.float64)
+        paths[:, :, 0] *= np.sqrt(self.stretch)[:, None]
+        return paths

@@ -1,0 +1,87 @@
+"""Each player's style, in figures and in words."""
+
+import numpy as np
+import polars as pl
+
+from playprint.kernels import Floats
+from playprint.trajectories.descriptors import TRAITS
+from playprint.trajectories.state import TrajectoryState
+from playprint.trajectories.strokes import Situation
+
+_WORDS = {
+    "speed": ("slow", "fast"),
+    "bow": ("bows to the right", "bows to the left"),
+    "detour": ("direct", "roundabout"),
+    "overshoot": ("seldom overshoots", "overshoots"),
+    "halfway": ("dashes off, then homes in", "builds up speed late"),
+    "unsteadiness": ("smooth", "jerky"),
+}
+# In deviations of single strokes. Beyond it, about two thirds of a player's strokes are on that
+# side of the population's median.
+NOTABLE = 0.4
+MIN_STROKES, MOST_WORDS = 5, 4
+# An object is put this share of the length beside the way. A sidestep of another hundredth of the
+# length, beyond the population's, can be seen in a picture.
+PROBE_GAP, NOTABLE_SIDESTEP, PROBE_SCENES = 0.08, 0.01, 8
+
+
+def styles(state: TrajectoryState) -> pl.DataFrame:
+    """Player, strokes, a description, a typical value of each trait, and a sidestep by kind."""
+    kinds, rows = state.intake.kinds, []
+    usual = [sidestep(state, None, kind) for kind in range(len(kinds))]
+    for player, known in state.identifier.players.items():
+        sidesteps = [sidestep(state, player, kind) for kind in range(len(kinds))]
+        phrases = [
+            (abs(score) / NOTABLE, _WORDS[trait][int(score > 0)])
+            for trait, score in zip(TRAITS, known.traits, strict=True)
+        ] + [
+            (abs(own - other) / NOTABLE_SIDESTEP, _reaction(kind, own, other))
+            for kind, own, other in zip(kinds, sidesteps, usual, strict=True)
+        ]
+        words = [phrase for size, phrase in sorted(phrases, reverse=True)[:MOST_WORDS] if size >= 1]
+        text = "; ".join(words) or "much like the others"
+        typical = state.identifier.scores.invert(known.traits)
+        enough = known.strokes >= MIN_STROKES
+        rows.append(
+            (player, known.strokes, text if enough else "too few strokes", *typical, *sidesteps)
+        )
+    names = ["player", "strokes", "description", *TRAITS, *(f"sidestep_{kind}" for kind in kinds)]
+    return pl.DataFrame(rows, schema=names, orient="row")
+
+
+def sidestep(state: TrajectoryState, player: str | None, kind: int) -> float:
+    """How far the middle of a path moves away from an object beside it, as a share of the length."""
+    shifts = []
+    for scene in state.scenes[:PROBE_SCENES]:
+        left, right = (
+            state.imitator.predict(player, _with_object(scene.situation, kind, gap))
+            for gap in (PROBE_GAP, -PROBE_GAP)
+        )
+        shifts.append((right - left)[len(left) // 2, 2] / 2)
+    return float(np.mean(shifts))
+
+
+def compass(state: TrajectoryState, player: str | None, directions: int = 8) -> Floats:
+    """The player's paths outward from the middle of the field, as (x, y) in typical lengths."""
+    ends = np.array([scene.ends for scene in state.scenes])
+    centre = np.median(ends.reshape(-1, 2), axis=0)
+    length = np.median(np.hypot(*(ends[:, 2:] - ends[:, :2]).T))
+    context = np.mean([scene.context for scene in state.scenes], axis=0)
+    lines = []
+    for angle in np.linspace(0, 2 * np.pi, directions, endpoint=False):
+        half = length / 2 * np.array([np.cos(angle), np.sin(angle)])
+        situation = Situation(np.r_[centre - half, centre + half], np.zeros((0, 3)), context)
+        lines.append((state.answer(player, situation)[:, 1:] - (centre - half)) / length)
+    return np.array(lines)
+
+
+def _with_object(situation: Situation, kind: int, gap: float) -> Situation:
+    start, goal = situation.ends.view(np.complex128)
+    place = start + (goal - start) * complex(0.5, gap)
+    return situation._replace(objects=np.array([[kind, place.real, place.imag]]))
+
+
+def _reaction(kind: str, own: float, usual: float) -> str:
+    if abs(own) < abs(usual):
+        return f"heeds {kind} less than most"
+    return f"steers well clear of {kind}" if own > 0 else f"goes out of the way for {kind}"

@@ -1,0 +1,110 @@
+"""A new stroke from a real one: the same hand, on another attempt.
+
+A best guess is too smooth to pass for a person, and an average of strokes loses their tremor and
+their pauses. So a sample keeps one real stroke's fine grain, and changes its course and its pacing
+by as much as the player's strokes differ from one another.
+"""
+
+import math
+
+import numpy as np
+
+from playprint.kernels import Floats, kernel
+from playprint.trajectories.geometry import PATH_POINTS, PROGRESS
+
+COURSE_WAVES = 4
+_ORDERS = np.arange(1.0, COURSE_WAVES + 1)
+# The share of new course in a sample. More would be more novel, and easier to tell from a person.
+NOVELTY = 0.45
+PACE_CHANGE, DURATION_CHANGE = 0.5, 0.1
+# Without these floors, a player who has shown one stroke, or only straight ones, would be copied.
+LEAST_COURSE_CHANGE, LEAST_PACE_CHANGE = 0.003, 0.01
+MOST_PACE_CHANGE = 0.05
+
+
+def carry_over(path: Floats, expected_then: Floats, expected_now: Floats) -> Floats:
+    """Move a real path to another situation, keeping how it departed from what was expected."""
+    carried = _swerved(path, _course(expected_now) - _course(expected_then))
+    if path[-1, 0] > 0 and expected_then[-1, 0] > 0:
+        carried[:, 0] *= expected_now[-1, 0] / expected_then[-1, 0]
+    else:
+        carried[:, 0] = expected_now[:, 0]
+    return carried
+
+
+def vary(
+    path: Floats, expected: Floats, other: Floats, durations: Floats, rng: np.random.Generator
+) -> Floats:
+    """Vary `path` around the `expected` one. `other`, a second real path, shows how much.
+
+    A device reports whole frames, so real strokes last only certain times. The result lasts one
+    of the real `durations`, if some are near.
+    """
+    usual = _course(expected)
+    own, theirs = _course(path) - usual, _course(other) - usual
+    theirs *= math.sqrt(own @ own / (theirs @ theirs + 1e-12))
+    # The old departure shrinks as the new one is mixed in, which keeps the spread as it was.
+    change = (math.sqrt(1 - NOVELTY**2) - 1) * own
+    change += NOVELTY * theirs * rng.choice((-1.0, 1.0))
+    change += rng.normal(0, LEAST_COURSE_CHANGE, COURSE_WAVES) / _ORDERS**2
+
+    lead = float(np.abs(_travelled(path) - _travelled(other)).mean())
+    pace = min(max(PACE_CHANGE * lead, LEAST_PACE_CHANGE), MOST_PACE_CHANGE)
+    varied = _repaced(_swerved(path, change), rng.normal(0, pace, COURSE_WAVES) / _ORDERS**2)
+
+    if path[-1, 0] > 0:
+        near = durations[np.abs(durations / path[-1, 0] - 1) < DURATION_CHANGE] / path[-1, 0]
+        stretch = rng.uniform(1 - DURATION_CHANGE, 1 + DURATION_CHANGE)
+        varied[:, 0] *= near[rng.integers(len(near))] if len(near) > 1 else stretch
+    return varied
+
+
+@kernel
+def _swerved(path: Floats, waves: Floats) -> Floats:
+    """Add a sideways swing. It follows the distance travelled, so that a pause stays a pause."""
+    travelled, swerved = _travelled(path), path.copy()
+    for index in range(1, PATH_POINTS - 1):
+        for wave in range(COURSE_WAVES):
+            swerved[index, 2] += waves[wave] * math.sin((wave + 1) * math.pi * travelled[index])
+    return swerved
+
+
+@kernel
+def _repaced(path: Floats, waves: Floats) -> Floats:
+    """The same line, with its points slid along it."""
+    repaced, position = path.copy(), 0.0
+    for index in range(1, PATH_POINTS - 1):
+        warped = PROGRESS[index]
+        for wave in range(len(waves)):
+            warped += waves[wave] * math.sin((wave + 1) * math.pi * PROGRESS[index])
+        position = min(max(warped * (PATH_POINTS - 1), position), PATH_POINTS - 1)
+        before = min(int(position), PATH_POINTS - 2)
+        for axis in range(1, 3):
+            step = path[before + 1, axis] - path[before, axis]
+            repaced[index, axis] = path[before, axis] + (position - before) * step
+    return repaced
+
+
+@kernel
+def _travelled(path: Floats) -> Floats:
+    """The share of the path's length that lies behind each point."""
+    shares = np.zeros(PATH_POINTS)
+    for index in range(1, PATH_POINTS):
+        step = math.hypot(path[index, 1] - path[index - 1, 1], path[index, 2] - path[index - 1, 2])
+        shares[index] = shares[index - 1] + step
+    for index in range(PATH_POINTS):
+        shares[index] /= shares[-1]
+    return shares
+
+
+@kernel
+def _course(path: Floats) -> Floats:
+    """The sideways swing, as sine waves over the distance travelled."""
+    travelled, waves = _travelled(path), np.zeros(COURSE_WAVES)
+    for index in range(1, PATH_POINTS - 1):
+        width = travelled[index + 1] - travelled[index - 1]
+        for wave in range(COURSE_WAVES):
+            waves[wave] += (
+                width * path[index, 2] * math.sin((wave + 1) * math.pi * travelled[index])
+            )
+    return waves
