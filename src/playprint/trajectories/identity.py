@@ -71,6 +71,11 @@ class Identifier:
         known.mean += (embedding - known.mean) / min(known.strokes, MEMORY)
         known.traits += (traits - known.traits) / min(known.strokes, MEMORY)
 
+    def busiest(self, most: int | None) -> list[str]:
+        """The players with most strokes, in the order in which they were met."""
+        chosen = set(sorted(self.players, key=lambda name: -self.players[name].strokes)[:most])
+        return [player for player in self.players if player in chosen]
+
     def probabilities(self, groups: list[list[Floats]]) -> Floats:
         """For each group of strokes by one hand, the probability of each of `players`."""
         rows = [np.array([describe(points) for points in group]) for group in groups]

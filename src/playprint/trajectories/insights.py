@@ -24,8 +24,7 @@ def insights(state: TrajectoryState) -> pl.DataFrame:
     imitator, kinds = state.imitator, state.intake.kinds
     if isinstance(imitator, ClustersImitator):
         return learning_insights(imitator, kinds)
-    known = state.identifier.players
-    players = sorted(known, key=lambda player: -known[player].strokes)[:MAX_PLAYERS]
+    players = state.identifier.busiest(MAX_PLAYERS)
     states, departures = [], []
     for scene in state.scenes:
         paths = np.array([imitator.predict(player, scene.situation) for player in players])

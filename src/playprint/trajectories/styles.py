@@ -25,11 +25,15 @@ MIN_STROKES, MOST_WORDS = 5, 4
 PROBE_GAP, NOTABLE_SIDESTEP, PROBE_SCENES = 0.08, 0.01, 8
 
 
-def styles(state: TrajectoryState) -> pl.DataFrame:
-    """Player, strokes, a description, a typical value of each trait, and a sidestep by kind."""
+def styles(state: TrajectoryState, most: int | None = None) -> pl.DataFrame:
+    """Player, strokes, a description, a typical value of each trait, and a sidestep by kind.
+
+    `most` keeps only so many players, those with most strokes.
+    """
     kinds, rows = state.intake.kinds, []
     usual = [sidestep(state, None, kind) for kind in range(len(kinds))]
-    for player, known in state.identifier.players.items():
+    for player in state.identifier.busiest(most):
+        known = state.identifier.players[player]
         sidesteps = [sidestep(state, player, kind) for kind in range(len(kinds))]
         phrases = [
             (abs(score) / NOTABLE, _WORDS[trait][int(score > 0)])

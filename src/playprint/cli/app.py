@@ -1,0 +1,41 @@
+"""The command's entry point."""
+
+from typing import Annotated
+
+import typer
+
+import playprint
+from playprint.cli import demo, general, trajectories
+from playprint.cli.running import register
+
+app = typer.Typer(
+    name="playprint",
+    help="Learn how people play from gameplay telemetry.",
+    epilog="Example: playprint demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+register(app, demo.demo, general.convert, general.info, general.report)
+app.add_typer(trajectories.app, name="trajectories")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"playprint {playprint.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main() -> None:
+    app(prog_name="playprint")

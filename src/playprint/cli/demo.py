@@ -1,0 +1,51 @@
+"""The demo command: every job, end to end, on simulated play."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from playprint.cli.options import Seed
+
+if TYPE_CHECKING:
+    from playprint.reports.page import Chapter
+
+PLAYERS, GAMES = 8, 6
+
+
+def demo(
+    out: Annotated[Path, Option(help="The folder to write into.")] = Path("playprint-demo"),
+    seed: Seed = 0,
+) -> None:
+    """Run everything on simulated play, and write a report, with the data and models behind it.
+
+    \b
+    Example:
+      playprint demo --out demo
+    """
+    from playprint.reports.page import write_page
+
+    chapters = [_trajectories(out, seed)]
+    write_page(chapters, out / "report.html", note="All players in this report are simulated.")
+    print(f"Wrote the simulated play and its models to {out}")
+    print(f"The report is {(out / 'report.html').resolve()}")
+
+
+def _trajectories(out: Path, seed: int) -> "Chapter":
+    from playprint.games.space_navigator import simulate
+    from playprint.reports.trajectories import evaluation_chapter
+    from playprint.tables import write_table
+    from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
+    from playprint.trajectories.model import TrajectoryModel
+
+    play = simulate(players=PLAYERS, games=GAMES, seed=seed)
+    write_table(play.strokes, out / "strokes.parquet")
+    write_table(play.objects, out / "objects.parquet")
+    model = TrajectoryModel(seed=seed).fit(play.strokes, objects=play.objects)
+    model.save(out / "ghost.playprint")
+    evaluation = evaluate_trajectories(play.strokes, objects=play.objects, seed=seed)
+    setting = (
+        f"{PLAYERS} simulated players each played {GAMES} games of Space Navigator, drawing paths "
+        "from ships to their planets, around other ships and no-fly zones and through bonuses."
+    )
+    return evaluation_chapter(evaluation, setting=setting)

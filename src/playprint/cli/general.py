@@ -1,0 +1,81 @@
+"""The commands that serve every job: convert, info and report."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from playprint.cli.options import AsJson, ModelPath, OutTable, Roles
+from playprint.cli.output import check_output, print_facts, print_json, print_rows, save_table
+
+
+def convert(
+    files: Annotated[list[Path], Argument(help="Files or folders, in any known format.")],
+    out: OutTable,
+    roles: Roles,
+    spreadsheet: Annotated[
+        bool, Option("--spreadsheet", help="Keep a spreadsheet from reading text as formulas.")
+    ] = False,
+) -> None:
+    """Join recordings into one table, with our column names, in any table format.
+
+    \b
+    Example:
+      playprint convert logs/ --column player=@file --time-unit ms --out tracks.parquet
+    """
+    from playprint.formats import read_recordings
+    from playprint.tables.names import count_of
+
+    check_output(out, *files, table=True)
+    frame = read_recordings(files, **roles)
+    save_table(frame, out, count_of(len(frame), "row"), spreadsheet=spreadsheet)
+
+
+def info(
+    files: Annotated[list[Path], Argument(help="A model, or the files or folders of a table.")],
+    roles: Roles,
+    as_json: AsJson = False,
+) -> None:
+    """Say what a table or a model holds, and what looks wrong in it.
+
+    \b
+    Example:
+      playprint info strokes.csv
+    """
+    from playprint.storage.model_file import looks_like_model_file
+    from playprint.tables import describe
+
+    if len(files) == 1 and looks_like_model_file(files[0]):
+        from playprint.loading import load
+
+        (print_json if as_json else print_facts)(load(files[0]).summary())
+        return
+    summary = describe(files, **roles)
+    if as_json:
+        print_json(summary.to_dict())
+        return
+    facts = {"kind": summary.kind or "unknown", "rows": summary.rows, **summary.counts}
+    timing = {"seconds": summary.time_span, "samples_a_second": summary.sample_rate}
+    print_facts(facts | {k: v for k, v in timing.items() if v} | {"features": summary.features})
+    print()
+    header = ("column", "type", "empty", "distinct", "least", "greatest")
+    print_rows([header, *(list(vars(column).values()) for column in summary.columns)])
+    print()
+    print_rows([[f"- {problem}"] for problem in summary.problems] or [["Nothing looks wrong."]])
+
+
+def report(
+    model: ModelPath, out: Annotated[Path, Option(help="The HTML file to write.")]
+) -> None:
+    """Show what a model learned, in one self-contained page.
+
+    \b
+    Example:
+      playprint report ghost.playprint --out ghost.html
+    """
+    from playprint.loading import load
+    from playprint.reports.writing import write_report
+
+    check_output(out, model)
+    write_report(load(model), out)
+    print(f"Wrote {out}")

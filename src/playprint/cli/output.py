@@ -1,0 +1,75 @@
+"""How commands print figures and write files."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from playprint.errors import InputError
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from playprint.model import Model
+
+
+def print_json(figures: Mapping[str, Any]) -> None:
+    print(json.dumps(figures, indent=2, allow_nan=False))
+
+
+def print_facts(facts: Mapping[str, Any]) -> None:
+    """Print one name and its value on each line."""
+    print_rows((name.replace("_", " "), value) for name, value in facts.items())
+
+
+def print_rows(rows: Iterable[Sequence[Any]]) -> None:
+    """Print aligned columns, as plain text that no terminal width cuts short."""
+    from rich.cells import cell_len
+
+    cells = [[_text(value) for value in row] for row in rows]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    for row in cells:
+        padded = (cell + " " * (w - cell_len(cell)) for cell, w in zip(row, widths, strict=True))
+        print("  ".join(padded).rstrip())
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_text, value)) or "none"
+    if isinstance(value, float):
+        return f"{value:.6g}"
+    if isinstance(value, int):
+        return f"{value:,}"
+    # Names come from the user's files, and must not send codes to the terminal.
+    return "" if value is None else "".join(c if c.isprintable() else "?" for c in str(value))
+
+
+def check_output(out: Path | None, *inputs: Path | None, table: bool = False) -> None:
+    """Refuse, before any long work, an output that cannot be written or would destroy an input."""
+    from playprint.tables import check_table_path
+
+    if out is None:
+        return
+    if out.is_dir():
+        raise InputError(f"{out} is a folder; name a file to write")
+    if out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
+        raise InputError(f"{out} is also an input, which would be lost; write to another file")
+    if table:
+        check_table_path(out)
+
+
+def save_table(frame: "pl.DataFrame", out: Path, what: str, *, spreadsheet: bool = False) -> None:
+    from playprint.tables import write_table
+
+    write_table(frame, out, spreadsheet=spreadsheet)
+    print(f"Wrote {what} to {out}")
+
+
+def save_model(model: "Model[Any]", out: Path, *, as_json: bool) -> None:
+    """Write the model, and say what it holds."""
+    model.save(out)
+    if as_json:
+        print_json(model.summary())
+    else:
+        print_facts(model.summary())
+        print(f"Wrote {out}")

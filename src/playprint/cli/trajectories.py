@@ -1,0 +1,244 @@
+"""The `playprint trajectories` commands."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option, Typer
+
+from playprint.cli.options import (
+    AsJson,
+    ModelPath,
+    OutModel,
+    OutTable,
+    Paper,
+    Report,
+    Roles,
+    Seed,
+    Tables,
+    assignments,
+    split,
+)
+from playprint.cli.output import check_output, print_json, print_rows, save_model, save_table
+from playprint.cli.running import register
+
+if TYPE_CHECKING:
+    from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
+
+app = Typer(
+    help="What path would this player take? Who is playing?",
+    epilog="Example: playprint trajectories fit strokes.csv --out ghost.playprint",
+    no_args_is_help=True,
+)
+
+Objects = Annotated[list[Path] | None, Option(help="What was in view when each stroke began.")]
+Marks = list[str] | None
+METHODS = "auto|clusters|neighbours"
+
+
+def cut(
+    tracks: Tables,
+    out: OutTable,
+    *,
+    by: Annotated[
+        str, Option(metavar="auto|presses|pauses", help="auto: by presses, if there are any.")
+    ] = "auto",
+    press: Annotated[Marks, Option(metavar="COLUMN=VALUE", help="What marks a press.")] = None,
+    move: Annotated[Marks, Option(metavar="COLUMN=VALUE", help="What marks a move.")] = None,
+    min_speed: Annotated[
+        float | None, Option(help="Slower is a pause. Default: a tenth of the typical speed.")
+    ] = None,
+    min_pause: Annotated[float, Option(help="The seconds that a pause must last.")] = 0.2,
+    max_gap: Annotated[float, Option(help="Seconds without a row that break a stroke.")] = 1.0,
+    min_points: Annotated[int, Option(help="Leave out strokes of fewer points.")] = 5,
+    min_length: Annotated[float, Option(help="Leave out strokes whose ends are nearer.")] = 0.0,
+    min_duration: Annotated[float, Option(help="Leave out strokes of fewer seconds.")] = 0.0,
+    velocity: Annotated[
+        bool, Option("--velocity", help="Add the velocity before each stroke, as vx and vy.")
+    ] = False,
+    roles: Roles,
+) -> None:
+    """Cut tracks into strokes, at presses or at pauses.
+
+    \b
+    Example:
+      playprint trajectories cut mouse.csv --press state=Pressed --out strokes.csv
+    """
+    from playprint.tables.names import count_of
+    from playprint.trajectories.cut import cut_strokes
+
+    check_output(out, *tracks, table=True)
+    strokes = cut_strokes(
+        tracks,
+        by=by,
+        press=assignments("--press", press),
+        move=assignments("--move", move),
+        min_speed=min_speed,
+        min_pause=min_pause,
+        max_gap=max_gap,
+        min_points=min_points,
+        min_length=min_length,
+        min_duration=min_duration,
+        velocity=velocity,
+        **roles,
+    )
+    save_table(strokes, out, count_of(strokes["stroke"].n_unique(), "stroke"))
+    if unit := roles["time_unit"]:
+        print(f"Its t is on the input's clock, so read it with --time-unit {unit}")
+
+
+def fit(
+    strokes: Tables,
+    out: OutModel,
+    *,
+    objects: Objects = None,
+    method: Annotated[str, Option(metavar=METHODS, help="Ours, or a paper's.")] = "auto",
+    seed: Seed = 0,
+    as_json: AsJson = False,
+    roles: Roles,
+    paper: Paper,
+) -> None:
+    """Learn how the population and each player draw their strokes.
+
+    \b
+    Example:
+      playprint trajectories fit strokes.csv --objects objects.csv --out ghost.playprint
+    """
+    from playprint.trajectories.model import TrajectoryModel
+
+    check_output(out, *strokes, *(objects or ()))
+    model = TrajectoryModel(method=method, seed=seed, paper=paper)
+    save_model(model.fit(strokes, objects=objects, **roles), out, as_json=as_json)
+
+
+def update(
+    model: ModelPath,
+    strokes: Tables,
+    out: OutModel,
+    *,
+    objects: Objects = None,
+    as_json: AsJson = False,
+    roles: Roles,
+) -> None:
+    """Learn further strokes, of known or new players, without a refit.
+
+    \b
+    Example:
+      playprint trajectories update ghost.playprint today.csv --out ghost.playprint
+    """
+    from playprint.trajectories.model import TrajectoryModel
+
+    check_output(out, *strokes, *(objects or ()))
+    updated = TrajectoryModel.load(model).update(strokes, objects=objects, **roles)
+    save_model(updated, out, as_json=as_json)
+
+
+def predict(
+    model: ModelPath,
+    queries: Tables,
+    out: OutTable,
+    *,
+    objects: Objects = None,
+    sample: Annotated[
+        bool, Option("--sample", help="Draw a varied, human-like path, not the best guess.")
+    ] = False,
+    seed: Annotated[int | None, Option(min=0, help="For --sample. Default: the model's.")] = None,
+    roles: Roles,
+) -> None:
+    """Write the path that each query's player would take: 50 timed points.
+
+    \b
+    Example:
+      playprint trajectories predict ghost.playprint queries.csv --sample --out paths.csv
+    """
+    from playprint.tables.names import count_of
+    from playprint.trajectories.geometry import PATH_POINTS
+    from playprint.trajectories.model import TrajectoryModel
+
+    check_output(out, model, *queries, *(objects or ()), table=True)
+    loaded = TrajectoryModel.load(model)
+    paths = loaded.predict(queries, objects=objects, sample=sample, seed=seed, **roles)
+    save_table(paths, out, count_of(len(paths) // PATH_POINTS, "path"))
+
+
+def identify(model: ModelPath, strokes: Tables, out: OutTable, roles: Roles) -> None:
+    """Say which known player drew each episode's strokes.
+
+    \b
+    Example:
+      playprint trajectories identify ghost.playprint unknown.csv --out players.csv
+    """
+    from playprint.tables.names import count_of
+    from playprint.trajectories.model import TrajectoryModel
+
+    check_output(out, model, *strokes, table=True)
+    guesses = TrajectoryModel.load(model).identify(strokes, **roles)
+    save_table(guesses, out, f"the best match for {count_of(len(guesses), 'episode')}")
+
+
+def evaluate(
+    strokes: Tables,
+    *,
+    test: Annotated[
+        list[Path] | None, Option(help="Strokes to test on. Default: each player's last 30%.")
+    ] = None,
+    objects: Objects = None,
+    report: Report = None,
+    method: Annotated[
+        list[str] | None, Option(metavar=METHODS, help="The methods to compare. Default: all.")
+    ] = None,
+    train_episodes: Annotated[
+        int | None, Option(help="Train on each player's first episodes, and test on the rest.")
+    ] = None,
+    folds: Annotated[int | None, Option(help="Cross-validate within each player.")] = None,
+    min_length: Annotated[float, Option(help="Do not test strokes whose ends are nearer.")] = 0.0,
+    confidence: Annotated[float, Option(help="Of the intervals, which are over players.")] = 0.95,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+    roles: Roles,
+    paper: Paper,
+) -> None:
+    """Measure each method on strokes that it did not see.
+
+    \b
+    Example:
+      playprint trajectories evaluate strokes.csv --report report.html
+    """
+    from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
+
+    check_output(report, *strokes, *(test or ()), *(objects or ()))
+    evaluation = evaluate_trajectories(
+        strokes,
+        test=test,
+        objects=objects,
+        methods=split(method or []),
+        train_episodes=train_episodes,
+        folds=folds,
+        min_length=min_length,
+        confidence=confidence,
+        seed=seed,
+        paper=paper,
+        **roles,
+    )
+    if as_json:
+        print_json(evaluation.to_dict())
+    else:
+        _print_evaluation(evaluation)
+    if report:
+        from playprint.reports.writing import write_report
+
+        write_report(evaluation, report)
+        if not as_json:
+            print(f"Wrote {report}")
+
+
+def _print_evaluation(evaluation: "TrajectoryEvaluation") -> None:
+    from playprint.reports.trajectory_figures import findings, score_rows, tested
+
+    print(tested(evaluation), end="\n\n")
+    print_rows(score_rows(evaluation))
+    print()
+    for finding in findings(evaluation):
+        print(f"{finding.value}: {finding.meaning}")
+
+
+register(app, cut, fit, update, predict, identify, evaluate)

@@ -1,0 +1,27 @@
+"""The report on any model or evaluation."""
+
+from collections.abc import Callable
+from typing import Any
+
+from playprint.errors import InputError
+from playprint.files import StrPath
+from playprint.progress import announce
+from playprint.reports import trajectories
+from playprint.reports.page import Chapter, write_page
+from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
+from playprint.trajectories.model import TrajectoryModel
+
+_CHAPTERS: dict[type, Callable[[Any], Chapter]] = {
+    TrajectoryModel: trajectories.model_chapter,
+    TrajectoryEvaluation: trajectories.evaluation_chapter,
+}
+
+
+def write_report(subject: object, path: StrPath) -> None:
+    """Write one self-contained HTML page about a fitted model, or about an evaluation."""
+    for kind, chapter in _CHAPTERS.items():
+        if isinstance(subject, kind):
+            announce("Drawing the report")
+            write_page([chapter(subject)], path)
+            return
+    raise InputError(f"a report is about a model or an evaluation, not a {type(subject).__name__}")
