@@ -1,8 +1,10 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from typer.testing import CliRunner
 
 ROOT = Path(__file__).parent.parent
 
@@ -32,3 +34,29 @@ def real_data(need):
     folder = Path(os.environ.get("PLAYPRINT_DATA", ROOT.parent / "shared" / "data"))
     need(folder.is_dir(), f"no real data in {folder}; set PLAYPRINT_DATA")
     return folder
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Run a command in a scratch folder, and expect an exit code."""
+    from playprint.cli.app import app
+
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments, code=0):
+        result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        assert result.exit_code == code, result.output
+        return result
+
+    return invoke
+
+
+@pytest.fixture(scope="session")
+def browser(need):
+    from playwright.sync_api import sync_playwright
+
+    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    need(program, "no Chromium on the PATH")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        yield playwright.chromium.launch(executable_path=program, args=quiet)

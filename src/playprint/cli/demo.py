@@ -36,14 +36,12 @@ def _trajectories(out: Path, seed: int) -> "Chapter":
     from playprint.reports.trajectories import evaluation_chapter
     from playprint.tables import write_table
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
-    from playprint.trajectories.model import TrajectoryModel
 
     play = simulate(players=PLAYERS, games=GAMES, seed=seed)
     write_table(play.strokes, out / "strokes.parquet")
     write_table(play.objects, out / "objects.parquet")
-    model = TrajectoryModel(seed=seed).fit(play.strokes, objects=play.objects)
-    model.save(out / "ghost.playprint")
     evaluation = evaluate_trajectories(play.strokes, objects=play.objects, seed=seed)
+    evaluation.model.save(out / "ghost.playprint")
     setting = (
         f"{PLAYERS} simulated players each played {GAMES} games of Space Navigator, drawing paths "
         "from ships to their planets, around other ships and no-fly zones and through bonuses."

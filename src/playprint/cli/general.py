@@ -64,9 +64,7 @@ def info(
     print_rows([[f"- {problem}"] for problem in summary.problems] or [["Nothing looks wrong."]])
 
 
-def report(
-    model: ModelPath, out: Annotated[Path, Option(help="The HTML file to write.")]
-) -> None:
+def report(model: ModelPath, out: Annotated[Path, Option(help="The HTML file to write.")]) -> None:
     """Show what a model learned, in one self-contained page.
 
     \b

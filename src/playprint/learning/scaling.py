@@ -21,7 +21,7 @@ _KNOT_SCORES = np.array([NormalDist().inv_cdf(share) for share in _KNOT_SHARES])
 
 @dataclass(frozen=True)
 class StandardScores:
-    """Zero mean and unit deviation, clipped. A constant column scores zero, whatever comes later."""
+    """Zero mean and unit deviation, clipped. A column that was constant always scores zero."""
 
     mean: Annotated[Floats, Shape("columns")]
     gain: Annotated[Floats, Shape("columns")]

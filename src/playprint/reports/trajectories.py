@@ -32,7 +32,7 @@ def model_chapter(model: TrajectoryModel) -> Chapter:
 
 
 def evaluation_chapter(evaluation: TrajectoryEvaluation, *, setting: str = "") -> Chapter:
-    state = evaluation._state
+    state = evaluation.model._fitted
     sections = [
         _predictions(state, evaluation._test),
         _styles(state),
@@ -88,7 +88,12 @@ def _styles(state: TrajectoryState) -> Section:
     header = ["player", "strokes", "style", "speed", "bow to the left", "detour", "half way at"]
     rows = [
         [
-            *(row["player"], f"{row['strokes']:,}", row["description"], f"{row['speed']:.4g} a second"),
+            *(
+                row["player"],
+                f"{row['strokes']:,}",
+                row["description"],
+                f"{row['speed']:.4g} a second",
+            ),
             *(f"{row['bow']:+.1%}", f"{row['detour']:.1%}", f"{row['halfway']:.0%} of the time"),
         ]
         for row in table.iter_rows(named=True)
@@ -141,7 +146,7 @@ def _scores(evaluation: TrajectoryEvaluation) -> Section:
         "Shorter is better. Where players differ, their own model beats the generic one, and "
         "another player's does worse. auto is the default; clusters and neighbours are published "
         "methods, and own strokes averages the player's nearest strokes. The thin lines are "
-        f"{evaluation.confidence:.0%} intervals over players. In the figures, ACD is the measure in "
+        f"{evaluation.confidence:.0%} intervals over players. In the figures, ACD is as in "
         "the bars, shape only leaves out the pace, and Euclidean is in the game's units.",
         [Picture(pictures.errors(evaluation.scores), "The error of each method")],
         rows=score_rows(evaluation),
@@ -155,7 +160,9 @@ def _insights(table: pl.DataFrame, method: str) -> Section:
         Picture(pictures.zones(rows), "Six zones around the way", str(kind))
         for (kind,), rows in by_kind.items()
     ]
-    clear = table.filter(pl.col("p") < pictures.SIGNIFICANT).sort(pl.col("r").abs(), descending=True)
+    clear = table.filter(pl.col("p") < pictures.SIGNIFICANT).sort(
+        pl.col("r").abs(), descending=True
+    )
     leads = [
         f"{'more' if r > 0 else 'less'} {_circumstance(kind, zone)} ({r:+.2f})"
         for kind, zone, r in clear.head(3).select("kind", "zone", "r").rows()
@@ -194,4 +201,6 @@ def _circumstance(kind: str | None, zone: int | None) -> str:
 
 
 def _kinds(state: TrajectoryState) -> list[Key]:
-    return [Key(kind, pictures.kind_colour(at), "dot") for at, kind in enumerate(state.intake.kinds)]
+    return [
+        Key(kind, pictures.kind_colour(at), "dot") for at, kind in enumerate(state.intake.kinds)
+    ]

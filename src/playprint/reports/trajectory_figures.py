@@ -61,7 +61,9 @@ def findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
         meaning = f"of players are named rightly from ten strokes; chance is {known['chance']:.0%}"
         found.append(Finding(f"{known['accuracy']:.0%}", meaning))
     if evaluation.sample_auc is not None:
-        meaning = "is how well a classifier tells samples from real strokes (0.5 not at all, 1 always)"
+        meaning = (
+            "is how well a classifier tells samples from real strokes (0.5 not at all, 1 always)"
+        )
         found.append(Finding(f"{evaluation.sample_auc:.2f}", meaning))
     return found
 

@@ -60,8 +60,12 @@ def errors(scores: pl.DataFrame) -> str:
     for position, score in enumerate(scores.iter_rows(named=True)):
         axes.barh(position, score["acd"], color=MODEL_COLOURS[score["model_of"]], height=0.65)
         if score["acd_low"] is not None:
-            axes.plot([score["acd_low"], score["acd_high"]], [position] * 2, color=INK, linewidth=1.2)
-    names = [f"{method}, {WHOSE[of]}" for method, of in scores.select("method", "model_of").rows()]
+            axes.plot(
+                [score["acd_low"], score["acd_high"]], [position] * 2, color=INK, linewidth=1.2
+            )
+    lone = scores["method"].is_unique()
+    rows = zip(scores["method"], scores["model_of"], lone, strict=True)
+    names = [method if alone else f"{method}, {WHOSE[of]}" for method, of, alone in rows]
     axes.set_yticks(range(len(names)), names)
     axes.invert_yaxis()
     axes.grid(axis="y", visible=False)

@@ -12,7 +12,7 @@ say with a method `check()`, which calls `expect`.
 import dataclasses
 import math
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
@@ -72,11 +72,13 @@ def unpack(layout: type[_State], tree: Any, arrays: Arrays) -> _State:
     return cast(_State, state)
 
 
-@cache
-def _hints(layout: type) -> dict[str, Any]:
+def _read_hints(layout: type) -> dict[str, Any]:
     """The stored fields: all but those with `init=False`, which are caches."""
     hints = get_type_hints(layout, include_extras=True)
     return {field.name: hints[field.name] for field in dataclasses.fields(layout) if field.init}
+
+
+_hints: Callable[[Any], dict[str, Any]] = cache(_read_hints)
 
 
 def _build(hint: Any, node: Any, arrays: Arrays, name: str) -> Any:
@@ -122,7 +124,7 @@ def _build_array(hint: Any, node: Any, arrays: Arrays, name: str) -> NDArray[Any
     expect(array.dtype == hint, f"{np.dtype(hint)} in {node}")
     expect(np.isfinite(array).all(), f"finite numbers in {node}")
     # Numba would compile every kernel again for a read-only or unaligned array.
-    return np.require(array, requirements="CAW")
+    return np.require(array, requirements=["C", "A", "W"])
 
 
 def _verify(state: Any, outer: Mapping[str, int]) -> None:

@@ -56,7 +56,7 @@ class ContextCoding:
 
     @classmethod
     def fit(cls, firsts: pl.DataFrame, angles: Sequence[str]) -> Self:
-        """`firsts` has the features, one row a stroke. Columns that tell nothing are passed over."""
+        """`firsts` has the features, one row a stroke. Those that tell nothing are left out."""
         found = {cells.name: _column(cells, cells.name in angles) for cells in firsts}
         columns = {name: column for name, column in found.items() if column}
         numbers = [

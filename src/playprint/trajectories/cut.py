@@ -116,7 +116,7 @@ def _between_pauses(
     timed = steps & (intervals > 0) & (distances > 0)
     speeds = np.divide(distances, intervals, out=np.zeros(len(steps)), where=timed)
     if not timed.any():
-        return steps & (distances > 0)
+        return np.asarray(steps & (distances > 0))
     if min_speed is None:
         weights = distances[timed]
         typical = np.quantile(speeds[timed], 0.5, weights=weights, method="inverted_cdf")
@@ -144,7 +144,7 @@ def _gather(table: Table, first: Ints, last: Ints, kept: tuple[str, ...]) -> pl.
     if kept and not further:
         raise InputError(f"{table.source} has no column {listing(kept)}")
     sizes = last - first + 1
-    rows = table.frame[np.repeat(first - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())]
+    rows: pl.DataFrame = table.frame[np.repeat(first - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())]
     return rows.select(
         *table.keys,
         pl.Series("stroke", np.repeat(np.arange(len(sizes)), sizes)).cast(pl.String),

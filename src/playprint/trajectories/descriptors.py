@@ -39,7 +39,7 @@ def _steps(points: Floats) -> Floats:
         step = complex(
             points[index + 1, 1] - points[index, 1], points[index + 1, 2] - points[index, 2]
         )
-        # To the microsecond, so that rounding in a large clock does not make equal intervals differ.
+        # To the microsecond, so that a large clock does not round equal intervals apart.
         interval = math.floor((points[index + 1, 0] - points[index, 0]) * 1e6 + 0.5) / 1e6
         steps[0, index], steps[1, index] = interval, abs(step)
         steps[2, index] = abs(step) / max(interval, shortest)

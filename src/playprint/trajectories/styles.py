@@ -54,7 +54,7 @@ def styles(state: TrajectoryState, most: int | None = None) -> pl.DataFrame:
 
 
 def sidestep(state: TrajectoryState, player: str | None, kind: int) -> float:
-    """How far the middle of a path moves away from an object beside it, as a share of the length."""
+    """How far the middle of a path moves away from an object beside it, in straight lengths."""
     shifts = []
     for scene in state.scenes[:PROBE_SCENES]:
         left, right = (

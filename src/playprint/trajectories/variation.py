@@ -16,7 +16,7 @@ COURSE_WAVES = 4
 _ORDERS = np.arange(1.0, COURSE_WAVES + 1)
 # The share of new course in a sample. More would be more novel, and easier to tell from a person.
 NOVELTY = 0.45
-PACE_CHANGE, DURATION_CHANGE = 0.5, 0.1
+PACE_CHANGE, DURATION_CHANGE = 0.5, 0.15
 # Without these floors, a player who has shown one stroke, or only straight ones, would be copied.
 LEAST_COURSE_CHANGE, LEAST_PACE_CHANGE = 0.003, 0.01
 MOST_PACE_CHANGE = 0.05

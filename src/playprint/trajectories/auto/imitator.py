@@ -86,40 +86,40 @@ class AutoImitator:
             for name, own in strokes.by_player.items()
         }
         pooled = np.sort(rng.permutation(len(strokes))[:POPULATION_STROKES])
-        pool_codes = np.zeros((len(pooled), CODE))
-        imitator = cls(
-            featurizer,
-            scores,
-            population,
-            prior,
-            correction,
-            repertoire(pooled),
-            pool_codes,
-            players,
+        pool_codes = [
+            _linear(design[row, None], population, players[strokes.owners[row]].profile)[0]
+            for row in pooled
+        ]
+        pool = repertoire(pooled)
+        return cls(
+            featurizer, scores, population, prior, correction, pool, np.array(pool_codes), players
         )
-        for code, row in zip(pool_codes, pooled, strict=True):
-            code[:] = imitator._expect(strokes.owners[row], design[row], strokes.ends[row])
-        return imitator
 
     def predict(self, player: str | None, situation: Situation) -> Floats:
-        return decode(self._expect(player, self._design(situation), situation.ends))
+        design = self._design(situation)[None]
+        reading = read_profile(self._profile(player), design, situation.ends[None])
+        code = design @ self.population + reading.departure
+        if self.correction:
+            code[:, :SHAPE] += self.correction.shapes(reading)
+        return decode(code[0])
 
     def sample(self, player: str | None, situation: Situation, rng: np.random.Generator) -> Floats:
         """Carry a real stroke over to this player and this situation, and vary it."""
-        code = self._expect(player, self._design(situation), situation.ends)
+        # The correction has seen the kept strokes, and would explain part of each away. So
+        # expectations here are those of the linear stages alone.
+        profile = self._profile(player)
+        code = _linear(self._design(situation)[None], self.population, profile)[0]
         own = self.players[player].repertoire if player in self.players else None
         if own and rng.random() * (len(own) + HALF_OWN) < len(own):
             age = np.arange(len(own), 0.0, -1) / FRESHNESS
             source, drawn = own, own.draw(situation.ends, rng, age)
-            codes = [
-                self._expect(player, own.design[at].astype(float), own.ends[at]) for at in drawn
-            ]
+            codes = _linear(own.design[drawn].astype(float), self.population, profile)
         else:
             # Of other people's strokes, those that were expected to look like this one.
             gaps = (self.pool_codes[:, SLOW_WAVES] - code[SLOW_WAVES]) / self.prior.typical_miss
             unlike = np.square(gaps / STYLE_TOLERANCE).sum(axis=1) / 2
             source, drawn = self.pool, self.pool.draw(situation.ends, rng, unlike)
-            codes = list(self.pool_codes[drawn])
+            codes = self.pool_codes[drawn]
         expected = decode(code)
         first, second = (
             carry_over(source.paths[at].astype(float), decode(then), expected)
@@ -143,15 +143,8 @@ class AutoImitator:
         design[1:] = self.scores.apply(self.featurizer(situation))
         return design
 
-    def _expect(self, player: str | None, design: Floats, ends: Floats) -> Floats:
-        known = (
-            self.players[player].profile if player in self.players else Profile.blank(self.prior)
-        )
-        reading = read_profile(known, design[None], ends[None])
-        code: Floats = design @ self.population + reading.departure[0]
-        if self.correction:
-            code[:SHAPE] += self.correction.shapes(reading)[0]
-        return code
+    def _profile(self, player: str | None) -> Profile:
+        return self.players[player].profile if player in self.players else Profile.blank(self.prior)
 
     def sizes(self) -> dict[str, int]:
         personal = min(1 + self.featurizer.personal, MAX_PERSONAL)
@@ -162,3 +155,8 @@ class AutoImitator:
         expect(len(self.scores.mean) == width and len(self.pool), "a scale for each feature")
         if self.correction:
             expect(len(self.correction.scores.mean) == width + CUES, "a scale for each cue")
+
+
+def _linear(design: Floats, population: Floats, profile: Profile) -> Floats:
+    codes: Floats = design @ population + profile.departure(design)
+    return codes

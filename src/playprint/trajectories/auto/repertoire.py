@@ -47,7 +47,7 @@ class Repertoire:
         misfit = unlike + (np.log(size) / LENGTH_TOLERANCE) ** 2 / 2
         misfit += (1 - ratio.real / size) / HEADING_TOLERANCE**2
         odds = np.cumsum(np.exp(misfit.min() - misfit))
-        return np.searchsorted(odds, rng.random(2) * odds[-1])
+        return np.asarray(np.searchsorted(odds, rng.random(2) * odds[-1]))
 
     def check(self) -> None:
         expect(

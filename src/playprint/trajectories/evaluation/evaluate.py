@@ -19,7 +19,7 @@ from playprint.trajectories.evaluation.likeness import identification, sample_au
 from playprint.trajectories.giveaways import warn_of_giveaways
 from playprint.trajectories.insights import insights, learning_insights
 from playprint.trajectories.intake import Intake
-from playprint.trajectories.model import objects_beside
+from playprint.trajectories.model import TrajectoryModel, objects_beside
 from playprint.trajectories.papers.clusters import ClustersImitator
 from playprint.trajectories.papers.settings import PaperSettings
 from playprint.trajectories.state import METHODS, TrajectoryState, fit_imitator
@@ -40,6 +40,7 @@ class TrajectoryEvaluation:
         sample_auc: How well samples can be told from real strokes; 0.5 is not at all.
         learning_curve: The ACD of players who were not in the fit, by strokes learned.
         insights: The correlations of zone scores with players' differences, for each `method`.
+        model: The first method's model, fitted on the training strokes.
     """
 
     method: str
@@ -52,7 +53,7 @@ class TrajectoryEvaluation:
     sample_auc: float | None
     learning_curve: pl.DataFrame
     insights: pl.DataFrame
-    _state: TrajectoryState = field(repr=False)
+    model: TrajectoryModel
     _test: Strokes = field(repr=False)
 
     def to_dict(self) -> dict[str, Any]:
@@ -60,7 +61,7 @@ class TrajectoryEvaluation:
         return {
             name: value.to_dicts() if isinstance(value, pl.DataFrame) else value
             for name, value in vars(self).items()
-            if not name.startswith("_")
+            if name not in ("model", "_test")
         }
 
 
@@ -114,6 +115,8 @@ def evaluate_trajectories(
     fit = partial(fit_imitator, intake=intake, settings=settings, seed=seed)
     train, tested = usable[0]
     state = TrajectoryState.fit(lead, train, intake, settings, seed)
+    model = TrajectoryModel(method=lead, seed=seed, paper=None if lead == "auto" else settings)
+    model._adopt(state, table)
     first = {lead: state.imitator} | {method: fit(method, train) for method in others}
     parts = [errors(list(contenders(first, train, seed)), tested)]
     for fold_train, fold_test in usable[1:]:
@@ -146,7 +149,7 @@ def evaluate_trajectories(
             rows.select(pl.lit(method).alias("method"), pl.all())
             for method, rows in correlations.items()
         ),
-        _state=state,
+        model=model,
         _test=tested,
     )
 

@@ -41,7 +41,7 @@ def mapping_variance(strokes: Strokes, clustered: Clustered) -> Floats:
 
 
 def modelling_utility(strokes: Strokes, states: Floats, clustered: Clustered, k: int) -> Floats:
-    """Wins over losses, by state cluster, of players' models (delta = 1) against the generic one."""
+    """Wins over losses, by state cluster, of players' models (delta = 1) against generic."""
     database = clustered.database
     generator, tested = Generator(database, k), strokes.latest(TESTED_SHARE)
     tally = np.zeros((database.state_clusters, 2))

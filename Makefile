@@ -1,0 +1,33 @@
+# Needs only Python 3.11+ and make. uv is installed into .tools/ unless it is on the PATH.
+
+PYTHON ?= python3
+ifeq ($(shell command -v uv 2>/dev/null),)
+UV := .tools/bin/uv
+TOOLS := $(UV)
+else
+UV := uv
+endif
+RUN := $(UV) run --frozen
+
+.PHONY: demo test lint benchmark
+
+demo: $(TOOLS)
+	$(RUN) --no-dev playprint demo
+
+test: $(TOOLS)
+	$(RUN) pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
+lint: $(TOOLS)
+	$(UV) lock --check
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+	$(RUN) lint-imports
+
+benchmark: $(TOOLS)
+	$(RUN) python -m benchmarks $(ONLY)
+
+# Debian's Python comes without venv, and some others without pip, so either will do.
+.tools/bin/uv:
+	($(PYTHON) -m venv .tools && .tools/bin/python -m pip install --quiet uv) || \
+	(rm -rf .tools && $(PYTHON) -m pip install --quiet --target .tools uv)

@@ -1,0 +1,28 @@
+"""`python -m benchmarks [NAME...]` measures everything, and fails if a target is missed."""
+
+import importlib
+import sys
+import warnings
+
+from benchmarks.figures import show
+from playprint import PlayprintWarning
+
+BENCHMARKS = ("trajectories", "trajectory_speed", "ward", "start_up")
+
+
+def main(names: list[str]) -> int:
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"no benchmark {', '.join(unknown)}; there are {', '.join(BENCHMARKS)}")
+    # The real data is messy on purpose, and the repairs are no news here.
+    warnings.simplefilter("ignore", PlayprintWarning)
+    missed = 0
+    for name in names or BENCHMARKS:
+        print(f"\n== {name}", flush=True)
+        figures = show(importlib.import_module(f"benchmarks.{name}").figures())
+        missed += sum(figure.missed for figure in figures)
+    print(f"\n{missed} targets missed")
+    return int(missed > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,67 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import polars as pl
+import pytest
+import typer
+
+import playprint as pp
+from playprint.cli.app import app
+
+
+def commands(command=None, path=()):
+    command = command or typer.main.get_command(app)
+    yield path
+    for name, child in getattr(command, "commands", {}).items():
+        yield from commands(child, (*path, name))
+
+
+def python(*arguments, **variables):
+    return subprocess.run(
+        [sys.executable, *arguments], env=os.environ | variables, capture_output=True, text=True, check=True
+    )
+
+
+@pytest.mark.parametrize("path", commands(), ids=" ".join)
+def test_every_help_has_an_example(run, path):
+    example = run(*path, "--help").stdout.split("Example:")[1]
+    assert example.strip().startswith(" ".join(["playprint", *path]))
+
+
+def test_help_imports_nothing_heavy():
+    lines = python("-X", "importtime", "-m", "playprint", "--help").stderr.splitlines()
+    modules = {line.split("|")[-1].strip() for line in lines}
+    assert "typer" in modules
+    assert not modules & {"numba", "sklearn", "numpy", "polars", "matplotlib"}
+
+
+def test_the_demo_says_where_its_report_is_and_a_second_run_compiles_nothing(run):
+    assert str(Path("first/report.html").resolve()) in run("demo", "--out", "first").stdout
+    second = python("-m", "playprint", "demo", "--out", "second", NUMBA_DEBUG_CACHE="1").stdout
+    assert "data loaded" in second
+    assert "data saved" not in second
+    assert Path("first/report.html").read_bytes() == Path("second/report.html").read_bytes()
+    assert "simulated" in Path("first/report.html").read_text(encoding="utf-8")
+
+
+def test_every_public_name_exists():
+    assert all(getattr(pp, name) for name in pp.__all__)
+    assert not hasattr(pp, "read_frame")
+
+
+def test_convert_joins_files_and_keeps_ids_as_typed(run):
+    for name in ("007", "7"):
+        Path(f"{name}.csv").write_text("ms;x;y\n500;1,5;2\n")
+    run("convert", "007.csv", "7.csv", "--column", "player=@file,t=ms", "--time-unit", "ms", "--out", "o.parquet")
+    rows = pl.read_parquet("o.parquet").select("player", "t", "x").rows()
+    assert rows == [("007", 0.5, 1.5), ("7", 0.5, 1.5)]
+
+
+def test_info_says_what_a_table_holds_and_what_looks_wrong(run):
+    Path("s.csv").write_text("player,stroke,t,x,y\na,1,0,0,0\na,1,0.1,,1\na,1,0.2,2,2\nb,1,0,5,5\n")
+    summary = json.loads(run("info", "s.csv", "--json").stdout)
+    assert (summary["kind"], summary["counts"]) == ("strokes", {"players": 2, "strokes": 2})
+    assert "of one point" in run("info", "s.csv").stdout

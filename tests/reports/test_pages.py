@@ -1,0 +1,39 @@
+import pytest
+from playthings import arcs, objects_of
+
+import playprint as pp
+
+NAMES = ["<b>x</b>", "=1+1", "../a", "名前", "$\\frac$"]
+
+
+@pytest.fixture(scope="module")
+def subjects():
+    strokes = arcs(dict(zip(NAMES, [0.2, 0.1, 0, -0.1, -0.2], strict=True)), each=40)
+    objects = objects_of(strokes)
+    objects = objects.with_columns(objects["kind"].replace("rock", "<i>rock</i>"))
+    evaluation = pp.evaluate_trajectories(strokes, objects=objects)
+    return {"evaluation": evaluation, "model": evaluation.model}
+
+
+@pytest.mark.parametrize("width", [1200, 390])
+@pytest.mark.parametrize("subject", ["evaluation", "model"])
+def test_a_report_stands_alone_and_shows_names_as_text(browser, subjects, subject, width, tmp_path):
+    pp.write_report(subjects[subject], tmp_path / "report.html")
+    page, fetched, logged = browser.new_page(viewport={"width": width, "height": 800}), [], []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.on("console", lambda message: logged.append(message.text))
+    page.goto((tmp_path / "report.html").as_uri())
+
+    assert [url for url in fetched if not url.startswith("data:")] == [page.url]
+    assert not logged
+    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") > 10
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+    text = page.inner_text("body")
+    assert all(name in text for name in [*NAMES, "<i>rock</i>"])
+    page.close()
+
+
+def test_only_models_and_evaluations_have_reports(tmp_path):
+    with pytest.raises(pp.InputError, match="not a str"):
+        pp.write_report("ghost.playprint", tmp_path / "report.html")

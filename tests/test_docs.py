@@ -1,0 +1,48 @@
+"""Each page's `python` and `sh` blocks run in order, in one scratch folder."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+import playprint as pp
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# The files that pages ask the reader to fetch, and where the real data has them.
+DOWNLOADS = ("trajectories/raw/sapimouse_log.csv", "trajectories/raw/balabit_log.csv")
+
+
+def read(page):
+    return page.read_text(encoding="utf-8")
+
+
+@pytest.mark.filterwarnings("ignore::playprint.PlayprintWarning")
+@pytest.mark.parametrize("page", [p for p in PAGES if BLOCK.search(read(p))], ids=lambda p: p.name)
+def test_the_examples_run(page, run, request):
+    for download in DOWNLOADS:
+        if (name := Path(download).name) in read(page):
+            shutil.copyfile(request.getfixturevalue("real_data") / download, name)
+    namespace = {}
+    for language, code in BLOCK.findall(read(page)):
+        if language == "python":
+            exec(compile(code, page.name, "exec"), namespace)
+            continue
+        for line in code.replace("\\\n", " ").splitlines():
+            if words := shlex.split(line, comments=True):
+                assert words[0] == "playprint"
+                run(*words[1:])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)
+def test_links_lead_to_files(page):
+    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", read(page))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_lists_every_public_name():
+    reference = read(ROOT / "docs" / "api.md")
+    assert [name for name in pp.__all__ if f"`{name}" not in reference] == []

@@ -1,0 +1,146 @@
+"""The checks that every model passes. None is excused."""
+
+import copy
+import inspect
+import json
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+import pytest
+from model_cases import CASES
+from polars.testing import assert_frame_equal
+from threadpoolctl import threadpool_limits
+
+import playprint as pp
+from playprint.loading import MODELS
+
+
+@pytest.fixture(scope="module", params=CASES, ids=lambda case: case.name)
+def case(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def model(case):
+    return case.fit()
+
+
+def assert_same(case, first, second):
+    for one, other in zip(case.answers(first), case.answers(second), strict=True):
+        assert_frame_equal(one, other, check_exact=True)
+
+
+def test_every_kind_of_model_is_checked():
+    assert {case.model for case in CASES} == set(MODELS)
+
+
+def test_the_constructor_takes_keywords_only(case):
+    kinds = {each.kind for each in inspect.signature(case.model).parameters.values()}
+    assert kinds == {inspect.Parameter.KEYWORD_ONLY}
+
+
+@pytest.mark.parametrize("setting", [{"method": "best"}, {"seed": -1}, {"seed": "one"}])
+def test_a_bad_setting_is_named(case, setting):
+    with pytest.raises(pp.InputError, match=next(iter(setting))):
+        case.model(**setting)
+
+
+def test_an_unfitted_model_says_so(case, tmp_path):
+    with pytest.raises(pp.NotFittedError, match="call fit"):
+        case.answers(case.model(method=case.method))
+    with pytest.raises(pp.NotFittedError):
+        case.model(method=case.method).save(tmp_path / "m.playprint")
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_the_same_seed_gives_the_same_file_on_any_threads(case, model, threads, monkeypatch, tmp_path):
+    monkeypatch.setenv("PLAYPRINT_THREADS", str(threads))
+    with threadpool_limits(threads):
+        case.fit().save(tmp_path / "again")
+    model.save(tmp_path / "first")
+    assert (tmp_path / "again").read_bytes() == (tmp_path / "first").read_bytes()
+
+
+def test_the_order_of_rows_and_columns_changes_nothing(case, model):
+    def shuffled(frame):
+        return frame.select(frame.columns[::-1]).sample(fraction=1, shuffle=True, seed=0)
+
+    with pytest.warns(pp.PlayprintWarning, match="sorted"):
+        other = case.fit(change=shuffled)
+    assert_same(case, model, other)
+
+
+def test_pandas_frames_give_the_same_model(case, model):
+    import pandas as pd
+
+    assert_same(case, model, case.fit(change=lambda f: pd.DataFrame(f.to_dict(as_series=False))))
+
+
+def test_a_saved_model_answers_alike(case, model, tmp_path):
+    model.save(tmp_path / "m.playprint")
+    loaded = pp.load(tmp_path / "m.playprint")
+    assert (repr(loaded), loaded.summary()) == (repr(model), model.summary())
+    assert_same(case, model, loaded)
+
+
+def test_copies_answer_alike(case, model):
+    assert_same(case, model, copy.deepcopy(model))
+    assert_same(case, model, pickle.loads(pickle.dumps(model)))
+
+
+def test_a_second_fit_forgets_the_first(case, model):
+    assert_same(case, model, case.fit(0.2).fit(**case.training(1.0)))
+
+
+def test_a_failed_fit_leaves_the_model_as_it_was(case, model):
+    other = copy.deepcopy(model)
+    with pytest.raises(pp.InputError):
+        other.fit(pl.DataFrame({"nonsense": [1]}))
+    assert_same(case, model, other)
+
+
+def test_many_threads_can_ask_at_once(case, model):
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(case.answers, [model] * 4))
+    assert all(each[0].equals(answers[0][0]) for each in answers)
+
+
+def test_the_summary_is_plain_json(case, model):
+    summary = json.loads(json.dumps(model.summary(), allow_nan=False))
+    assert (summary["kind"], summary["method"]) == (case.model.kind, case.method)
+
+
+def test_every_model_has_a_report(model, tmp_path):
+    pp.write_report(model, tmp_path / "report.html")
+    assert "<img" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_no_array_of_a_wrong_shape_or_index_reaches_a_kernel(case, model):
+    contents = model._contents()
+    # Of a list of like parts, such as the players, the first stands for all.
+    names = [n for n in contents.arrays if all(p == "0" for p in n.split(".") if p.isdigit())]
+    refused = 0
+    for name in names:
+        array = contents.arrays[name]
+        wrong = [array[..., None], array.astype(np.float16 if array.dtype == bool else bool)]
+        if array.dtype.kind == "f" and array.size:
+            wrong.append(np.full_like(array, np.nan))
+        for changed in wrong:
+            with pytest.raises(pp.ModelFileError, match="damaged"):
+                case.model._from_file(replace(contents, arrays={**contents.arrays, name: changed}), "m")
+        # Some of these are merely another model, which must then work.
+        doubtful = [array[:-1], array[..., :-1]]
+        if array.dtype.kind == "i":
+            doubtful += [array + 10**8, array - 10**8]
+        for changed in doubtful:
+            arrays = {**contents.arrays, name: changed}
+            try:
+                loaded = case.model._from_file(replace(contents, arrays=arrays), "m")
+            except pp.ModelFileError:
+                refused += 1
+            else:
+                assert len(case.answers(loaded)[0])
+    assert refused > len(names)
