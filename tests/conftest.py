@@ -55,7 +55,9 @@ def run(tmp_path, monkeypatch):
 def browser(need):
     from playwright.sync_api import sync_playwright
 
-    program = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    program = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
     need(program, "no Chromium on the PATH")
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]

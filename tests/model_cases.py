@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import playthings
+
 import playprint as pp
 
 
@@ -13,8 +14,9 @@ class Case:
     model: type
     method: str
     training: Callable  # size -> the keywords of fit
-    answers: Callable  # model -> frames that show all that it has learned; the last is drawn at random
-    smallest: float  # the least size at which a model has all its parts
+    answers: (
+        Callable  # model -> frames that show all that it has learned; the last is drawn at random
+    )
 
     @property
     def name(self):
@@ -43,6 +45,6 @@ def _paths(model):
 
 
 CASES = [
-    Case(pp.TrajectoryModel, method, _strokes, _paths, 0.85 if method == "auto" else 0.1)
+    Case(pp.TrajectoryModel, method, _strokes, _paths)
     for method in ("auto", "clusters", "neighbours")
 ]

@@ -56,7 +56,9 @@ def test_an_unfitted_model_says_so(case, tmp_path):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_the_same_seed_gives_the_same_file_on_any_threads(case, model, threads, monkeypatch, tmp_path):
+def test_the_same_seed_gives_the_same_file_on_any_threads(
+    case, model, threads, monkeypatch, tmp_path
+):
     monkeypatch.setenv("PLAYPRINT_THREADS", str(threads))
     with threadpool_limits(threads):
         case.fit().save(tmp_path / "again")
@@ -130,7 +132,9 @@ def test_no_array_of_a_wrong_shape_or_index_reaches_a_kernel(case, model):
             wrong.append(np.full_like(array, np.nan))
         for changed in wrong:
             with pytest.raises(pp.ModelFileError, match="damaged"):
-                case.model._from_file(replace(contents, arrays={**contents.arrays, name: changed}), "m")
+                case.model._from_file(
+                    replace(contents, arrays={**contents.arrays, name: changed}), "m"
+                )
         # Some of these are merely another model, which must then work.
         doubtful = [array[:-1], array[..., :-1]]
         if array.dtype.kind == "i":

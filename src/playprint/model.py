@@ -11,7 +11,7 @@ from playprint.errors import InputError, ModelFileError, NotFittedError, Playpri
 from playprint.files import StrPath
 from playprint.storage.layout import LayoutError, pack, unpack
 from playprint.storage.model_file import ModelFile, damaged, read_model_file, write_model_file
-from playprint.tables import Clock, Roles, Table
+from playprint.tables import Clock, Roles
 
 _State = TypeVar("_State")
 
@@ -64,10 +64,10 @@ class Model(ABC, Generic[_State]):
         roles, clock = self._roles.to_dict(), self._clock.to_dict()
         return ModelFile(self.kind, self._settings(), roles, clock, *pack(self._fitted))
 
-    def _adopt(self, state: _State, table: Table) -> None:
+    def _adopt(self, state: _State, roles: Roles, clock: Clock) -> None:
         """End a fit. Until now, a failure has left the model as it was."""
         with self._lock:
-            self._state, self._roles, self._clock = state, table.roles, table.clock
+            self._state, self._roles, self._clock = state, roles, clock
 
     @property
     def _fitted(self) -> _State:

@@ -21,11 +21,15 @@ def commands(command=None, path=()):
 
 def python(*arguments, **variables):
     return subprocess.run(
-        [sys.executable, *arguments], env=os.environ | variables, capture_output=True, text=True, check=True
+        [sys.executable, *arguments],
+        env=os.environ | variables,
+        capture_output=True,
+        text=True,
+        check=True,
     )
 
 
-@pytest.mark.parametrize("path", commands(), ids=" ".join)
+@pytest.mark.parametrize("path", list(commands()), ids=" ".join)
 def test_every_help_has_an_example(run, path):
     example = run(*path, "--help").stdout.split("Example:")[1]
     assert example.strip().startswith(" ".join(["playprint", *path]))
@@ -55,7 +59,17 @@ def test_every_public_name_exists():
 def test_convert_joins_files_and_keeps_ids_as_typed(run):
     for name in ("007", "7"):
         Path(f"{name}.csv").write_text("ms;x;y\n500;1,5;2\n")
-    run("convert", "007.csv", "7.csv", "--column", "player=@file,t=ms", "--time-unit", "ms", "--out", "o.parquet")
+    run(
+        "convert",
+        "007.csv",
+        "7.csv",
+        "--column",
+        "player=@file,t=ms",
+        "--time-unit",
+        "ms",
+        "--out",
+        "o.parquet",
+    )
     rows = pl.read_parquet("o.parquet").select("player", "t", "x").rows()
     assert rows == [("007", 0.5, 1.5), ("7", 0.5, 1.5)]
 

@@ -13,7 +13,9 @@ def files(run):
     strokes = arcs(each=30, wind=0.05).rename({"player": "user"})
     strokes.write_csv("strokes.csv", separator=";", decimal_comma=True)
     queries_of(strokes.rename({"user": "player"})).head(3).write_ndjson("queries.jsonl")
-    return run("trajectories", "fit", "strokes.csv", "--column", "player=user", "--out", "m.playprint")
+    return run(
+        "trajectories", "fit", "strokes.csv", "--column", "player=user", "--out", "m.playprint"
+    )
 
 
 def test_fit_says_which_features_it_used(files):
@@ -21,7 +23,17 @@ def test_fit_says_which_features_it_used(files):
 
 
 def test_predict_writes_what_the_library_answers(run):
-    run("trajectories", "predict", "m.playprint", "queries.jsonl", "--sample", "--seed", 3, "--out", "p.parquet")
+    run(
+        "trajectories",
+        "predict",
+        "m.playprint",
+        "queries.jsonl",
+        "--sample",
+        "--seed",
+        3,
+        "--out",
+        "p.parquet",
+    )
     expected = pp.load("m.playprint").predict("queries.jsonl", sample=True, seed=3)
     assert pl.read_parquet("p.parquet").equals(expected)
     assert len(expected) == 150

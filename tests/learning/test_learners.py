@@ -19,8 +19,10 @@ def test_the_forest_kernel_answers_as_scikit_learn_does(rng, leaf):
     rows, asked = rng.normal(size=(2, 300, 6))
     values = np.column_stack([np.sin(rows[:, 0]), rows[:, 1] * rows[:, 2]])
     fitted = ExtraTreesRegressor(20, min_samples_leaf=leaf, random_state=0).fit(rows, values)
-    forest = Forest.from_sklearn(fitted, rows, values)
-    np.testing.assert_allclose(forest.predict(asked), fitted.predict(asked), atol=1e-6)
+    trees = [estimator.tree_ for estimator in fitted.estimators_]
+    answers = np.concatenate([tree.value[tree.children_left < 0, :, 0] for tree in trees])
+    leaves = Forest.from_sklearn(fitted).leaves(asked)
+    np.testing.assert_allclose(answers[leaves].mean(axis=1), fitted.predict(asked))
 
 
 def test_a_network_on_absolute_error_finds_the_median_of_a_curve(rng):
@@ -30,7 +32,9 @@ def test_a_network_on_absolute_error_finds_the_median_of_a_curve(rng):
     def gradient(outputs, batch):
         return np.sign(outputs - targets[batch])
 
-    network = train_network(rows, gradient, widths=(32, 32, 1), steps=800, decay=0, noise=0, rng=rng)
+    network = train_network(
+        rows, gradient, widths=(32, 32, 1), steps=800, decay=0, noise=0, rng=rng
+    )
     np.testing.assert_allclose(network.predict([[-1.0], [0.5]]), [[1.0], [0.5]], atol=0.05)
 
 

@@ -31,16 +31,34 @@ def test_a_stored_model_opens_whole(path, tmp_path):
     pp.load(path).save(tmp_path / "again.playprint")
     for model in (pp.load(path), pp.load(tmp_path / "again.playprint")):
         assert expected["summary"].items() <= model.summary().items()
-        for found, columns in zip(BY_NAME[path.stem].answers(model), expected["answers"], strict=False):
+        for found, columns in zip(
+            BY_NAME[path.stem].answers(model), expected["answers"], strict=False
+        ):
             wanted = pl.DataFrame(columns)
-            assert_frame_equal(found.select(wanted.columns), wanted, check_dtypes=False, abs_tol=1e-3)
+            assert_frame_equal(
+                found.select(wanted.columns), wanted, check_dtypes=False, abs_tol=1e-3
+            )
 
+
+# Sizes that a model's file states for itself, turned down to keep these files small.
+SMALL = {
+    "trajectories.auto.correction.NETWORKS": 1,
+    "trajectories.auto.correction.WIDTHS": (8, 8, 20),
+    "trajectories.auto.imitator.OWN_STROKES": 3,
+    "trajectories.auto.imitator.POPULATION_STROKES": 6,
+    "trajectories.auto.neighbourhood.TREES": 2,
+    "trajectories.identity.DIMENSIONS": 4,
+    "trajectories.identity.HIDDEN": 8,
+    "trajectories.state.SCENES": 8,
+}
 
 if __name__ == "__main__":
+    for name, value in SMALL.items():
+        pytest.MonkeyPatch().setattr(f"playprint.{name}", value)
     for case in CASES:
         target = HERE / f"format_{FORMAT_VERSION}" / f"{case.name}.playprint"
         if not target.exists():
-            fitted = case.fit(case.smallest)
+            fitted = case.fit(1.0 if case.method == "auto" else 0.1)
             fitted.save(target)
             # The last answer is drawn at random, which a later NumPy may do in another way.
             answers = [

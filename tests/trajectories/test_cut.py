@@ -29,7 +29,7 @@ def test_a_stroke_is_an_unbroken_run_of_moves_that_ends_in_a_press():
 
 
 def test_a_long_gap_breaks_a_stroke():
-    times = [0, 0.1, 0.2, 5.0, 5.1, 5.2, 5.3, 5.4]
+    times = [0.0, 0.1, 0.2, 5.0, 5.1, 5.2, 5.3, 5.4]
     assert spans(pp.cut_strokes(log("mmmmmmmP", t=times))) == [(3, 7)]
 
 
@@ -39,7 +39,9 @@ def test_a_held_flag_counts_as_one_press():
 
 
 def test_drags_are_cut_out_by_naming_the_move():
-    assert spans(pp.cut_strokes(log("mmPdddddRmm"), by="pauses", move={"state": "drag"})) == [(3, 7)]
+    assert spans(pp.cut_strokes(log("mmPdddddRmm"), by="pauses", move={"state": "drag"})) == [
+        (3, 7)
+    ]
 
 
 def test_a_pause_parts_strokes_and_a_hesitation_does_not():

@@ -31,7 +31,9 @@ def test_the_scores_equal_a_plain_calculation(evaluation):
     test = arcs(each=20, seed=1)
     paths, gaps, lengths = evaluation.model.predict(queries_of(test)), [], []
     for (stroke,), rows in test.group_by("stroke"):
-        real, guess = (f["x"].to_numpy() + 1j * f["y"].to_numpy() for f in (rows, paths.filter(stroke=stroke)))
+        real, guess = (
+            f["x"].to_numpy() + 1j * f["y"].to_numpy() for f in (rows, paths.filter(stroke=stroke))
+        )
         gaps.append(abs(np.interp(np.linspace(0, 19, 50), range(20), real) - guess).mean())
         lengths.append(abs(real[-1] - real[0]))
     score = evaluation.scores.filter(method="auto", model_of="own").row(0, named=True)
@@ -51,8 +53,13 @@ def test_each_protocol_tests_what_it_did_not_train_on(keywords, trained, tested)
 
 def test_short_strokes_are_left_out_of_the_test_only():
     queries = queries_of(STROKES).filter(pl.col("episode") != "game0")
-    short = (np.hypot(queries["goal_x"] - queries["start_x"], queries["goal_y"] - queries["start_y"]) < 400).sum()
-    counts = pp.evaluate_trajectories(STROKES, methods="clusters", train_episodes=1, min_length=400).counts
+    short = (
+        np.hypot(queries["goal_x"] - queries["start_x"], queries["goal_y"] - queries["start_y"])
+        < 400
+    ).sum()
+    counts = pp.evaluate_trajectories(
+        STROKES, methods="clusters", train_episodes=1, min_length=400
+    ).counts
     assert counts == {"players": 3, "trained": 45, "tested": 135 - short, "short": short}
 
 

@@ -20,7 +20,7 @@ def test_resampling_maps_index_to_index_and_keeps_both_ends(seed, size):
     points = walk(seed, size)
     plain = [np.interp(np.linspace(0, size - 1, 50), range(size), column) for column in points.T]
     back = geometry.to_world(geometry.to_path(points), points[[0, -1], 1:].ravel())
-    np.testing.assert_allclose(back + [points[0, 0], 0, 0], np.transpose(plain), atol=1e-9)
+    np.testing.assert_allclose(np.add(back, [points[0, 0], 0, 0]), np.transpose(plain), atol=1e-9)
     assert (back[[0, -1], 1:] == points[[0, -1], 1:]).all()
 
 

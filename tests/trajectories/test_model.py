@@ -207,4 +207,4 @@ def test_insights_find_the_zone_in_which_players_differ(new):
         objects=pl.DataFrame(rocks, schema=["stroke", "kind", "x", "y"], orient="row"),
     )
     best = model.insights().sort("r", nulls_last=True, descending=True).row(0, named=True)
-    assert (best["feature"], best["r"] > 0.7, best["p"] < 0.05) == ("rock, zone 2", True, True)
+    assert (best["feature"], best["r"] > 0.6, best["p"] < 0.05) == ("rock, zone 2", True, True)

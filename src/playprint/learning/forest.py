@@ -12,61 +12,52 @@ from playprint.storage.layout import Shape, expect
 
 @dataclass(frozen=True)
 class Forest:
-    """Trees whose leaves hold vectors. A link below zero, `~leaf`, leads to a row of `values`."""
+    """The splits of many trees. Leaves are numbered through all trees, and linked as `~leaf`."""
 
     inputs: int
     roots: Annotated[Indices, Shape("trees")]
     feature: Annotated[Indices, Shape("splits", into="inputs")]
     threshold: Annotated[Singles, Shape("splits")]
     children: Annotated[Indices, Shape("splits", 2)]
-    values: Annotated[Singles, Shape("leaves", "leaf_values")]
 
     @classmethod
-    def from_sklearn(cls, fitted: Any, rows: NDArray[Any], values: NDArray[Any]) -> Self:
-        """Take the splits of `fitted`, and give each leaf the mean of `values` over its `rows`."""
-        from scipy.sparse import csr_array
-
-        roots, features, thresholds, children, means = [], [], [], [], []
+    def from_sklearn(cls, fitted: Any) -> Self:
+        roots, features, thresholds, children = [], [], [], []
         splits = leaves = 0
-        rows = np.ascontiguousarray(rows, dtype=np.float32)
         for tree in (estimator.tree_ for estimator in fitted.estimators_):
             is_split = tree.children_left >= 0
-            leaf = np.cumsum(~is_split) - 1
-            link = np.where(is_split, splits + np.cumsum(is_split) - 1, ~(leaves + leaf))
+            leaf = leaves + np.cumsum(~is_split) - 1
+            link = np.where(is_split, splits + np.cumsum(is_split) - 1, ~leaf)
             roots.append(link[0])
             features.append(tree.feature[is_split])
             thresholds.append(tree.threshold[is_split])
             children.append(link[np.c_[tree.children_left, tree.children_right][is_split]])
-            members = csr_array(
-                (np.ones(len(rows)), (leaf[tree.apply(rows)], np.arange(len(rows)))),
-                shape=(tree.n_leaves, len(rows)),
-            )
-            means.append(members @ values / np.maximum(members.sum(axis=1), 1)[:, None])
             splits, leaves = splits + int(is_split.sum()), leaves + tree.n_leaves
         return cls(
-            inputs=rows.shape[1],
+            inputs=int(fitted.n_features_in_),
             roots=np.array(roots, dtype=np.int32),
             feature=np.concatenate(features).astype(np.int32),
             threshold=_rounded_down(np.concatenate(thresholds)),
             children=np.concatenate(children).astype(np.int32),
-            values=np.concatenate(means, dtype=np.float32),
         )
 
-    def predict(self, rows: NDArray[Any]) -> Floats:
-        """The mean over the trees of the leaves that each row reaches."""
+    @property
+    def leaf_count(self) -> int:
+        return len(self.feature) + len(self.roots)
+
+    def leaves(self, rows: NDArray[Any]) -> Indices:
+        """For each row, the leaf that it reaches in each tree."""
         rows = np.ascontiguousarray(rows, dtype=np.float32)
         if rows.shape[1] != self.inputs:
             raise ValueError(f"the forest takes {self.inputs} inputs, not {rows.shape[1]}")
-        return _mean_of_leaves(
-            rows, self.roots, self.feature, self.threshold, self.children, self.values
-        )
+        return _descend(rows, self.roots, self.feature, self.threshold, self.children)
 
     def sizes(self) -> dict[str, int]:
         return {"inputs": self.inputs}
 
     def check(self) -> None:
         links = np.r_[self.roots, self.children.ravel()]
-        inside = (links < len(self.feature)) & (~links < len(self.values))
+        inside = (links < len(self.feature)) & (~links < self.leaf_count)
         expect(len(self.roots) and inside.all(), "links that stay inside the forest")
         onward = (self.children < 0) | (self.children > np.arange(len(self.children))[:, None])
         expect(onward.all(), "trees without loops")
@@ -79,20 +70,14 @@ def _rounded_down(thresholds: Floats) -> Singles:
 
 
 @kernel
-def _mean_of_leaves(
-    rows: Singles,
-    roots: Indices,
-    feature: Indices,
-    threshold: Singles,
-    children: Indices,
-    values: Singles,
-) -> Floats:
-    means = np.zeros((len(rows), values.shape[1]))
-    for root in roots:
+def _descend(
+    rows: Singles, roots: Indices, feature: Indices, threshold: Singles, children: Indices
+) -> Indices:
+    leaves = np.empty((len(rows), len(roots)), dtype=np.int32)
+    for tree in range(len(roots)):
         for row in range(len(rows)):
-            link = root
+            link = roots[tree]
             while link >= 0:
                 link = children[link, int(rows[row, feature[link]] > threshold[link])]
-            for output in range(values.shape[1]):
-                means[row, output] += values[~link, output] / len(roots)
-    return means
+            leaves[row, tree] = ~link
+    return leaves

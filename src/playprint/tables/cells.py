@@ -64,7 +64,7 @@ def as_ids(cells: pl.Series, sheet: Sheet) -> pl.Series:
     text = as_text(cells, sheet)
     if cells.dtype.is_numeric():
         return text
-    distinct = text.unique()
+    distinct = _distinct(text)
     if changed := (distinct.str.normalize("NFC") != distinct).sum():
         sheet.note(f"composed the accents of {count_of(int(changed), 'value')} of {cells.name}")
         text = text.str.normalize("NFC")
@@ -76,9 +76,14 @@ def as_ids(cells: pl.Series, sheet: Sheet) -> pl.Series:
     return text
 
 
+def _distinct(ids: pl.Series) -> pl.Series:
+    # Ids come in long runs, and hashing every row takes several times the column's memory.
+    return ids.rle().struct.field("value").unique()
+
+
 def lookalikes(ids: pl.Series) -> list[str]:
     """Return values that differ only as a slip of typing would, if there are any."""
-    distinct = ids.unique().drop_nulls().sort()
+    distinct = _distinct(ids).drop_nulls().sort()
     plain = distinct.str.normalize("NFKC").str.to_lowercase().str.strip_chars()
     plain = plain.str.strip_suffix(".0").str.strip_suffix(".")
     repeated = plain.filter(plain.is_duplicated())

@@ -66,7 +66,7 @@ def check_sheets(name: str, sheets: list[Sheet], schema: Schema, request: Reques
         table = last_step(table, lambda row: place_among(sheets, row))
     declared = [column for column in schema.columns if column in table.frame.columns]
     columns = [table.frame.get_column(column) for column in (*declared, *features)]
-    return replace(table, frame=pl.DataFrame(columns).rechunk())
+    return replace(table, frame=pl.DataFrame(columns))
 
 
 def _doubts(name: str, frame: pl.DataFrame, schema: Schema, request: Request) -> Iterator[str]:

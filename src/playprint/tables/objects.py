@@ -20,7 +20,10 @@ def join_objects(table: Table, objects: Table) -> pl.DataFrame:
     table.require("stroke", why="objects belong to strokes")
     keys = [key for key in objects.keys if key in table.keys]
     groups = table.frame.select(table.keys)[table.offsets()[:-1]].with_row_index("group")
-    used = objects.frame.join(groups, on=keys, how="semi")
+    # Joining the keys, and not every row, takes a small part of the memory.
+    offsets = objects.offsets()
+    spans = objects.frame.select(objects.keys)[offsets[:-1]]
+    used = spans.with_columns(first=offsets[:-1], end=offsets[1:]).join(groups, on=keys, how="semi")
     _refuse_repeats(groups.join(used, on=keys, how="semi"), keys, table, objects)
     _refuse_repeats(used.select(objects.keys).unique(), keys, objects, table)
     if used.is_empty() and len(objects) and len(table):
@@ -30,8 +33,10 @@ def join_objects(table: Table, objects: Table) -> pl.DataFrame:
             PlayprintWarning,
             stacklevel=2,
         )
-    joined = used.select(*keys, "kind", "x", "y").join(groups, on=keys)
-    return joined.select(pl.col("group").cast(pl.Int64), "kind", "x", "y").sort(pl.all())
+    joined = used.join(groups, on=keys).sort("group")
+    rows = joined.select(pl.col("group").cast(pl.Int64), row=pl.int_ranges("first", "end"))
+    rows = rows.explode("row")
+    return rows.select("group").hstack(objects.frame.select("kind", "x", "y")[rows["row"]])
 
 
 def _refuse_repeats(strokes: pl.DataFrame, keys: list[str], finer: Table, coarser: Table) -> None:

@@ -144,7 +144,9 @@ def _gather(table: Table, first: Ints, last: Ints, kept: tuple[str, ...]) -> pl.
     if kept and not further:
         raise InputError(f"{table.source} has no column {listing(kept)}")
     sizes = last - first + 1
-    rows: pl.DataFrame = table.frame[np.repeat(first - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())]
+    rows: pl.DataFrame = table.frame[
+        np.repeat(first - np.cumsum(sizes) + sizes, sizes) + np.arange(sizes.sum())
+    ]
     return rows.select(
         *table.keys,
         pl.Series("stroke", np.repeat(np.arange(len(sizes)), sizes)).cast(pl.String),

@@ -30,7 +30,7 @@ class Events(NamedTuple):
 def find_presses(
     table: Table, press: Mapping[str, object] | None, *, required: bool
 ) -> Events | None:
-    """Presses are as `press` says, or as the log seems to. Moves are the commonest other event."""
+    """Presses are as `press` says, or as the log seems to. Moves are what most often leads to one."""
     press = press or _guess(table)
     if not press:
         if required:
@@ -40,13 +40,13 @@ def find_presses(
             )
         return None
     pressed = rows_where(table, press)
+    onsets = pressed & np.r_[True, ~pressed[:-1]]
     moves = ~pressed
     for name in press:
         cells = table.frame[standard_name(name)]
-        commonest = cells.filter(~pressed).mode().sort().head(1)
+        commonest = cells.filter(np.r_[onsets[1:], False]).mode().sort().head(1)
         if len(commonest):
             moves &= cells.eq_missing(commonest[0]).to_numpy()
-    onsets = pressed & np.r_[True, ~pressed[:-1]]
     return Events(onsets, moves, ", ".join(f"{name}={value}" for name, value in press.items()))
 
 

@@ -92,14 +92,19 @@ class Identifier:
         share = min(MAX_TRAINED_STROKES / sum(map(len, busiest)), 1)
         busiest = [rng.permutation(own)[: 1 + int(share * len(own))] for own in busiest]
         sizes = np.array([len(own) for own in busiest])
-        labels, inputs = np.repeat(np.arange(len(sizes)), sizes), scores[np.concatenate(busiest)]
+        labels, inputs = (
+            np.repeat(np.arange(len(sizes)), sizes),
+            scores[np.concatenate(busiest)].astype(np.float32),
+        )
         hidden = _train_hidden(inputs, labels, rng)
 
-        units = np.maximum(inputs @ hidden.weights + hidden.bias, 0)
-        means = np.add.reduceat(units, np.cumsum(sizes) - sizes) / sizes[:, None]
-        within, between = units - means[labels], means - means.mean(axis=0)
-        spread = within.T @ within / len(within)
-        spread += np.eye(HIDDEN) * (SHRINKAGE * np.diag(spread).mean() + 1 / len(within))
+        means, spread = np.empty((len(sizes), HIDDEN)), np.zeros((HIDDEN, HIDDEN))
+        for mean, own_inputs in zip(means, np.split(inputs, np.cumsum(sizes)[:-1]), strict=True):
+            units = np.maximum(own_inputs @ hidden.weights + hidden.bias, 0)
+            mean[:] = units.mean(axis=0)
+            spread += (units - mean).T @ (units - mean) / len(inputs)
+        spread += np.eye(HIDDEN) * (SHRINKAGE * np.diag(spread).mean() + 1 / len(inputs))
+        between = means - means.mean(axis=0)
         variances, axes = eigh(between.T @ between / max(len(means) - 1, 1), spread)
         projection = np.ascontiguousarray(axes[:, ::-1][:, :DIMENSIONS], dtype=np.float32)
         beyond_chance = np.maximum(variances[::-1][:DIMENSIONS] - np.mean(1 / sizes), 0)
@@ -145,19 +150,15 @@ class Identifier:
         return result
 
     def sizes(self) -> dict[str, int]:
-        return {
-            "hidden": HIDDEN,
-            "columns": DESCRIPTORS,
-            "units_in": DESCRIPTORS,
-            "units_out": HIDDEN,
-        }
+        hidden = len(self.hidden.bias.ravel())
+        return {"hidden": hidden, "columns": DESCRIPTORS, "units_in": DESCRIPTORS}
 
     def check(self) -> None:
         expect(self.players and self.temperature > 0, "players, and a temperature above zero")
         expect((self.differences > 0).all(), "variances above zero")
 
 
-def _train_hidden(inputs: Floats, labels: Ints, rng: np.random.Generator) -> Layer:
+def _train_hidden(inputs: Singles, labels: Ints, rng: np.random.Generator) -> Layer:
     def gradient(outputs: Singles, rows: Ints) -> Singles:
         slope = softmax(outputs)
         slope[np.arange(len(rows)), labels[rows]] -= 1

@@ -71,7 +71,10 @@ class TrajectoryModel(Model[TrajectoryState]):
         intake = Intake.fit(table, things, with_context=self.method == "auto")
         usable = intake.strokes(table, things)
         warn_of_giveaways(usable, intake.context)
-        self._adopt(TrajectoryState.fit(self.method, usable, intake, self.paper, self.seed), table)
+        remembered = table.roles, table.clock
+        del table, things  # They take more memory than all that follows.
+        state = TrajectoryState.fit(self.method, usable, intake, self.paper, self.seed)
+        self._adopt(state, *remembered)
         self._rng = np.random.default_rng(self.seed)
         return self
 

@@ -5,6 +5,7 @@ import polars as pl
 
 from playprint.kernels import Floats
 from playprint.trajectories.descriptors import TRAITS
+from playprint.trajectories.geometry import PATH_POINTS
 from playprint.trajectories.state import TrajectoryState
 from playprint.trajectories.strokes import Situation
 
@@ -20,9 +21,9 @@ _WORDS = {
 # side of the population's median.
 NOTABLE = 0.4
 MIN_STROKES, MOST_WORDS = 5, 4
-# An object is put this share of the length beside the way. A sidestep of another hundredth of the
+# An object is put this share of the length beside the path. A sidestep of another hundredth of the
 # length, beyond the population's, can be seen in a picture.
-PROBE_GAP, NOTABLE_SIDESTEP, PROBE_SCENES = 0.08, 0.01, 8
+PROBE_GAP, NOTABLE_SIDESTEP, PROBE_SCENES = 0.15, 0.01, 8
 
 
 def styles(state: TrajectoryState, most: int | None = None) -> pl.DataFrame:
@@ -57,11 +58,13 @@ def sidestep(state: TrajectoryState, player: str | None, kind: int) -> float:
     """How far the middle of a path moves away from an object beside it, in straight lengths."""
     shifts = []
     for scene in state.scenes[:PROBE_SCENES]:
+        clear = scene.situation._replace(objects=scene.objects[:0])
+        bow = state.imitator.predict(player, clear)[PATH_POINTS // 2, 2]
         left, right = (
-            state.imitator.predict(player, _with_object(scene.situation, kind, gap))
+            state.imitator.predict(player, _with_object(clear, kind, bow + gap))
             for gap in (PROBE_GAP, -PROBE_GAP)
         )
-        shifts.append((right - left)[len(left) // 2, 2] / 2)
+        shifts.append((right - left)[PATH_POINTS // 2, 2] / 2)
     return float(np.mean(shifts))
 
 

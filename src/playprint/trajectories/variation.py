@@ -46,7 +46,8 @@ def vary(
     # The old departure shrinks as the new one is mixed in, which keeps the spread as it was.
     change = (math.sqrt(1 - NOVELTY**2) - 1) * own
     change += NOVELTY * theirs * rng.choice((-1.0, 1.0))
-    change += rng.normal(0, LEAST_COURSE_CHANGE, COURSE_WAVES) / _ORDERS**2
+    least = LEAST_COURSE_CHANGE * rng.uniform(1, 1.5) * rng.choice((-1.0, 1.0))
+    change[0] = max(change[0], least, key=abs)
 
     lead = float(np.abs(_travelled(path) - _travelled(other)).mean())
     pace = min(max(PACE_CHANGE * lead, LEAST_PACE_CHANGE), MOST_PACE_CHANGE)

@@ -30,7 +30,9 @@ def test_a_smooth_path_survives_its_code():
 
 
 def test_a_newcomer_unlike_anyone_is_learned_within_twenty_strokes(fitted):
-    assert bow_of(teach(copy.deepcopy(fitted), "new", 0.45, 20), "new") == pytest.approx(0.45, abs=0.06)
+    assert bow_of(teach(copy.deepcopy(fitted), "new", 0.45, 20), "new") == pytest.approx(
+        0.45, abs=0.06
+    )
 
 
 def test_a_changed_habit_is_followed(fitted):
@@ -56,7 +58,9 @@ def test_a_number_in_the_context_is_used():
 
 
 def test_a_category_in_the_context_is_used():
-    strokes = arcs({"wet": 0.2, "dry": -0.2}, each=150).with_columns(road="player", player=pl.lit("p"))
+    strokes = arcs({"wet": 0.2, "dry": -0.2}, each=150).with_columns(
+        road="player", player=pl.lit("p")
+    )
     model = pp.TrajectoryModel().fit(strokes)
     bows = [bow_of(model, "p", context={"road": road}) for road in ("wet", "dry")]
     assert bows == pytest.approx([0.2, -0.2], abs=0.04)
@@ -73,10 +77,14 @@ def test_a_vector_or_an_angle_in_the_context_is_turned_with_the_way(as_angle):
     assert bow_of(model, "p", context=context) == pytest.approx(0.1, abs=0.03)
 
 
-def test_simulated_players_are_seen_to_avoid_zones_and_to_seek_bonuses():
-    play = simulate(players=4, games=3)
+def test_simulated_players_reactions_to_objects_are_recovered():
+    play = simulate(players=10, games=4)
     styles = pp.TrajectoryModel().fit(play.strokes, objects=play.objects).styles()
-    assert styles["sidestep_no_fly_zone"].mean() > 0.01 > -0.01 > styles["sidestep_bonus"].mean()
+    habits = [play.habits[player] for player in styles["player"]]
+    berths, reaches = zip(*((each.ship_berth, each.bonus_reach) for each in habits), strict=True)
+    assert np.corrcoef(berths, styles["sidestep_ship"])[0, 1] > 0.5
+    assert styles["sidestep_no_fly_zone"].min() > 0
+    assert np.corrcoef(reaches, styles["sidestep_bonus"])[0, 1] < -0.7
 
 
 def test_samples_vary_around_the_players_habit_as_their_strokes_do(fitted):
@@ -88,7 +96,10 @@ def test_samples_vary_around_the_players_habit_as_their_strokes_do(fitted):
 @pytest.mark.parametrize("method", ["auto", "clusters", "neighbours"])
 def test_a_sample_is_never_a_copy_even_of_the_only_stroke(method):
     strokes = arcs({"p": 0.2}, each=1)
-    model, real = pp.TrajectoryModel(method=method).fit(strokes), strokes.select("t", "x", "y").to_numpy()
+    model, real = (
+        pp.TrajectoryModel(method=method).fit(strokes),
+        strokes.select("t", "x", "y").to_numpy(),
+    )
     question = {"player": "p", "start": real[0, 1:], "goal": real[-1, 1:], "sample": True}
     paths = np.array([to_path(model.predict_one(**question)) for _ in range(300)])
     assert acd(paths, to_path(np.array(real, order="C"))).min() > 1e-3
@@ -98,7 +109,9 @@ def test_a_sample_is_never_a_copy_even_of_the_only_stroke(method):
 def test_real_players_are_imitated_and_identified(real_data):
     folder = real_data / "trajectories"
     evaluation = pp.evaluate_trajectories(
-        folder / "shapematch_train.parquet", objects=folder / "shapematch_objects.parquet", methods="auto"
+        folder / "shapematch_train.parquet",
+        objects=folder / "shapematch_objects.parquet",
+        methods="auto",
     )
     line, generic, own, wrong = evaluation.scores["acd"]
     assert own < 0.85 * generic < generic < min(line, wrong)

@@ -21,7 +21,9 @@ def database(cells, states):
     paths[:, :, 2] = np.arange(len(cells))[:, None]
     centres = np.array([[0.0], [10], [20]])
     states = np.array(states, dtype=float)[:, None]
-    return Database(centres, np.zeros((3, 100)), np.array(cells), states, paths, np.ones(len(cells)))
+    return Database(
+        centres, np.zeros((3, 100)), np.array(cells), states, paths, np.ones(len(cells))
+    )
 
 
 @pytest.fixture
@@ -66,7 +68,7 @@ def test_a_pruned_state_is_answered_from_the_nearest_one_that_is_left(small):
 
 def test_pruning_drops_rare_responses_rare_states_and_states_of_few_players():
     states = np.array([0] * 6 + [1] * 4 + [2] * 3 + [3] * 2)
-    responses = np.array([3, 0, 0, 1, 1, 2] + [0, 1, 2, 2] + [0, 1, 2] + [0, 1])
+    responses = np.array([*(3, 0, 0, 1, 1, 2), *(0, 1, 2, 2), *(0, 1, 2), *(0, 1)])
     players = np.array([0, 1] * 3 + [0] * 4 + [0, 1, 2] + [0, 1])
     kept = survivors(states, responses, players, PaperSettings(min_players=2))
     assert np.flatnonzero(kept).tolist() == [1, 2, 3, 4, 5, 10, 11, 12]
@@ -79,7 +81,10 @@ def test_mapping_variance_is_all_responses_over_those_of_the_mean_player(small):
 
 
 def test_a_database_is_drawn_as_the_papers_loop_would(small):
-    habits, rng = neighbours._habits(small, np.array([0, 1, 1, 1, 1, 1, 1, 5, 5])), np.random.default_rng(0)
+    habits, rng = (
+        neighbours._habits(small, np.array([0, 1, 1, 1, 1, 1, 1, 5, 5])),
+        np.random.default_rng(0),
+    )
 
     def plainly():
         left, taken = {0: [0, 1, 2], 1: [3], 5: [4, 5]}, []
@@ -92,7 +97,9 @@ def test_a_database_is_drawn_as_the_papers_loop_would(small):
         return neighbours.draw_database(small, habits, 3, rng).paths[:, 0, 2].astype(int).tolist()
 
     slow, fast = (Counter(i for _ in range(1500) for i in draw()) for draw in (plainly, at_once))
-    assert [fast[i] / 1500 for i in range(6)] == pytest.approx([slow[i] / 1500 for i in range(6)], abs=0.05)
+    assert [fast[i] / 1500 for i in range(6)] == pytest.approx(
+        [slow[i] / 1500 for i in range(6)], abs=0.05
+    )
 
 
 def test_neighbours_are_weighed_by_a_gaussian_of_their_distance(small):

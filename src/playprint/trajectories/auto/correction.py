@@ -5,23 +5,23 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from playprint.kernels import Bools, Floats, Ints, Singles, in_threads, thread_count
-from playprint.learning.forest import Forest
+from playprint.kernels import Bools, Floats, Ints, Singles, blocks, in_threads
 from playprint.learning.network import BATCH, Network, train_network
 from playprint.learning.scaling import StandardScores
 from playprint.progress import announce
 from playprint.storage.layout import Shape, expect
-from playprint.trajectories.auto.code import SHAPE, SLOW_WAVES, WAVES
+from playprint.trajectories.auto.code import SHAPE, WAVES
 from playprint.trajectories.auto.loss import Misses
+from playprint.trajectories.auto.neighbourhood import Neighbourhoods
 from playprint.trajectories.auto.rehearsal import Reading
 
-MIN_HELD_OUT = 100  # With fewer strokes to judge by, a correction is more likely harm than help.
+MIN_HELD_OUT = 300  # With fewer examples to judge by, a correction is more likely harm than help.
 MAX_EXAMPLES = 100_000  # More add time, and next to no accuracy.
+SCALED_BY = 20_000  # examples
 
-NETWORKS, WIDTHS = 3, (96, 64, SHAPE)
+NETWORKS, WIDTHS = 4, (96, 64, SHAPE)
 DECAYS = (0.3, 2.0)
 EPOCHS, MAX_STEPS, INPUT_NOISE = 25, 4000, 0.1
-TREES, MAX_LEAVES, MIN_LEAF, SPLIT_SHARE = 40, 1000, 8, 0.3
 
 # Quick waves are small, so the networks' outputs for them are scaled down.
 _AMPLITUDES = np.tile(0.5 / np.arange(1, WAVES + 1) ** 0.75, 2).astype(np.float32)
@@ -30,34 +30,51 @@ _EVEN_BLEND = np.array([0.5, 0.5, 0.5])
 
 @dataclass(frozen=True)
 class Correction:
-    """`blend` weighs the networks, the trees and the player's recollection."""
+    """`blend` weighs the networks, the trees and the player's recollection.
+
+    The networks add to the linear prediction. The trees stand in for its situational part, so
+    they also rein it in where a straight-line rule runs wild, as on very short strokes.
+    """
 
     scores: StandardScores
     networks: tuple[Network, ...]
-    forest: Forest
+    neighbourhoods: Neighbourhoods
     blend: Annotated[Floats, Shape(3)]
     typical_miss: float
 
     @classmethod
-    def fit(cls, reading: Reading, misses: Misses, held_out: Bools, seed: int) -> Self | None:
-        """Choose the weight decay and the blend on the held-out examples, then train on all."""
+    def fit(
+        cls, reading: Reading, misses: Misses, held_out: Bools, strokes: int, seed: int
+    ) -> Self | None:
+        """Choose the weight decay and the blend on the held-out examples, then train on all.
+
+        The first `strokes` examples are each of another stroke, and the rest repeat some.
+        """
         if held_out.sum() < MIN_HELD_OUT:
             return None
-        scores = StandardScores.fit(reading.cues)
-        inputs = scores.apply(reading.cues).astype(np.float32)
         rng = np.random.default_rng(seed)
-        everything = np.sort(rng.permutation(len(inputs))[:MAX_EXAMPLES])
-        early, late = everything[~held_out[everything]], everything[held_out[everything]]
+        kept = np.sort(rng.permutation(len(held_out))[:MAX_EXAMPLES])
+        scores = StandardScores.fit(reading.cues[kept[:: 1 + len(kept) // SCALED_BY]])
+        parts = (scores.apply(reading.cues[kept[block]]) for block in blocks(len(kept), 4096))
+        inputs = np.concatenate([part.astype(np.float32) for part in parts])
+        misses, everything = misses.take(kept), np.arange(len(kept))
+        early, late = everything[~held_out[kept]], everything[held_out[kept]]
 
-        def train(rows: Ints, decays: tuple[float, ...]) -> tuple[list[Network], Forest]:
+        def train(rows: Ints, decays: tuple[float, ...]) -> tuple[list[Network], Neighbourhoods]:
             own_inputs, own_misses = inputs[rows], misses.take(rows)
             jobs = zip(decays, rng.spawn(len(decays)), strict=True)
             networks = in_threads(lambda job: _train(own_inputs, own_misses, *job), jobs)
-            return networks, _grow(own_inputs, own_misses, int(rng.integers(2**31)))
+            # A stroke that stood in a leaf twice would crowd out its neighbours.
+            once = rows[kept[rows] < strokes]
+            left = misses.take(once).after(-reading.situational[kept[once]])
+            return networks, Neighbourhoods.fit(inputs[once], left, rng)
 
         announce("Trying corrections")
         networks, forest = train(early, DECAYS)
-        others = [_forest_shapes(forest, inputs[late]), reading.recollection[late]]
+        others = [
+            forest.shapes(inputs[late]) - reading.situational[kept[late]],
+            reading.recollection[kept[late]],
+        ]
         trials = [
             _best_blend(
                 [_shapes(network, inputs[late], misses.typical), *others], misses.take(late)
@@ -73,7 +90,7 @@ class Correction:
         """What to add to the shape of each prediction."""
         inputs = self.scores.apply(reading.cues).astype(np.float32)
         outputs = sum(network.predict(inputs) for network in self.networks)
-        shapes: Floats = self.blend[1] * _forest_shapes(self.forest, inputs)
+        shapes: Floats = self.blend[1] * (self.neighbourhoods.shapes(inputs) - reading.situational)
         shapes += outputs * _AMPLITUDES * (self.blend[0] * self.typical_miss / len(self.networks))
         shapes += self.blend[2] * reading.recollection
         return shapes
@@ -82,8 +99,7 @@ class Correction:
         width = len(self.scores.mean)
         fitting = (net.inputs == width and net.outputs == SHAPE for net in self.networks)
         expect(self.networks and all(fitting), "networks from the cues to a shape")
-        fits = self.forest.inputs == width and self.forest.values.shape[1] == SHAPE + 1
-        expect(fits and (self.forest.values[:, -1] > 0).all(), "trees from the cues to a shape")
+        expect(self.neighbourhoods.forest.inputs == width, "trees that take the cues")
 
 
 def _train(inputs: Singles, misses: Misses, decay: float, rng: np.random.Generator) -> Network:
@@ -101,26 +117,6 @@ def _train(inputs: Singles, misses: Misses, decay: float, rng: np.random.Generat
 
 def _shapes(network: Network, inputs: Singles, typical_miss: float) -> Floats:
     return (network.predict(inputs) * _AMPLITUDES * typical_miss).astype(np.float64)
-
-
-def _grow(inputs: Singles, misses: Misses, seed: int) -> Forest:
-    from sklearn.ensemble import ExtraTreesRegressor
-
-    pull, weight = misses.step()
-    trees = ExtraTreesRegressor(
-        TREES,
-        min_samples_leaf=max(MIN_LEAF, len(inputs) // (2 * MAX_LEAVES)),
-        max_features=SPLIT_SHARE,
-        random_state=seed,
-        n_jobs=thread_count(),
-    ).fit(inputs, pull[:, SLOW_WAVES])
-    return Forest.from_sklearn(trees, inputs, np.column_stack([pull, weight]))
-
-
-def _forest_shapes(forest: Forest, inputs: Singles) -> Floats:
-    """One step towards the geometric median of the strokes that share a leaf with each input."""
-    means = forest.predict(inputs)
-    return means[:, :SHAPE] / means[:, SHAPE:]
 
 
 def _best_blend(parts: list[Floats], misses: Misses) -> tuple[float, Floats]:

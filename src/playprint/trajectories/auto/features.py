@@ -12,7 +12,7 @@ from playprint.trajectories.strokes import Situation, Strokes
 
 # The features come in this order. The first few are those in which hands differ most.
 AIM_FEATURES = 3
-WAY_FEATURES = 16
+WAY_FEATURES = 18
 VECTOR_FEATURES = 4  # further ones for each vector in the context
 PUSH_FEATURES = 4  # for each kind: how its objects press on the way from either side
 LAYOUT_FEATURES = 10  # for each kind: where its objects are
@@ -71,8 +71,9 @@ def _describe_way(ends: Floats, field: Floats, out: Floats) -> None:
     doubled = heading * heading
     # Where the field's centre lies, seen from the way: people bend away from edges.
     centre = -(start + goal) / 2 / heading
+    near_centre = centre / (4 * math.exp(size) + abs(centre))
     out[0] = size
-    pairs = (heading, doubled, doubled * doubled, size * heading, centre, start, goal)
+    pairs = (heading, doubled, doubled * doubled, size * heading, centre, near_centre, start, goal)
     for index, pair in enumerate(pairs):
         out[1 + 2 * index], out[2 + 2 * index] = pair.real, pair.imag
     out[WAY_FEATURES - 1] = size * size

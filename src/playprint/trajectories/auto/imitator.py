@@ -21,7 +21,7 @@ from playprint.trajectories.geometry import to_path
 from playprint.trajectories.strokes import Situation, Stroke, Strokes
 from playprint.trajectories.variation import carry_over, vary
 
-HELD_OUT = 0.2  # of each player's strokes, the latest
+HELD_OUT_RUN, FOLDS = 10, 5  # One run of consecutive strokes in every five is held out.
 MAX_PERSONAL = 64  # A profile's time and size grow with the square of this.
 # With this many strokes of their own, half of a player's samples are made from them.
 HALF_OWN = 10
@@ -69,12 +69,14 @@ class AutoImitator:
         announce("Learning the players")
         personal = min(1 + featurizer.personal, MAX_PERSONAL)
         rehearsal = Rehearsal(
-            strokes, design, codes - usual, misses.after(usual[:, :SHAPE]), personal
+            strokes, population, design, codes - usual, misses.after(usual[:, :SHAPE]), personal
         )
         prior = rehearsal.choose_prior(seed)
         rows, reading = rehearsal.examples(prior, rng)
-        left = rehearsal.misses.take(rows).after(reading.departure[:, :SHAPE])
-        correction = Correction.fit(reading, left, strokes.latest(HELD_OUT)[rows], seed)
+        left = misses.take(rows).after(reading.code[:, :SHAPE])
+        correction = Correction.fit(
+            reading, left, rows // HELD_OUT_RUN % FOLDS == 0, len(np.unique(rows)), seed
+        )
 
         def repertoire(kept: np.ndarray) -> Repertoire:
             return Repertoire.of(strokes.ends[kept], design[kept], strokes.paths[kept])
@@ -97,8 +99,8 @@ class AutoImitator:
 
     def predict(self, player: str | None, situation: Situation) -> Floats:
         design = self._design(situation)[None]
-        reading = read_profile(self._profile(player), design, situation.ends[None])
-        code = design @ self.population + reading.departure
+        reading = read_profile(self._profile(player), self.population, design, situation.ends[None])
+        code = reading.code
         if self.correction:
             code[:, :SHAPE] += self.correction.shapes(reading)
         return decode(code[0])

@@ -12,8 +12,8 @@ from playprint.trajectories.geometry import STRAIGHT
 
 # Every third point tells as much as all of them, at a third of the work.
 _CHECKED = slice(2, 48, 3)
-_POINTS = SINES[:, _CHECKED].shape[1]
-_DECODER = np.kron(np.eye(2), SINES[:, _CHECKED]).astype(np.float32)
+CHECKED_POINTS = SINES[:, _CHECKED].shape[1]
+DECODER = np.kron(np.eye(2), SINES[:, _CHECKED]).astype(np.float32)
 # Gaps well below the typical one count as squared errors, which keeps the slope continuous.
 SOFTNESS = 0.05
 SMALLEST_GAP = 1e-4
@@ -37,7 +37,7 @@ class Misses:
 
     def after(self, shapes: NDArray[Any]) -> Self:
         """What is still missed once `shapes` are added to the prediction."""
-        return self._of(self.gaps - shapes.astype(np.float32) @ _DECODER)
+        return self._of(self.gaps - shapes.astype(np.float32) @ DECODER)
 
     def take(self, rows: Ints | Bools) -> "Misses":
         return Misses(self.gaps[rows], self.typical)
@@ -47,11 +47,11 @@ class Misses:
 
     def slope(self, shapes: NDArray[Any], rows: Ints | slice = slice(None)) -> Singles:
         """The gradient of each row's ACD by the `shapes` that are added to its prediction."""
-        errors = shapes.astype(np.float32) @ _DECODER - self.gaps[rows]
+        errors = shapes.astype(np.float32) @ DECODER - self.gaps[rows]
         sizes = _sizes(errors, SOFTNESS * self.typical)
-        errors[:, :_POINTS] /= sizes
-        errors[:, _POINTS:] /= sizes
-        slope: Singles = errors @ _DECODER.T / _POINTS
+        errors[:, :CHECKED_POINTS] /= sizes
+        errors[:, CHECKED_POINTS:] /= sizes
+        slope: Singles = errors @ DECODER.T / CHECKED_POINTS
         return slope
 
     def step(self) -> tuple[Singles, Singles]:
@@ -61,11 +61,11 @@ class Misses:
         geometric median.
         """
         closeness = 1 / _sizes(self.gaps, SOFTNESS * self.typical)
-        pull = (self.gaps * np.tile(closeness, 2)) @ _DECODER.T / _POINTS
+        pull = (self.gaps * np.tile(closeness, 2)) @ DECODER.T / CHECKED_POINTS
         return pull, closeness.mean(axis=1)
 
 
 def _sizes(gaps: Singles, softness: float = 0.0) -> Singles:
-    along, across = gaps[:, :_POINTS], gaps[:, _POINTS:]
+    along, across = gaps[:, :CHECKED_POINTS], gaps[:, CHECKED_POINTS:]
     sizes: Singles = np.sqrt(along * along + across * across + softness**2)
     return sizes

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playprint.kernels import Floats
-from playprint.trajectories.auto.code import CODE, SHAPE, WAVES
+from playprint.trajectories.auto.code import SHAPE, WAVES
 from playprint.trajectories.auto.loss import Misses
 
 ROUNDS = 15
@@ -22,9 +22,8 @@ def fit_population(design: Floats, codes: Floats, misses: Misses) -> Floats:
     objects and context that do not matter in a game cost nothing.
     """
     ridge = np.r_[1e-9, np.full(design.shape[1] - 1, RIDGE)]
-    weights = np.zeros((design.shape[1], CODE))
     gram = design.T @ design + np.diag(ridge)
-    weights[:, SHAPE:] = np.linalg.solve(gram, design.T @ codes[:, SHAPE:])
+    weights: Floats = np.ascontiguousarray(np.linalg.solve(gram, design.T @ codes))
 
     penalties = np.stack([ridge, ridge])
     for round_ in range(ROUNDS):

@@ -27,6 +27,8 @@ TREND_RATE, TREND_ALARM = 0.1, 0.6
 LOOSENING = 0.1  # the share of the prior that comes back with each stroke during an alarm
 SCALE_RATE = 0.05
 
+BEARINGS, FIELD_STROKES = 6, 200
+
 
 @dataclass(frozen=True)
 class Prior:
@@ -87,6 +89,10 @@ class Profile:
         """What the filter missed on this player's strokes between nearly the same places."""
         return _recollect(ends, self.places, self.misses)
 
+    def bearings(self, ends: Floats) -> Floats:
+        """Where each way lies in this player's own field, which may be a screen of any size."""
+        return _bearings(ends, self.places[-FIELD_STROKES:])
+
     def check(self) -> None:
         expect(self.strokes >= 0 and self.typical_miss > 0, "counts above zero")
 
@@ -122,19 +128,24 @@ def _filter(
             length += miss[output] ** 2
         length = math.sqrt(length)
 
-        # Misses have heavy tails, so a wild stroke is taken for a noisy one.
-        surprise = length / typical_miss / math.sqrt(1 + doubt)
-        noise = (0.5 + surprise**1.5) / 1.5
-        typical_miss *= math.exp(SCALE_RATE * min(max(math.log(surprise), -2.0), 2.0))
-        typical_miss = max(typical_miss, 1e-6)
         bias = 0.0
         for output in range(SHAPE):
             trend[output] += TREND_RATE * (miss[output] / length - trend[output])
             bias += trend[output] ** 2
+        changed = bias > TREND_ALARM**2
+
+        # Misses have heavy tails, so a wild stroke is taken for a noisy one, unless it is a trend.
+        surprise = length / typical_miss / math.sqrt(1 + doubt)
+        # Nor is anything much of a surprise from someone who is hardly known.
+        credible = 2.0 if changed else 5.0 if covariance[0, 0] > variance[0] / 2 else math.inf
+        noise = (0.5 + min(surprise, credible) ** 1.5) / 1.5
+        typical_miss *= math.exp(SCALE_RATE * min(max(math.log(surprise), -2.0), 2.0))
+        typical_miss = max(typical_miss, 1e-6)
+        for output in range(SHAPE):
             misses[row, output] = miss[output] / (noise + doubt)
         misses[row, SHAPE] = 1 / (noise + doubt)
 
-        loosening = LOOSENING if bias > TREND_ALARM**2 else drift
+        loosening = LOOSENING if changed else drift
         for first in range(size):
             share = gain[first] / (doubt + noise)
             for output in range(CODE):
@@ -164,3 +175,25 @@ def _recollect(ends: Floats, places: Floats, misses: Singles) -> Floats:
         for output in range(SHAPE):
             recalled[row, output] /= total
     return recalled
+
+
+@kernel
+def _bearings(ends: Floats, places: Floats) -> Floats:
+    bearings = np.zeros((len(ends), BEARINGS))
+    if len(places) < 3:
+        return bearings
+    home, spread_x, spread_y = 0j, 1e-12, 1e-12
+    for index in range(len(places)):
+        home += complex(places[index, 2], places[index, 3]) / len(places)
+    for index in range(len(places)):
+        spread_x += abs(places[index, 2] - home.real) / len(places)
+        spread_y += abs(places[index, 3] - home.imag) / len(places)
+    for row in range(len(ends)):
+        start, goal = complex(ends[row, 0], ends[row, 1]), complex(ends[row, 2], ends[row, 3])
+        seen = (home - start) / (goal - start)
+        seen /= 4 + abs(seen)
+        bearings[row, 0], bearings[row, 1] = seen.real, seen.imag
+        for at, place in enumerate((start - home, goal - home)):
+            bearings[row, 2 + 2 * at] = place.real / (3 * spread_x + abs(place.real))
+            bearings[row, 3 + 2 * at] = place.imag / (3 * spread_y + abs(place.imag))
+    return bearings

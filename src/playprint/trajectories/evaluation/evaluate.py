@@ -116,7 +116,7 @@ def evaluate_trajectories(
     train, tested = usable[0]
     state = TrajectoryState.fit(lead, train, intake, settings, seed)
     model = TrajectoryModel(method=lead, seed=seed, paper=None if lead == "auto" else settings)
-    model._adopt(state, table)
+    model._adopt(state, table.roles, table.clock)
     first = {lead: state.imitator} | {method: fit(method, train) for method in others}
     parts = [errors(list(contenders(first, train, seed)), tested)]
     for fold_train, fold_test in usable[1:]:
