@@ -1,6 +1,7 @@
 """What every model has: a seed, a memory of how its tables are read, and a file."""
 
 import threading
+import unicodedata
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -60,6 +61,19 @@ class Model(ABC, Generic[_State]):
             raise damaged(path, str(error)) from error
         return model
 
+    def _summary(self) -> dict[str, Any]:
+        """The part of `summary` that all models share."""
+        settings = self._settings()
+        return {
+            "kind": self.kind,
+            "method": settings["method"],
+            "seed": self.seed,
+            "time_unit": f"{self._clock.tick_rate:g} ticks a second"
+            if self._clock.tick_rate
+            else self._clock.unit,
+            "columns": [f"{ours}={theirs}" for ours, theirs in self._roles.columns.items()],
+        }
+
     def _contents(self) -> ModelFile:
         roles, clock = self._roles.to_dict(), self._clock.to_dict()
         return ModelFile(self.kind, self._settings(), roles, clock, *pack(self._fitted))
@@ -84,6 +98,11 @@ class Model(ABC, Generic[_State]):
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes, _lock=threading.RLock())
+
+
+def checked_name(name: object) -> str:
+    """An id from a single call, spelled as a table would spell it."""
+    return unicodedata.normalize("NFC", str(name))
 
 
 def checked_seed(seed: object) -> int:

@@ -67,6 +67,7 @@ def test_evaluate_prints_only_json_when_asked(run):
         (["fit", "strokes.csv", "--method", "best", "--out", "m.playprint"], "choose one of"),
         (["fit", "strokes.csv", "--k", "3", "--out", "m.playprint"], "clusters or neighbours"),
         (["fit", "strokes.csv", "--out", "strokes.csv"], "also an input"),
+        (["cut", ".", "--out", "cut.csv"], "part of the input folder"),
         (["predict", "strokes.csv", "queries.jsonl", "--out", "p.csv"], "not a playprint model"),
         (["predict", "m.playprint", "queries.jsonl", "--out", "p.xlsx"], "xlsx"),
         (["predict", "m.playprint", "strokes.csv", "--out", "p.csv"], "start_x"),

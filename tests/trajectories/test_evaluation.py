@@ -3,7 +3,7 @@ import json
 import numpy as np
 import polars as pl
 import pytest
-from playthings import arcs, queries_of
+from playthings import arcs, objects_of, queries_of
 
 import playprint as pp
 
@@ -82,3 +82,12 @@ def test_one_player_gets_scores_without_intervals(tmp_path):
 def test_an_evaluation_that_cannot_work_says_why(keywords, cause):
     with pytest.raises(pp.InputError, match=cause):
         pp.evaluate_trajectories(STROKES, **keywords)
+
+
+def test_objects_that_could_belong_to_either_table_are_refused():
+    test = arcs(each=20, seed=1)
+    tables = {"test": test, "objects": objects_of(STROKES), "methods": "clusters"}
+    with pytest.raises(pp.InputError, match="--test-objects"):
+        pp.evaluate_trajectories(STROKES, **tables)
+    apart = pp.evaluate_trajectories(STROKES, test_objects=objects_of(test), **tables)
+    assert apart.counts["tested"] == 60

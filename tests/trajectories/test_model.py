@@ -49,7 +49,7 @@ def test_a_sample_depends_on_the_seed_and_not_on_the_other_queries(model):
     def sample(queries, seed):
         return model.predict(queries, objects=OBJECTS, sample=True, seed=seed).tail(50)
 
-    assert sample(QUERIES, 1).equals(sample(QUERIES.tail(1).vstack(QUERIES.head(0)), 1).tail(50))
+    assert sample(QUERIES, 1).equals(sample(QUERIES.tail(1), 1))
     assert not sample(QUERIES, 1).equals(sample(QUERIES, 2))
 
 
@@ -64,6 +64,7 @@ def test_update_is_learn_one_for_each_stroke_and_survives_saving(model, tmp_path
     assert other.summary()["strokes"] == 220
 
 
+@pytest.mark.filterwarnings("ignore:.*apart, and")
 def test_a_player_taught_during_play_is_identified(model):
     rng = np.random.default_rng(2)
     for _ in range(30):
@@ -94,7 +95,8 @@ def test_a_query_whose_goal_is_its_start_stays_there(model, sample):
 def test_objects_may_be_any_number_in_any_order_and_of_unknown_kinds(model):
     things = [("rock", 300 + 37.1 * i, 480 + 7.7 * i) for i in range(11)]
     assert bow_of(model, "left", objects=things) == bow_of(model, "left", objects=things[::-1])
-    assert bow_of(model, "left", objects=[("comet", 1, 2)]) == bow_of(model, "left", objects=[])
+    with pytest.warns(pp.PlayprintWarning, match="the model lacks: comet"):
+        assert bow_of(model, "left", objects=[("comet", 1, 2)]) == bow_of(model, "left")
     with pytest.warns(pp.PlayprintWarning, match="kinds the model lacks: comet"):
         model.predict(QUERIES, objects=OBJECTS.with_columns(kind=pl.lit("comet")))
 
@@ -208,3 +210,47 @@ def test_insights_find_the_zone_in_which_players_differ(new):
     )
     best = model.insights().sort("r", nulls_last=True, descending=True).row(0, named=True)
     assert (best["feature"], best["r"] > 0.6, best["p"] < 0.05) == ("rock, zone 2", True, True)
+
+
+@pytest.mark.parametrize("sample", [False, True])
+def test_a_first_stroke_that_nearly_returns_to_its_start_spoils_nothing(model, sample):
+    loop = [(0, 300, 300), (0.1, 400, 350), (0.2, 450, 450), (0.3, 350, 400), (0.4, 301, 300)]
+    model.learn_one(player="new", points=loop)
+    assert max(abs(bow_of(model, "new", sample=sample)) for _ in range(30)) < 0.35
+
+
+def test_a_table_at_another_pace_is_warned_of(fitted):
+    with pytest.warns(pp.PlayprintWarning, match="0.0263 s in training. Check --time-unit"):
+        fitted.identify(STROKES.with_columns(pl.col("t") / 2))
+
+
+def test_a_query_without_a_player_gets_the_populations_answer(fitted):
+    nameless = QUERIES.with_columns(player=pl.Series([None, "left", "left", "left"]))
+    paths, generic = (
+        fitted.predict(q, objects=OBJECTS) for q in (nameless, QUERIES.drop("player"))
+    )
+    assert paths["y"].head(50).equals(generic["y"].head(50))
+
+
+def test_predict_answers_in_the_unit_that_is_asked_for(fitted):
+    seconds, ticks = (fitted.predict(QUERIES, objects=OBJECTS, time_unit=u) for u in (None, 64))
+    assert ticks["t"].equals(seconds["t"] * 64)
+
+
+def test_single_calls_read_names_and_frames_as_tables_do(model):
+    points = pl.DataFrame(arc(0.2, (0, 0), (90, 0)), schema=["t", "x", "y"], orient="row")
+    model.learn_one(player="Jose\u0301", points=points.select("x", "y", "t"))
+    model.learn_one(player="other", points=points.rows())
+    assert bow_of(model, "Jos\xe9") == bow_of(model, "other") != bow_of(model, None)
+
+
+def test_a_category_is_text_even_in_a_file_where_it_looks_like_a_number(tmp_path):
+    strokes = arcs({"007": 0.2, "ak": -0.2}).with_columns(
+        weapon="player", player=pl.lit("p"), goal_x=pl.last("x").over("stroke")
+    )
+    model = pp.TrajectoryModel().fit(strokes)
+    assert model.summary()["features"] == ["weapon"]
+    (tmp_path / "q.csv").write_text(
+        "stroke,start_x,start_y,goal_x,goal_y,weapon\n1,0,0,400,0,007\n"
+    )
+    assert model.predict(tmp_path / "q.csv")["y"].max() > 50

@@ -29,6 +29,8 @@ def convert(
     check_output(out, *files, table=True)
     frame = read_recordings(files, **roles)
     save_table(frame, out, count_of(len(frame), "row"), spreadsheet=spreadsheet)
+    if roles["time_unit"]:
+        print("Its times are now seconds; a model that remembers another unit needs --time-unit s")
 
 
 def info(

@@ -35,11 +35,13 @@ def roles(
     ignore: Annotated[list[str] | None, _patterns("Further columns to leave out")] = None,
     angles: Annotated[list[str] | None, _patterns("Columns in degrees (yaw*, pitch*)")] = None,
     hidden: Annotated[list[str] | None, _patterns("Columns known only in training")] = None,
+    categories: Annotated[list[str] | None, _patterns("Numbers that are really names")] = None,
     decimal: Annotated[
         str | None, Option(metavar="MARK", help='"." or ",", for a file that leaves it in doubt.')
     ] = None,
 ) -> Roles:
     lists = {"features": features, "ignore": ignore, "angles": angles, "hidden": hidden}
+    lists["categories"] = categories
     return {
         "columns": assignments("--column", column) or None,
         "time_unit": time_unit,

@@ -56,6 +56,11 @@ def check_output(out: Path | None, *inputs: Path | None, table: bool = False) ->
         raise InputError(f"{out} is also an input, which would be lost; write to another file")
     if table:
         check_table_path(out)
+        for folder in inputs:
+            if folder and folder.resolve() in out.resolve().parents:
+                raise InputError(
+                    f"{out} would be part of the input folder {folder}; write elsewhere"
+                )
 
 
 def save_table(frame: "pl.DataFrame", out: Path, what: str, *, spreadsheet: bool = False) -> None:

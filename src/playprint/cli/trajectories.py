@@ -182,6 +182,9 @@ def evaluate(
         list[Path] | None, Option(help="Strokes to test on. Default: each player's last 30%.")
     ] = None,
     objects: Objects = None,
+    test_objects: Annotated[
+        list[Path] | None, Option(help="The test's objects, if --objects does not hold them.")
+    ] = None,
     report: Report = None,
     method: Annotated[
         list[str] | None, Option(metavar=METHODS, help="The methods to compare. Default: all.")
@@ -205,11 +208,12 @@ def evaluate(
     """
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
 
-    check_output(report, *strokes, *(test or ()), *(objects or ()))
+    check_output(report, *strokes, *(test or ()), *(test_objects or ()), *(objects or ()))
     evaluation = evaluate_trajectories(
         strokes,
         test=test,
         objects=objects,
+        test_objects=test_objects,
         methods=split(method or []),
         train_episodes=train_episodes,
         folds=folds,

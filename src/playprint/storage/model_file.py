@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
@@ -36,6 +37,10 @@ MIGRATIONS: dict[int, Callable[[ModelFile], ModelFile]] = {}
 
 def write_model_file(contents: ModelFile, path: StrPath) -> None:
     """Write atomically: an earlier file at `path` survives any failure."""
+    if broken := [name for name, array in contents.arrays.items() if not np.isfinite(array).all()]:
+        raise ModelFileError(
+            f"{path} was not written: {broken[0]} has overflowed; fit the model again"
+        )
     fields = {name: value for name, value in vars(contents).items() if name != "arrays"}
     description = {"format": FORMAT_VERSION, **fields}
     description["checksum"] = _checksum(description, contents.arrays)

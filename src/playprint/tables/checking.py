@@ -37,7 +37,8 @@ def check_sheets(name: str, sheets: list[Sheet], schema: Schema, request: Reques
     """Choose, convert, join and sort the columns. The table's notes are not yet issued."""
     sheets = [_without_totals(_with_header(sheet, schema)) for sheet in sheets]
     chosen = [choose_columns(sheet, request, schema) for sheet in sheets]
-    roles = ["features", "ignore", "angles", *([] if "hidden" in schema.columns else ["hidden"])]
+    roles = ["features", "ignore", "angles", "categories"]
+    roles += [] if "hidden" in schema.columns else ["hidden"]
     notes = check_patterns(sheets, request, name, *roles)
     if not schema.may_be_empty and not any(sheet.frame.height for sheet in sheets):
         raise InputError(f"{name} has a header but no rows")
@@ -144,6 +145,8 @@ def _converted(
     if column in TEXT_COLUMNS:
         return as_ids(cells, sheet)
     if column not in schema.columns:
+        if matches(column, request.roles.categories):
+            return as_ids(cells, sheet)
         return as_feature(cells, sheet, request)
     if column in schema.times:
         return as_times(cells, sheet, request)
@@ -171,6 +174,8 @@ def _complete_rows(
             frame = frame.drop(column)
             continue
         what = "empty" if column in TEXT_COLUMNS else "empty, NaN or infinite"
+        if column in schema.may_be_null:
+            continue
         if empty.all() and not schema.may_be_empty:
             raise InputError(f"{name} has no usable row: {column} is {what} in all that remain")
         first = place_among(sheets, frame[ROW].filter(empty)[0]).removeprefix(f"{name}, ")

@@ -44,6 +44,11 @@ class Clock:
         ):
             raise InputError(f"{self!r} is not a valid clock")
 
+    @classmethod
+    def of_unit(cls, unit: str | float) -> Self:
+        """The clock of a checked time unit: a name, or a tick rate."""
+        return cls(unit=unit) if isinstance(unit, str) else cls(unit="tick", tick_rate=unit)
+
     @property
     def per_second(self) -> float:
         """How many of the input's units make a second; 1 for timestamps."""

@@ -18,7 +18,7 @@ def one_row_a_query(table: Table, place: Callable[[int], str]) -> Table:
     frame = table.frame.unique(columns, keep="first", maintain_order=True)
     clashes = frame.filter(pl.struct(table.keys).is_duplicated())
     if not clashes.is_empty():
-        same = clashes.join(clashes.head(1), on=table.keys, how="semi").sort(ROW)
+        same = clashes.join(clashes.head(1), on=table.keys, how="semi", nulls_equal=True).sort(ROW)
         key = ", ".join(f"{name} {shown(same[name][0])}" for name in table.keys)
         raise InputError(
             f"{place(same[ROW][1])}: {key} is also a different query at {place(same[ROW][0])}; "

@@ -25,6 +25,7 @@ class RoleOptions(TypedDict, total=False):
     ignore: str | Sequence[str] | None
     angles: str | Sequence[str] | None
     hidden: str | Sequence[str] | None
+    categories: str | Sequence[str] | None
     decimal: str | None
 
 
@@ -43,6 +44,7 @@ class Roles:
     ignore: tuple[str, ...] = ()
     angles: tuple[str, ...] = ("yaw*", "pitch*")
     hidden: tuple[str, ...] = ()
+    categories: tuple[str, ...] = ()
     decimal: str | None = None
 
     def __post_init__(self) -> None:

@@ -14,6 +14,8 @@ class Schema:
     row_order: tuple[str, ...] = ()
     """What the rows of one key are sorted by. With nothing, the table keeps the file's order."""
     may_be_empty: bool = False
+    may_be_null: tuple[str, ...] = ()
+    """Keys that a row may lack."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -48,6 +50,7 @@ QUERIES = Schema(
     kind="queries",
     keys=("player", "episode", "stroke"),
     required=("stroke", "start_x", "start_y", "goal_x", "goal_y"),
+    may_be_null=("player",),
 )
 INTERVALS = Schema(
     kind="intervals",

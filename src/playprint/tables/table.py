@@ -47,6 +47,15 @@ class Table:
         """The features known in training only. Intervals have a `hidden` column instead."""
         return tuple(name for name in self.features if self._has_role(name, self.roles.hidden))
 
+    @property
+    def lasting_roles(self) -> Roles:
+        """The roles for a model to remember: a feature that is text here is text ever after.
+
+        Otherwise a later file that happens to hold only `007` or `no` would read as another type.
+        """
+        texts = (name for name in self.features if self.frame.schema[name] == pl.String)
+        return self.roles.updated(categories=tuple(dict.fromkeys([*self.roles.categories, *texts])))
+
     def _has_role(self, name: str, patterns: tuple[str, ...]) -> bool:
         return matches(name, patterns) or matches(self.roles.columns.get(name, name), patterns)
 

@@ -13,6 +13,7 @@ _QUANTILES = np.array([0.0, 0.1, 0.25, 0.5, 0.75, 0.9, 1.0])
 _PATH_INDICES = np.array([3, 8, 16, 24, 33, 41, 46])
 _WHOLE, _GRAIN = 14, 22
 DESCRIPTORS = len(TRAITS) + _WHOLE + 3 * len(_PATH_INDICES) + _GRAIN + 5 * len(_QUANTILES)
+USUAL_INTERVAL = DESCRIPTORS - 5 * len(_QUANTILES) + 3  # the median time between points
 _TINY = 1e-12
 
 

@@ -30,7 +30,7 @@ class Events(NamedTuple):
 def find_presses(
     table: Table, press: Mapping[str, object] | None, *, required: bool
 ) -> Events | None:
-    """Presses are as `press` says, or as the log seems to. Moves are what most often leads to one."""
+    """Presses are as `press` says, or as the log seems to. Moves are what mostly precedes one."""
     press = press or _guess(table)
     if not press:
         if required:

@@ -25,6 +25,7 @@ MAX_TRAINED_PLAYERS, MAX_TRAINED_STROKES = 500, 60_000
 SHRINKAGE = 0.1  # of the spread within a player, towards a sphere
 # A new player may differ where the training players did not, and anyone differs from day to day.
 LEAST_DIFFERENCE, DAILY_SHARE = 0.003, 0.1
+FEW_PLAYERS, CAUTIOUS_TEMPERATURE = 5, 16.0
 MEMORY = 2000  # strokes, after which the older ones fade
 HELD_OUT, CALIBRATION_BLOCKS, MAX_CALIBRATION_PLAYERS = 0.25, (1, 3, 10, 30), 2000
 
@@ -61,6 +62,9 @@ class Identifier:
         late = strokes.latest(HELD_OUT)
         trial = cls._fit(rows[~late], strokes.take(~late).by_player, seed)
         temperature = trial._calibrate(rows[late], strokes.take(late).by_player)
+        if len(trial.players) < FEW_PLAYERS:
+            # So few cannot show how easily the players who come later will be confused.
+            temperature = max(temperature, CAUTIOUS_TEMPERATURE / len(trial.players))
         return replace(cls._fit(rows, strokes.by_player, seed), temperature=temperature)
 
     def learn(self, player: str, points: Floats) -> None:

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from playprint.errors import InputError
 from playprint.kernels import Floats
-from playprint.model import warn
+from playprint.model import checked_name, warn
 from playprint.tables import Table, join_objects
 from playprint.tables.names import count_of, listing, standard_name
 from playprint.trajectories.context import ContextCoding
@@ -40,7 +40,8 @@ class Intake:
             kinds = counts.sort("count", "kind", descending=[True, False])["kind"].to_list()
         if rare := kinds[MAX_KINDS:]:
             warn(f"only the {MAX_KINDS} commonest kinds of object are used, not {listing(rare)}")
-        firsts = table.frame[table.offsets()[:-1]].select(table.features if with_context else ())
+        features = [name for name in table.features if with_context and name not in _ENDS]
+        firsts = table.frame[table.offsets()[:-1]].select(features)
         return cls(tuple(sorted(kinds[:MAX_KINDS])), ContextCoding.fit(firsts, table.angles))
 
     def strokes(self, table: Table, objects: Table | None) -> Strokes:
@@ -73,8 +74,10 @@ class Intake:
                 raise InputError(f"an object is {thing!r}, not (kind, x, y)") from None
             if not math.hypot(*place) < MAX_COORDINATE:
                 raise InputError(f"an object is {thing!r}, which is at no finite place")
-            if str(kind) in self.kinds:
-                rows.append((self.kinds.index(str(kind)), *place))
+            if (name := checked_name(kind)) in self.kinds:
+                rows.append((self.kinds.index(name), *place))
+            else:
+                warn(f"left out an object of a kind the model lacks: {name}")
         values = {standard_name(name): value for name, value in (context or {}).items()}
         if missing := [column.name for column in self.context.columns if column.name not in values]:
             raise InputError(
@@ -137,9 +140,11 @@ def checked_ends(start: ArrayLike, goal: ArrayLike) -> Floats:
     return ends.ravel()
 
 
-def checked_points(points: ArrayLike) -> Floats:
+def checked_points(points: Any) -> Floats:
     """Rows of (t, x, y) in order of time, or of (x, y). Rows with an empty cell are dropped."""
     try:
+        if hasattr(points, "columns") and {"x", "y"} <= set(points.columns):
+            points = points[[name for name in "txy" if name in points.columns]]
         rows = np.array(points, dtype=np.float64, order="C")
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"points must be rows of numbers (t, x, y): {error}") from None
@@ -148,8 +153,10 @@ def checked_points(points: ArrayLike) -> Floats:
     if not (finite := np.isfinite(rows)).all():
         warn(f"dropped {count_of(int((~finite.all(axis=1)).sum()), 'point')} with an empty cell")
         rows = rows[finite.all(axis=1)]
-    if np.abs(rows[:, -2:]).max(initial=0) >= MAX_COORDINATE:
-        raise InputError(f"points has a coordinate beyond the limit of {MAX_COORDINATE:g}")
+    if len(rows) and max(np.abs(rows[:, -2:]).max(), np.ptp(rows[:, 0])) >= MAX_COORDINATE:
+        raise InputError(
+            f"points has a coordinate or a duration beyond the limit of {MAX_COORDINATE:g}"
+        )
     return rows[np.argsort(rows[:, 0], kind="stable")] if rows.shape[1] == 3 else rows
 
 

@@ -11,9 +11,17 @@ from numpy.typing import ArrayLike
 
 from playprint.errors import InputError
 from playprint.kernels import Floats
-from playprint.model import Model, checked_choice, checked_seed, warn
+from playprint.model import Model, checked_choice, checked_name, checked_seed, warn
 from playprint.progress import counted
-from playprint.tables import RoleOptions, Source, Table, read_objects, read_queries, read_strokes
+from playprint.tables import (
+    Clock,
+    RoleOptions,
+    Source,
+    Table,
+    read_objects,
+    read_queries,
+    read_strokes,
+)
 from playprint.trajectories.geometry import PATH_POINTS, goes_somewhere
 from playprint.trajectories.giveaways import warn_of_giveaways
 from playprint.trajectories.insights import insights
@@ -24,6 +32,7 @@ from playprint.trajectories.intake import (
     checked_points,
     usable_points,
 )
+from playprint.trajectories.pace import warn_of_another_pace
 from playprint.trajectories.papers.settings import PaperSettings
 from playprint.trajectories.state import METHODS, TrajectoryState
 from playprint.trajectories.strokes import Situation, Stroke
@@ -71,7 +80,7 @@ class TrajectoryModel(Model[TrajectoryState]):
         intake = Intake.fit(table, things, with_context=self.method == "auto")
         usable = intake.strokes(table, things)
         warn_of_giveaways(usable, intake.context)
-        remembered = table.roles, table.clock
+        remembered = table.lasting_roles, table.clock
         del table, things  # They take more memory than all that follows.
         state = TrajectoryState.fit(self.method, usable, intake, self.paper, self.seed)
         self._adopt(state, *remembered)
@@ -84,6 +93,7 @@ class TrajectoryModel(Model[TrajectoryState]):
         """`learn_one` for each stroke of a table, in order of play."""
         state, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
         usable = state.intake.strokes(table, objects_beside(table, objects))
+        warn_of_another_pace(state.identifier, table)
         for player, stroke in zip(usable.owners, counted("Learning", usable.items), strict=True):
             with self._lock:
                 state.learn(player, stroke)
@@ -112,7 +122,7 @@ class TrajectoryModel(Model[TrajectoryState]):
             with self._lock:
                 points[row] = state.answer(key.get("player"), situations[row], rng)
         seconds, x, y = (pl.Series(column) for column in points.reshape(-1, 3).T)
-        clock = table.clock if roles.get("time_unit") else self._clock
+        clock = Clock.of_unit(unit) if (unit := table.roles.time_unit) else self._clock
         repeated = keys[np.repeat(np.arange(len(keys)), PATH_POINTS)]
         return repeated.with_columns(t=clock.durations(seconds), x=x, y=y)
 
@@ -134,7 +144,7 @@ class TrajectoryModel(Model[TrajectoryState]):
         """
         situation = self._situation(checked_ends(start, goal), objects, context)
         rng = self._rng if seed is None else np.random.default_rng(checked_seed(seed))
-        name = None if player is None else str(player)
+        name = None if player is None else checked_name(player)
         with self._lock:
             points = self._fitted.answer(name, situation, rng if sample else None)
         points[:, 0] *= self._clock.per_second
@@ -152,7 +162,7 @@ class TrajectoryModel(Model[TrajectoryState]):
 
         Returns False, with a warning, for a stroke of one point or one that ends where it began.
         """
-        if player is None or not (name := str(player)):
+        if player is None or not (name := checked_name(player)):
             raise InputError(f"player is {player!r}; a stroke is learned as some player's")
         state, rows = self._fitted, checked_points(points)
         if not goes_somewhere(rows):
@@ -176,6 +186,7 @@ class TrajectoryModel(Model[TrajectoryState]):
         """
         state, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
         points = usable_points(table)
+        warn_of_another_pace(state.identifier, table)
         firsts = table.frame.select(table.keys)[table.offsets()[:-1]].drop("stroke")
         firsts = firsts.with_columns(group=pl.Series(range(len(table.offsets()) - 1)))
         if "episode" not in table.keys:
@@ -213,9 +224,7 @@ class TrajectoryModel(Model[TrajectoryState]):
         with self._lock:
             state = self._fitted
             return {
-                "kind": self.kind,
-                "method": self.method,
-                "seed": self.seed,
+                **self._summary(),
                 "players": len(state.identifier.players),
                 "strokes": sum(known.strokes for known in state.identifier.players.values()),
                 "object_kinds": list(state.intake.kinds),

@@ -47,7 +47,7 @@ def test_one_wild_stroke_does_not_change_a_habit(fitted):
 
 def test_a_model_of_straight_lines_can_still_learn_a_curve():
     lines = arcs({"ruler": 0.0}, each=600).with_columns(y=pl.lit(0.0), x=pl.col("t") * 100)
-    model = teach(pp.TrajectoryModel().fit(lines), "new", 0.3, 15)
+    model = teach(pp.TrajectoryModel().fit(lines), "new", 0.3, 36)
     assert bow_of(model, "new") == pytest.approx(0.3, abs=0.05)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from playprint.kernels import Floats
+from playprint.kernels import Floats, Ints
 from playprint.learning.scaling import StandardScores
 from playprint.progress import announce
 from playprint.storage.layout import Shape, expect
@@ -23,8 +23,9 @@ from playprint.trajectories.variation import carry_over, vary
 
 HELD_OUT_RUN, FOLDS = 10, 5  # One run of consecutive strokes in every five is held out.
 MAX_PERSONAL = 64  # A profile's time and size grow with the square of this.
-# With this many strokes of their own, half of a player's samples are made from them.
-HALF_OWN = 10
+# With so much suitability among their own strokes (that of about ten), half of a player's samples
+# are made from them.
+HALF_OWN = 1.5
 FRESHNESS = 150  # A stroke this many strokes old is drawn 1/e as often as the latest.
 STYLE_TOLERANCE = 0.3  # in typical misses
 
@@ -111,16 +112,18 @@ class AutoImitator:
         # expectations here are those of the linear stages alone.
         profile = self._profile(player)
         code = _linear(self._design(situation)[None], self.population, profile)[0]
-        own = self.players[player].repertoire if player in self.players else None
-        if own and rng.random() * (len(own) + HALF_OWN) < len(own):
-            age = np.arange(len(own), 0.0, -1) / FRESHNESS
-            source, drawn = own, own.draw(situation.ends, rng, age)
-            codes = _linear(own.design[drawn].astype(float), self.population, profile)
+        source = self.players[player].repertoire if player in self.players else None
+        age = np.arange(len(source or ()), 0.0, -1) / FRESHNESS
+        odds = source.suitability(situation.ends, age) if source else age
+        if source and rng.random() * (odds.sum() + HALF_OWN) < odds.sum():
+            drawn = _draw_two(odds, rng)
+            codes = _linear(source.design[drawn].astype(float), self.population, profile)
         else:
             # Of other people's strokes, those that were expected to look like this one.
             gaps = (self.pool_codes[:, SLOW_WAVES] - code[SLOW_WAVES]) / self.prior.typical_miss
             unlike = np.square(gaps / STYLE_TOLERANCE).sum(axis=1) / 2
-            source, drawn = self.pool, self.pool.draw(situation.ends, rng, unlike)
+            source = self.pool
+            drawn = _draw_two(source.suitability(situation.ends, unlike - unlike.min()), rng)
             codes = self.pool_codes[drawn]
         expected = decode(code)
         first, second = (
@@ -157,6 +160,11 @@ class AutoImitator:
         expect(len(self.scores.mean) == width and len(self.pool), "a scale for each feature")
         if self.correction:
             expect(len(self.correction.scores.mean) == width + CUES, "a scale for each cue")
+
+
+def _draw_two(odds: Floats, rng: np.random.Generator) -> Ints:
+    bounds = np.cumsum(odds)
+    return np.asarray(np.searchsorted(bounds, rng.random(2) * bounds[-1]))
 
 
 def _linear(design: Floats, population: Floats, profile: Profile) -> Floats:

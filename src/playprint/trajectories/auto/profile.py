@@ -26,6 +26,7 @@ MEMORY_DOUBT = 3.0  # in strokes: what the memory must outweigh
 TREND_RATE, TREND_ALARM = 0.1, 0.6
 LOOSENING = 0.1  # the share of the prior that comes back with each stroke during an alarm
 SCALE_RATE = 0.05
+WILD = 0.5  # A miss of more straight lengths than this is a fumble, from anyone.
 
 BEARINGS, FIELD_STROKES = 6, 200
 
@@ -139,6 +140,8 @@ def _filter(
         # Nor is anything much of a surprise from someone who is hardly known.
         credible = 2.0 if changed else 5.0 if covariance[0, 0] > variance[0] / 2 else math.inf
         noise = (0.5 + min(surprise, credible) ** 1.5) / 1.5
+        if surprise > credible:
+            noise *= max(1.0, length / WILD) ** 1.5
         typical_miss *= math.exp(SCALE_RATE * min(max(math.log(surprise), -2.0), 2.0))
         typical_miss = max(typical_miss, 1e-6)
         for output in range(SHAPE):

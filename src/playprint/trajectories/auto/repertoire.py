@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from playprint.kernels import Floats, Ints, Singles
+from playprint.kernels import Floats, Singles
 from playprint.storage.layout import Shape, expect
 from playprint.trajectories.geometry import PATH_POINTS
 from playprint.trajectories.strokes import keep_latest
@@ -36,18 +36,15 @@ class Repertoire:
             keep_latest(self.paths, paths, OWN_STROKES),
         )
 
-    def draw(self, ends: Floats, rng: np.random.Generator, unlike: Floats) -> Ints:
-        """Two strokes at random, the likelier the better they suit a way between `ends`.
-
-        `unlike` is taken off each stroke's log odds.
-        """
+    def suitability(self, ends: Floats, unlike: Floats) -> Floats:
+        """How well each stroke suits a way between `ends`, from 0 to 1. `unlike` lowers its log."""
         places = self.ends.view(np.complex128)
         ratio = (places[:, 1] - places[:, 0]) / complex(*(ends[2:] - ends[:2]))
         size = np.abs(ratio)
         misfit = unlike + (np.log(size) / LENGTH_TOLERANCE) ** 2 / 2
         misfit += (1 - ratio.real / size) / HEADING_TOLERANCE**2
-        odds = np.cumsum(np.exp(misfit.min() - misfit))
-        return np.asarray(np.searchsorted(odds, rng.random(2) * odds[-1]))
+        suitability: Floats = np.exp(-np.minimum(misfit, 600))
+        return suitability
 
     def check(self) -> None:
         expect(

@@ -11,7 +11,7 @@ import polars as pl
 
 from playprint.errors import InputError
 from playprint.model import checked_choice, checked_seed
-from playprint.tables import RoleOptions, Source, read_strokes
+from playprint.tables import RoleOptions, Source, Table, read_strokes
 from playprint.trajectories.evaluation import splits
 from playprint.trajectories.evaluation.contenders import contenders, errors, scores
 from playprint.trajectories.evaluation.learning_curve import learning_curve
@@ -70,6 +70,7 @@ def evaluate_trajectories(
     *,
     test: Source | None = None,
     objects: Source | None = None,
+    test_objects: Source | None = None,
     methods: str | Sequence[str] = METHODS,
     train_episodes: int | None = None,
     folds: int | None = None,
@@ -82,7 +83,8 @@ def evaluate_trajectories(
     """Compare the methods with each other and with a straight line, on strokes they did not see.
 
     Give at most one of `test`, `train_episodes` and `folds`; without any, each player's last 30%
-    are tested. Test strokes whose ends are nearer than `min_length` are left out.
+    are tested. Test strokes whose ends are nearer than `min_length` are left out. `objects`
+    serves both tables, unless `test_objects` is given.
     """
     seed, settings = checked_seed(seed), PaperSettings.of(paper)
     named = [methods] if isinstance(methods, str) else list(dict.fromkeys(methods)) or METHODS
@@ -95,7 +97,11 @@ def evaluate_trajectories(
     everything = intake.strokes(table, things)
     warn_of_giveaways(everything, intake.context)
     if test is not None:
-        other = read_strokes(test, roles=table.roles)
+        other = read_strokes(test, roles=table.lasting_roles)
+        if test_objects is not None:
+            things = objects_beside(other, test_objects)
+        elif things is not None:
+            _refuse_shared_ids(table, other, things)
         protocol = splits.Protocol(other.source, [(everything, intake.strokes(other, things))])
     elif train_episodes:
         protocol = splits.by_episodes(everything, table, train_episodes)
@@ -116,7 +122,7 @@ def evaluate_trajectories(
     train, tested = usable[0]
     state = TrajectoryState.fit(lead, train, intake, settings, seed)
     model = TrajectoryModel(method=lead, seed=seed, paper=None if lead == "auto" else settings)
-    model._adopt(state, table.roles, table.clock)
+    model._adopt(state, table.lasting_roles, table.clock)
     first = {lead: state.imitator} | {method: fit(method, train) for method in others}
     parts = [errors(list(contenders(first, train, seed)), tested)]
     for fold_train, fold_test in usable[1:]:
@@ -152,6 +158,19 @@ def evaluate_trajectories(
         model=model,
         _test=tested,
     )
+
+
+def _refuse_shared_ids(train: Table, test: Table, objects: Table) -> None:
+    keys = [key for key in objects.keys if key in train.keys and key in test.keys]
+    first, second = (table.frame[table.offsets()[:-1]] for table in (train, test))
+    shared = first.join(second, on=keys).filter(
+        (pl.col("x") != pl.col("x_right")) | (pl.col("y") != pl.col("y_right"))
+    )
+    if len(shared):
+        raise InputError(
+            f"stroke {shared['stroke'][0]} is in both {train.source} and {test.source}, so "
+            f"{objects.source} could mean either; give the test's own with --test-objects"
+        )
 
 
 def _check_protocol(

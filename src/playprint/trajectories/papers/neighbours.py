@@ -2,6 +2,7 @@
 
 import zlib
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated, Self
 
 import numpy as np
@@ -93,6 +94,8 @@ class NeighboursImitator:
         """Count the stroke's cell. The player's database is drawn again when it is next needed."""
         state = state_of(stroke.situation, self.kinds, self.settings)
         path = to_path(smooth(stroke.points))
+        if np.abs(path[:, 1:]).max() > self._widest:
+            return  # Pruning would have left it out.
         cell = self.database.closest_cell(state, path)
         if player not in self.players:
             self.players[player] = _habits(self.database, self.database.cells[:0])
@@ -110,6 +113,10 @@ class NeighboursImitator:
         )
         habits.learned_cells = keep_latest(habits.learned_cells, np.array([cell]), MAX_LEARNED)
         habits.drawn = None
+
+    @cached_property
+    def _widest(self) -> float:
+        return max(float(np.abs(self.database.paths[:, :, 1:]).max()), 2.0)
 
     def _responses(self, player: str | None, situation: Situation) -> Responses:
         instances = self._database_of(player)
