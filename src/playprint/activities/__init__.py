@@ -1,0 +1,1 @@
+"""What are they doing, and what do they intend?"""
