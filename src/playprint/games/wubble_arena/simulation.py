@@ -1,0 +1,92 @@
+"""Scenes in the arena, written out as series tables from one agent's view."""
+
+import math
+from random import Random
+
+import polars as pl
+
+from playprint.games.space_navigator.game import check_whole_number
+from playprint.games.wubble_arena.arbiter import Mind
+from playprint.games.wubble_arena.bodies import SAMPLE_RATE, Agent, Kind
+from playprint.games.wubble_arena.scenarios import ACTIVITIES, SCENARIOS, draw_subject, set_scene
+
+HIDDEN = ("goal", "energy", "valence", "arousal")
+"""The channels that an onlooker could not record."""
+SCENE_TICKS = (15 * SAMPLE_RATE, 25 * SAMPLE_RATE)
+"""Long enough for several kicks, tags or blows after the opening stroll."""
+
+_SENSED: tuple[Kind, ...] = ("other", "ball", "food")
+_SCHEMA = {
+    "episode": pl.String,
+    "label": pl.String,
+    **dict.fromkeys(("t", "x", "y", "yaw"), pl.Float64),
+    **{f"{kind}_{axis}": pl.Float64 for kind in _SENSED for axis in "xy"},
+    "touching": pl.Boolean,
+    "goal": pl.String,
+    **dict.fromkeys(("energy", "valence", "arousal"), pl.Float64),
+}
+
+_Row = tuple[str | float | None, ...]
+
+
+def simulate(*, episodes: int = 12, seed: int = 0) -> pl.DataFrame:
+    """Record `episodes` episodes of each activity, each with a new agent.
+
+    Asking for more episodes leaves the earlier ones as they were. The episodes' names say nothing
+    of their labels.
+
+    >>> simulate(episodes=1)["label"].unique().sort().to_list()
+    ['chase', 'eat', 'fight', 'flee', 'kick', 'wander']
+    """
+    check_whole_number("episodes", episodes, least=1)
+    check_whole_number("seed", seed, least=0)
+    random = Random(f"episodes {seed}")
+    rows: list[_Row] = []
+    labels: list[str] = []
+    for number in range(1, episodes * len(ACTIVITIES) + 1):
+        labels = labels or random.sample(ACTIVITIES, len(ACTIVITIES))
+        rows += _play(draw_subject(random), f"episode{number:03}", labels.pop(), 0, random)
+    return pl.DataFrame(rows, schema=_SCHEMA, orient="row")
+
+
+def simulate_recording(*, scenes: int = 12, seed: int = 0) -> pl.DataFrame:
+    """Record one agent that lives through `scenes` scenes, as one episode.
+
+    Every round of six scenes has each activity once, and no activity follows itself.
+
+    >>> simulate_recording(scenes=3)["label"].rle().len()
+    3
+    """
+    check_whole_number("scenes", scenes, least=1)
+    check_whole_number("seed", seed, least=0)
+    random = Random(f"recording {seed}")
+    subject = draw_subject(random)
+    rows: list[_Row] = []
+    labels: list[str] = []
+    label = None
+    for _ in range(scenes):
+        labels = labels or random.sample(ACTIVITIES, len(ACTIVITIES))
+        label = labels.pop(0 if labels[-1] == label else -1)
+        rows += _play(subject, "recording", label, len(rows), random)
+    return pl.DataFrame(rows, schema=_SCHEMA, orient="row")
+
+
+def _play(subject: Agent, episode: str, label: str, first_tick: int, random: Random) -> list[_Row]:
+    arena = set_scene(subject, SCENARIOS[label], random)
+    rows: list[_Row] = []
+    for tick in range(first_tick, first_tick + random.randint(*SCENE_TICKS)):
+        commands = arena.think()
+        rows.append((episode, label, tick / SAMPLE_RATE, *_channels(arena.minds[0])))
+        arena.advance(commands)
+    return rows
+
+
+def _channels(mind: Mind) -> _Row:
+    agent = mind.agent
+    sensed: list[float | None] = []
+    for kind in _SENSED:
+        percept = mind.percepts.get(kind)
+        sensed += (percept.place.real, percept.place.imag) if percept else (None, None)
+    pose = (agent.place.real, agent.place.imag, math.degrees(agent.heading))
+    inner = (mind.goal.name, agent.energy, agent.valence, agent.arousal)
+    return (*pose, *sensed, agent.touching, *inner)
