@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from playprint.activities.cave.allen import RELATIONS, encode
+from playprint.activities.cave.signature import Signature, distances
+from playprint.storage.layout import LayoutError, pack, unpack
+
+NOTHING = np.empty(0, dtype=np.int64)
+sequences = st.lists(st.integers(0, 5), max_size=12).map(lambda codes: np.array(codes, np.int64))
+
+
+def codes(*relations):
+    def code(text):
+        return encode("ABCD".index(text[0]), RELATIONS.index(text[2:-2]), "ABCD".index(text[-1]))
+
+    return np.array([code(text) for text in relations])
+
+
+def weighted(weights, episodes):
+    return Signature(codes(*weights), np.array(list(weights.values())), episodes)
+
+
+def contents(signature):
+    return signature.relations.tolist(), signature.weights.tolist(), signature.episodes
+
+
+def learn(episodes, seed=0):
+    return Signature.learn([np.array(e, np.int64) for e in episodes], np.random.default_rng(seed))
+
+
+def test_an_update_gives_the_papers_table_1():
+    before = {
+        "A finishes with D": 1,
+        "A overlaps B": 5,
+        "A meets C": 5,
+        "D overlaps B": 1,
+        "D meets C": 1,
+        "B overlaps C": 5,
+    }
+    new = ["C meets A", "C before B", "C before C"]
+    shared = ["A overlaps B", "A meets C", "B overlaps C"]
+    after = dict.fromkeys(new, 1) | before | dict.fromkeys(shared, 6)
+    updated = weighted(before, 5).updated(codes(*new, *shared))
+    assert contents(updated) == contents(weighted(after, 6))
+
+
+@given(st.lists(sequences, max_size=9))
+def test_nothing_is_lost_before_the_first_pruning(episodes):
+    signature = learn(episodes)
+    signature.check()
+    assert signature.weights.sum() == sum(map(len, episodes))
+    for episode in episodes:
+        remaining = iter(signature.relations)
+        assert all(code in remaining for code in episode)
+
+
+def test_the_tenth_episode_prunes_what_was_seen_three_times_or_less():
+    assert contents(learn([[1, 2]] * 3 + [[1, 3]] * 4 + [[1]] * 3)) == ([1, 3], [10, 4], 10)
+
+
+def test_pruning_keeps_the_heaviest_rather_than_nothing():
+    assert contents(learn([[1], [1], [2]] + [[]] * 17)) == ([1], [2], 20)
+
+
+def test_the_essence_is_what_half_of_the_episodes_share_or_else_everything():
+    weights = {"A meets B": 2, "A meets C": 3}
+    assert weighted(weights, 5).essence().weights.tolist() == [3]
+    assert weighted(weights, 6).essence().weights.tolist() == [3]
+    assert weighted(weights, 7).essence().weights.tolist() == [2, 3]
+
+
+def test_hidden_fluents_can_be_left_out_or_read_out():
+    relations = codes("A meets D", "A meets B", "D before C", "A meets D", "D during B")
+    signature = Signature(relations, np.array([2, 9, 5, 7, 1]), 9)
+    hidden = np.array([False, False, False, True])
+    assert signature.fluent_count == len(hidden)
+    assert contents(signature.without(hidden)) == contents(weighted({"A meets B": 9}, 9))
+    assert np.array_equal(signature.hidden_relations(hidden, 2), relations[[0, 2]])
+    assert np.array_equal(signature.hidden_relations(hidden), relations[[0, 2, 4]])
+
+
+def test_one_heavy_match_outweighs_two_light_ones():
+    signature = Signature(np.array([1, 2, 3]), np.array([1, 1, 6]), 6)
+    assert signature.distance(np.array([3, 1, 2])) == pytest.approx(1 - 7 / 11)
+
+
+def test_empty_sequences_and_signatures_have_distances():
+    table = distances([learn([]).essence(), learn([[1]])], [NOTHING, np.array([1])])
+    assert table.tolist() == [[0, 1], [1, 0]]
+    assert distances([], [NOTHING]).shape == (1, 0)
+    assert distances([learn([[1]])], []).shape == (0, 1)
+
+
+@pytest.mark.parametrize("threads", ["1", "3"])
+def test_a_table_holds_the_single_distances_on_any_number_of_threads(monkeypatch, threads):
+    monkeypatch.setenv("PLAYPRINT_THREADS", threads)
+    episodes = list(np.random.default_rng(0).integers(6, size=(8, 30)))
+    signatures = [learn(episodes[:4]), learn(episodes[4:])]
+    expected = [[signature.distance(episode) for signature in signatures] for episode in episodes]
+    assert distances(signatures, episodes).tolist() == expected
+
+
+@pytest.mark.parametrize("episodes", [[], [[1, 2], [2, 3]]])
+def test_a_signature_survives_storage(episodes):
+    signature = learn(episodes)
+    assert contents(unpack(Signature, *pack(signature))) == contents(signature)
+
+
+@pytest.mark.parametrize(
+    ("relations", "weights", "episodes"),
+    [
+        ([-8], [1], 1),
+        ([7], [1], 1),
+        ([1 << 43], [1], 1),
+        ([1], [0], 1),
+        ([1], [2], 1),
+        ([1, 2], [1], 1),
+        ([1], [1], 1 << 70),
+        ([1, 2], [1 << 38, 1 << 38], 1 << 38),
+    ],
+)
+def test_a_damaged_signature_is_refused(relations, weights, episodes):
+    with pytest.raises(LayoutError):
+        unpack(Signature, *pack(Signature(np.array(relations), np.array(weights), episodes)))
