@@ -7,6 +7,7 @@ from typing import Protocol, Unpack
 import polars as pl
 
 from playprint.files import StrPath
+from playprint.formats.wubble_world import read_wubble_world
 from playprint.tables import TABLE_SUFFIXES, RoleOptions, read_frame
 from playprint.tables.sources import list_files, suffix_of
 
@@ -19,6 +20,7 @@ class Reader(Protocol):
 
 READERS: dict[str, Reader] = {
     **dict.fromkeys(TABLE_SUFFIXES, read_frame),
+    ".lisp": read_wubble_world,
 }
 """By extension, in lower case."""
 
