@@ -30,7 +30,7 @@ def insistences(agent: Agent, known: dict[Kind, Percept]) -> dict[type[Goal], fl
     nature = agent.temperament
     wants: dict[type[Goal], float] = {Wander: RESTLESSNESS}
     if "food" in known:
-        wants[Eat] = URGE + URGE * (1 - agent.energy)
+        wants[Eat] = nature.appetite * (URGE + URGE * (1 - agent.energy))
     if "ball" in known:
         wants[Kick] = nature.playfulness * (URGE + MOOD * (agent.energy + agent.valence))
     if other := known.get("other"):
@@ -41,7 +41,7 @@ def insistences(agent: Agent, known: dict[Kind, Percept]) -> dict[type[Goal], fl
         else:
             # Only a hothead starts a fight, but most agents answer a charge.
             anger = max(agent.arousal, 0) * max(-agent.valence, 0)
-            wants[Fight] = nature.aggression * (1 + other.sprinting + anger) - URGE
+            wants[Fight] = nature.aggression * (1 + other.sprinting * (1 + anger)) - URGE
     return wants
 
 

@@ -40,6 +40,7 @@ class Temperament:
     aggression: float = 0.5
     timidity: float = 0.5
     playfulness: float = 0.5
+    appetite: float = 1.0
     pace: float = 1.0
     """A factor on all its speeds."""
 

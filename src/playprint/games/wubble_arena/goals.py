@@ -172,7 +172,7 @@ class Fight(Goal):
 
     def act(self, known: dict[Kind, Percept]) -> Command:
         other = known["other"]
-        if self.state == "ram" and self.agent.touching:
+        if self.state == "ram" and self.agent.touching and self.gap(other) < REACH:
             self.enter("back_off", BACK_OFF)
         if self.lingers():
             return Command(other.place - self.agent.place, effort=-1)

@@ -97,22 +97,21 @@ def set_scene(subject: Agent, scenario: Scenario, random: Random) -> Arena:
     def ahead(distance: Range) -> complex:
         return subject.place + way * random.uniform(*distance)
 
-    def near(place: complex) -> complex:
-        step = cmath.rect(random.uniform(*FOOD_SPACING), random.uniform(0, math.tau))
-        return inside(place + step, WALL_MARGIN / 2)
-
     place = ahead(THING_DISTANCE)
     if scenario.ball:
         arena.bodies.append(Body(kind="ball", place=place))
     for _ in range(scenario.food):
         arena.bodies.append(Body(kind="food", place=place))
-        place = near(place)
+        # Each piece lies further on, so that none is in sight from the start.
+        step = cmath.rect(random.uniform(*FOOD_SPACING), random.uniform(-math.pi, math.pi) / 2)
+        place = inside(place + way * step, WALL_MARGIN / 2)
     if scenario.stranger or random.random() < EXTRA_CHANCE:
         _add_stranger(arena, scenario.stranger or PASSER_BY, ahead(STRANGER_DISTANCE), subject)
     if scenario.stranger:
+        # Extras lie between the two agents, so that a detour for one does not part them.
         for kind in ("ball", "food"):
             if random.random() < EXTRA_CHANCE:
-                arena.bodies.append(Body(kind=kind, place=near(ahead(STRANGER_DISTANCE))))
+                arena.bodies.append(Body(kind=kind, place=ahead(THING_DISTANCE)))
     return arena
 
 
@@ -122,7 +121,9 @@ def _add_stranger(arena: Arena, stranger: Stranger, place: complex, subject: Age
     temperament = Temperament(
         aggression=random.uniform(*stranger.aggression),
         timidity=random.uniform(0.6, 1.0),
+        # Or it would make off with what was laid out for the subject.
         playfulness=0.0,
+        appetite=0.0,
         pace=random.uniform(*stranger.pace),
     )
     agent = Agent(
