@@ -27,6 +27,11 @@ def test_no_cluster_is_empty_whatever_the_sequences(episodes, k):
     assert list(dict.fromkeys(labels)) == list(range(min(k, different)))
 
 
+def test_odd_episodes_among_many_equal_ones_get_clusters_of_their_own():
+    sequences = [np.array([1])] * 40 + [np.array([2]), np.array([3])]
+    assert cluster(sequences, 3, np.random.default_rng(0)).tolist() == [0] * 40 + [1, 2]
+
+
 def test_the_clusters_are_the_same_on_any_number_of_threads(monkeypatch):
     noise = list(np.random.default_rng(0).integers(6, size=(20, 15)))
     found = []

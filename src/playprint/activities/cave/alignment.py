@@ -29,7 +29,8 @@ class Occurrences(NamedTuple):
 
     @classmethod
     def of(cls, sequence: Ints) -> Self:
-        distinct, value_at, counts = np.unique(sequence, return_inverse=True, return_counts=True)
+        values = np.asarray(sequence, dtype=np.int64)
+        distinct, value_at, counts = np.unique(values, return_inverse=True, return_counts=True)
         # NumPy sorts 16-bit keys by radix, which is several times as fast.
         narrow = value_at.astype(np.min_scalar_type(len(distinct)))
         positions = np.argsort(narrow, kind="stable").astype(np.int32)
@@ -52,7 +53,7 @@ def align(
     """The matched rows and columns of a best alignment, both ascending. Gains must be positive.
 
     With more than `traced_pairs` matching pairs the problem is halved as in Hirschberg's
-    algorithm, which bounds the memory and at most doubles the pairs visited in a typical case.
+    algorithm, which bounds the memory and about doubles the time.
 
     >>> align(np.array([7, 8, 9]), np.array([1, 1, 1]), np.array([9, 7, 8]))
     (array([0, 1]), array([1, 2]))
@@ -95,14 +96,28 @@ def _matches(rows: Occurrences, gains: Ints, columns: Occurrences) -> tuple[Ints
     """For each row, the range of `columns.positions` that it matches."""
     if gains.shape != rows.value_at.shape:
         raise ValueError(f"there are {len(gains)} gains for {len(rows.value_at)} rows")
-    low = columns.offsets[np.searchsorted(columns.distinct, rows.distinct, side="left")]
-    high = columns.offsets[np.searchsorted(columns.distinct, rows.distinct, side="right")]
-    return low[rows.value_at], high[rows.value_at]
+    return _look_up(rows.distinct, rows.value_at, columns.distinct, columns.offsets)
 
 
 def _as_ints(values: Ints) -> Ints:
     # Any other type or layout would compile the kernels again.
-    return np.require(values, np.int64, ["C", "A", "W"])
+    return values if values.dtype == np.int64 and values.flags.carray else values.astype(np.int64)
+
+
+@kernel
+def _look_up(wanted: Ints, value_at: Indices, distinct: Ints, offsets: Ints) -> tuple[Ints, Ints]:
+    ranges = np.zeros((len(wanted), 2), dtype=np.int64)
+    at = 0
+    for value in range(len(wanted)):
+        while at < len(distinct) and distinct[at] < wanted[value]:
+            at += 1
+        if at < len(distinct) and distinct[at] == wanted[value]:
+            ranges[value, 0], ranges[value, 1] = offsets[at], offsets[at + 1]
+    low = np.empty(len(value_at), dtype=np.int64)
+    high = np.empty(len(value_at), dtype=np.int64)
+    for row in range(len(value_at)):
+        low[row], high[row] = ranges[value_at[row], 0], ranges[value_at[row], 1]
+    return low, high
 
 
 @kernel
@@ -129,8 +144,8 @@ def _sweep(low: Ints, high: Ints, positions: Indices, gains: Ints) -> Ints:
 def _trace(low: Ints, offsets: Ints, positions: Indices, gains: Ints) -> Ints:
     """Like `_sweep`, but returns the matching pairs of a best alignment, numbered row by row.
 
-    Below its score, a node holds the number of the pair that reached it, plus one. So ties go to
-    the later pair, as they do when the full table is traced back from its last cell.
+    Below its score, a node holds the number of the pair that reached it, plus one. So one
+    comparison carries both, and ties go to the later pair.
     """
     tree = np.zeros(len(positions) + 1, dtype=np.int64)
     previous = np.empty(offsets[-1], dtype=np.int32)

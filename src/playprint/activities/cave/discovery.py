@@ -4,19 +4,21 @@ From section 9 of Kerr, Cohen and Adams, "Recognizing Players' Activities and Hi
 paper gives the loop; the seeding, the restarts and the care of empty clusters are added here.
 """
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from playprint.activities.cave.alignment import Occurrences
 from playprint.activities.cave.signature import Signature, distances
+from playprint.clustering import ward
 from playprint.errors import InputError
 from playprint.kernels import Floats, Ints, in_threads
 from playprint.progress import counted
 
-# Each costs a full run, and k-means++ needs few.
-RESTARTS = 4
+# Each costs a full run, and runs from Ward's clusters differ little.
+RESTARTS = 3
+# An activity of average size is then left without a landmark less than once in 100 times.
+LANDMARKS_PER_CLUSTER = 5
 # A signature is no true mean, so episodes can move back and forth for ever.
 MOST_ROUNDS = 10
 
@@ -32,7 +34,8 @@ def cluster(sequences: Sequence[Ints], k: int, rng: np.random.Generator) -> Ints
     """
     if k < 1:
         raise InputError(f"the number of clusters is {k}, not 1 or more")
-    if k == 1 or len(sequences) < 2:
+    k = min(k, len({sequence.tobytes() for sequence in sequences}))
+    if k <= 1:
         return np.zeros(len(sequences), dtype=np.int64)
     indexed = in_threads(Occurrences.of, sequences)
     runs = [
@@ -46,25 +49,25 @@ def cluster(sequences: Sequence[Ints], k: int, rng: np.random.Generator) -> Ints
 
 def _seed(
     sequences: Sequence[Ints], indexed: Sequence[Occurrences], k: int, rng: np.random.Generator
-) -> Floats:
-    """The distances to up to `k` episodes that lie far apart, chosen by greedy k-means++."""
-    # The number of candidates for each seed that scikit-learn's k-means++ tries.
-    trials = 2 + int(math.log(k))
-    nearest = np.ones(len(sequences))
-    columns: list[Floats] = []
-    while len(columns) < k and nearest.any():
-        candidates = rng.choice(len(sequences), trials, p=nearest**2 / (nearest**2).sum())
-        found = distances([Signature.of(sequences[episode]) for episode in candidates], indexed)
-        best = np.argmin((np.minimum(found, nearest[:, None]) ** 2).sum(axis=0))
-        columns.append(found[:, best])
-        nearest = np.minimum(nearest, columns[-1])
-    return np.column_stack(columns)
+) -> Ints:
+    """First clusters: Ward's, of how much each episode resembles some random landmark episodes.
+
+    Single episodes as the first centres leave some activities split and others merged, which
+    k-means cannot undo.
+    """
+    landmarks = rng.permutation(len(sequences))[: LANDMARKS_PER_CLUSTER * k]
+    likeness = 1 - distances([Signature.of(sequences[episode]) for episode in landmarks], indexed)
+    # Only the direction counts, or all the episodes that resemble little would be one cluster.
+    lengths = np.linalg.norm(likeness, axis=1, keepdims=True)
+    labels = ward(likeness / np.where(lengths > 0, lengths, 1), k)
+    # Episodes that the landmarks cannot tell apart may leave Ward short of clusters.
+    return _assign((labels[:, None] != np.arange(k)).astype(np.float64))
 
 
 def _settle(
     sequences: Sequence[Ints],
     indexed: Sequence[Occurrences],
-    table: Floats,
+    labels: Ints,
     rng: np.random.Generator,
 ) -> tuple[float, Ints]:
     """Move episodes to their nearest signature until none moves. Returns the cost and labels."""
@@ -77,16 +80,16 @@ def _settle(
 
     rounds: list[tuple[float, Ints]] = []
     before = np.full(len(sequences), -1)
+    table = np.empty((len(sequences), labels.max() + 1))
     for _ in range(MOST_ROUNDS):
-        labels = _assign(table)
-        if any(np.array_equal(labels, earlier) for _, earlier in rounds):
-            break
         moved = labels != before
         changed = np.setdiff1d(np.r_[labels[moved], before[moved]], [-1])
         centres = in_threads(centre, [np.flatnonzero(labels == label) for label in changed])
         table[:, changed] = distances(centres, indexed)
         rounds.append((float(table[np.arange(len(labels)), labels].sum()), labels))
-        before = labels
+        before, labels = labels, _assign(table)
+        if any(np.array_equal(labels, earlier) for _, earlier in rounds):
+            break
     return min(rounds, key=lambda found: found[0])
 
 

@@ -98,7 +98,11 @@ class Signature:
         expect(counted.all(), "weights from 1 to the signature's number of episodes")
         expect(self._gains.sum(dtype=np.float64) <= MOST_SCORE, "a lighter signature")
 
-    @property
+    @cached_property
+    def _total_weight(self) -> int:
+        return int(self.weights.sum())
+
+    @cached_property
     def _gains(self) -> Ints:
         # A match scores the weights of both sides, and a sequence's are all 1.
         return self.weights + 1
@@ -108,7 +112,7 @@ class Signature:
         return Occurrences.of(self.relations)
 
     def _distance(self, sequence: Occurrences) -> float:
-        total = int(self.weights.sum()) + len(sequence.positions)
+        total = self._total_weight + len(sequence.positions)
         return 1 - best_score(self._occurrences, self._gains, sequence) / total if total else 0.0
 
     def _pruned(self) -> Self:
