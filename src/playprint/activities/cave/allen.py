@@ -99,7 +99,8 @@ def _partner_counts(intervals: Intervals, window: float) -> Ints:
     if math.isnan(window) or window < 0:
         raise InputError(f"the window is {window}, not a number of ticks from 0 up")
     too_early = np.searchsorted(intervals.end, intervals.start - window, side="right")
-    return np.maximum(np.arange(len(too_early)) - too_early, 0)
+    partners: Ints = np.maximum(np.arange(len(too_early)) - too_early, 0)
+    return partners
 
 
 def _batch_edges(offsets: Ints, end: Ints) -> Ints:
