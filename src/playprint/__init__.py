@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from playprint import clustering
+    from playprint.activities.discovery import discover_activities
+    from playprint.activities.evaluation.evaluate import ActivityEvaluation, evaluate_activities
+    from playprint.activities.model import ActivityModel
+    from playprint.activities.watch import Recognition, Watch
     from playprint.errors import (
         InputError,
         ModelFileError,
@@ -20,8 +24,10 @@ if TYPE_CHECKING:
     from playprint.reports.writing import write_report
     from playprint.tables import (
         Table,
+        read_intervals,
         read_objects,
         read_queries,
+        read_series,
         read_strokes,
         read_tracks,
         write_table,
@@ -36,20 +42,28 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 
 __all__ = [
+    "ActivityEvaluation",
+    "ActivityModel",
     "InputError",
     "ModelFileError",
     "NotFittedError",
     "PlayprintError",
     "PlayprintWarning",
+    "Recognition",
     "Table",
     "TrajectoryEvaluation",
     "TrajectoryModel",
+    "Watch",
     "clustering",
     "cut_strokes",
+    "discover_activities",
+    "evaluate_activities",
     "evaluate_trajectories",
     "load",
+    "read_intervals",
     "read_objects",
     "read_queries",
+    "read_series",
     "read_strokes",
     "read_tracks",
     "write_report",
@@ -61,6 +75,10 @@ _HOMES = (
     "errors",
     "tables",
     "trajectories.model",
+    "activities.watch",
+    "activities.model",
+    "activities.discovery",
+    "activities.evaluation.evaluate",
     "trajectories.cut",
     "trajectories.evaluation.evaluate",
     "loading",

@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
+import polars as pl
+
 from playprint.errors import InputError, ModelFileError, NotFittedError, PlayprintWarning
 from playprint.files import StrPath
 from playprint.storage.layout import LayoutError, pack, unpack
@@ -98,6 +100,18 @@ class Model(ABC, Generic[_State]):
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:
         vars(self).update(attributes, _lock=threading.RLock())
+
+
+class Evaluation:
+    """The base of all evaluations, which are dataclasses of figures and one fitted `model`."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain JSON values."""
+        return {
+            name: value.to_dicts() if isinstance(value, pl.DataFrame) else value
+            for name, value in vars(self).items()
+            if name != "model" and not name.startswith("_")
+        }
 
 
 def checked_name(name: object) -> str:

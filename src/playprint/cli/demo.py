@@ -1,5 +1,6 @@
 """The demo command: every job, end to end, on simulated play."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +11,8 @@ from playprint.cli.options import Seed
 if TYPE_CHECKING:
     from playprint.reports.page import Chapter
 
-PLAYERS, GAMES = 8, 6
+PLAYERS, GAMES = 8, 4
+EPISODES, TESTED = 8, 4
 
 
 def demo(
@@ -25,7 +27,7 @@ def demo(
     """
     from playprint.reports.page import write_page
 
-    chapters = [_trajectories(out, seed)]
+    chapters = [_trajectories(out, seed), _activities(out, seed)]
     write_page(chapters, out / "report.html", note="All players in this report are simulated.")
     print(f"Wrote the simulated play and its models to {out}")
     print(f"The report is {(out / 'report.html').resolve()}")
@@ -47,3 +49,23 @@ def _trajectories(out: Path, seed: int) -> "Chapter":
         "from ships to their planets, around other ships and no-fly zones and through bonuses."
     )
     return evaluation_chapter(evaluation, setting=setting)
+
+
+def _activities(out: Path, seed: int) -> "Chapter":
+    from playprint.activities.evaluation.evaluate import evaluate_activities
+    from playprint.games import wubble_arena
+    from playprint.reports.activities import evaluation_chapter
+    from playprint.tables import write_table
+
+    episodes = wubble_arena.simulate(episodes=EPISODES, seed=seed)
+    # Another seed, so that the test and the recording share nothing with the training episodes.
+    test = wubble_arena.simulate(episodes=TESTED, seed=seed + 1)
+    write_table(episodes, out / "episodes.parquet")
+    write_table(wubble_arena.simulate_recording(seed=seed + 2), out / "recording.parquet")
+    evaluation = evaluate_activities(episodes, test=test, hidden=wubble_arena.HIDDEN, seed=seed)
+    setting = (
+        "Simulated agents wander, chase, flee, eat, kick and fight in a small arena. Their places "
+        f"can be observed; their goals, energy and mood are hidden. {EPISODES} episodes of each "
+        "activity were learned."
+    )
+    return evaluation_chapter(replace(evaluation, tested_on="further episodes"), setting=setting)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from playprint.errors import InputError
@@ -10,7 +11,7 @@ from playprint.errors import InputError
 if TYPE_CHECKING:
     import polars as pl
 
-    from playprint.model import Model
+    from playprint.model import Evaluation, Model
 
 
 def print_json(figures: Mapping[str, Any]) -> None:
@@ -78,3 +79,22 @@ def save_model(model: "Model[Any]", out: Path, *, as_json: bool) -> None:
     else:
         print_facts(model.summary())
         print(f"Wrote {out}")
+
+
+def show_evaluation(
+    evaluation: "Evaluation", figures: ModuleType, report: Path | None, *, as_json: bool
+) -> None:
+    """Print an evaluation in the words of its job's `figures`, and write its report if asked."""
+    if as_json:
+        print_json(evaluation.to_dict())
+    else:
+        print(figures.tested(evaluation), end="\n\n")
+        print_rows(figures.score_rows(evaluation))
+        print()
+        print_rows((each.value, each.meaning) for each in figures.findings(evaluation))
+    if report:
+        from playprint.reports.writing import write_report
+
+        write_report(evaluation, report)
+        if not as_json:
+            print(f"Wrote {report}")

@@ -1,7 +1,7 @@
 """The `playprint trajectories` commands."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option, Typer
 
@@ -18,11 +18,8 @@ from playprint.cli.options import (
     assignments,
     split,
 )
-from playprint.cli.output import check_output, print_json, print_rows, save_model, save_table
+from playprint.cli.output import check_output, save_model, save_table, show_evaluation
 from playprint.cli.running import register
-
-if TYPE_CHECKING:
-    from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 
 app = Typer(
     help="What path would this player take? Who is playing?",
@@ -206,6 +203,7 @@ def evaluate(
     Example:
       playprint trajectories evaluate strokes.csv --report report.html
     """
+    from playprint.reports import trajectory_figures
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
 
     check_output(report, *strokes, *(test or ()), *(test_objects or ()), *(objects or ()))
@@ -223,26 +221,7 @@ def evaluate(
         paper=paper,
         **roles,
     )
-    if as_json:
-        print_json(evaluation.to_dict())
-    else:
-        _print_evaluation(evaluation)
-    if report:
-        from playprint.reports.writing import write_report
-
-        write_report(evaluation, report)
-        if not as_json:
-            print(f"Wrote {report}")
-
-
-def _print_evaluation(evaluation: "TrajectoryEvaluation") -> None:
-    from playprint.reports.trajectory_figures import findings, score_rows, tested
-
-    print(tested(evaluation), end="\n\n")
-    print_rows(score_rows(evaluation))
-    print()
-    for finding in findings(evaluation):
-        print(f"{finding.value}: {finding.meaning}")
+    show_evaluation(evaluation, trajectory_figures, report, as_json=as_json)
 
 
 register(app, cut, fit, update, predict, identify, evaluate)

@@ -1,5 +1,6 @@
 """From scores to probabilities that mean what they say."""
 
+from bisect import bisect_left
 from typing import TypeVar
 
 import numpy as np
@@ -19,6 +20,11 @@ def softmax(scores: NDArray[_Float]) -> NDArray[_Float]:
     return odds
 
 
+def sigmoid(scores: NDArray[_Float]) -> NDArray[_Float]:
+    odds: NDArray[_Float] = 1 / (1 + np.exp(-np.clip(scores, _FAINTEST, -_FAINTEST)))
+    return odds
+
+
 def fit_temperature(scores: Floats, truths: Ints) -> float:
     """The divisor of held-out `scores` that gives the least log loss; 1 if there are none.
 
@@ -31,8 +37,13 @@ def fit_temperature(scores: Floats, truths: Ints) -> float:
     rivals = scores.copy()
     rivals[np.arange(len(scores)), truths] = -np.inf
     pairs = np.column_stack([truths, rivals.argmax(axis=1)])
-    losses = [
-        -np.log(np.take_along_axis(softmax(scores / each), pairs, 1)).mean(0) @ (1 - doubt, doubt)
-        for each in _TEMPERATURES
-    ]
-    return float(_TEMPERATURES[np.argmin(losses)])
+    below_best = scores - scores.max(axis=1, keepdims=True)
+    aimed_at = float(np.take_along_axis(below_best, pairs, 1).mean(axis=0) @ (1 - doubt, doubt))
+
+    def loss(at: int) -> float:
+        odds = np.exp(np.maximum(below_best / _TEMPERATURES[at], _FAINTEST))
+        return float(np.log(odds.sum(axis=1)).mean() - aimed_at / _TEMPERATURES[at])
+
+    # The loss has one minimum, which is where it first rises.
+    best = bisect_left(range(len(_TEMPERATURES) - 1), True, key=lambda at: loss(at + 1) > loss(at))
+    return float(_TEMPERATURES[best])

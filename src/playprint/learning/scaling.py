@@ -47,7 +47,19 @@ class NormalScores:
 
     @classmethod
     def fit(cls, rows: Floats) -> Self:
-        return cls(np.ascontiguousarray(np.quantile(rows, _KNOT_SHARES, axis=0).T))
+        """Values that are NaN are passed over."""
+        ordered, known = np.sort(rows.T, axis=1), (~np.isnan(rows)).sum(axis=0)[:, None]
+        positions = _KNOT_SHARES * np.maximum(known - 1, 0)
+        low, high = (
+            np.take_along_axis(ordered, way(positions).astype(int), 1)
+            for way in (np.floor, np.ceil)
+        )
+        knots = np.nan_to_num(low + (high - low) * (positions % 1))
+        return cls(np.ascontiguousarray(np.maximum.accumulate(knots, axis=1)))
+
+    @property
+    def medians(self) -> Floats:
+        return self.knots[:, KNOTS // 2]
 
     def apply(self, rows: Floats) -> Floats:
         if rows.shape[1] != len(self.knots):

@@ -12,6 +12,7 @@ INK, FAINT, GRID, PANEL = "#1d2433", "#98a1b3", "#e9ebf0", "#f7f8fa"
 BLUE, ORANGE = "#1f62d0", "#e07b1a"
 # After Okabe and Ito's palette, which stays distinct in the common kinds of colour blindness.
 CATEGORIES = ("#009e73", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9", "#8c6d31", "#6a51a3")
+LONGEST_LABEL = 36
 
 
 def chart(width: float, height: float) -> Axes:
@@ -31,6 +32,16 @@ def canvas(width: float, height: float) -> Axes:
     axes.set_axis_off()
     axes.set_aspect("equal", adjustable="datalim")
     return axes
+
+
+def label(name: str) -> str:
+    """A user's name for use inside a picture: short, printable, and never read as mathematics."""
+    short = (
+        name
+        if len(name) <= LONGEST_LABEL
+        else name[: LONGEST_LABEL - 1] + "\N{HORIZONTAL ELLIPSIS}"
+    )
+    return "".join(c if c.isprintable() else "?" for c in short).replace("$", r"\$")
 
 
 def data_url(axes: Axes) -> str:

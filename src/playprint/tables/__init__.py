@@ -5,6 +5,7 @@ from playprint.tables.clock import Clock
 from playprint.tables.lossless import read_frame
 from playprint.tables.objects import join_objects
 from playprint.tables.readers import (
+    read_episodes,
     read_intervals,
     read_objects,
     read_queries,
@@ -31,6 +32,7 @@ __all__ = [
     "check_table_path",
     "describe",
     "join_objects",
+    "read_episodes",
     "read_frame",
     "read_intervals",
     "read_objects",

@@ -42,3 +42,19 @@ def count_of(number: int, noun: str) -> str:
     ('1 row', '1,200 rows')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def xy_pairs(names: Iterable[str]) -> list[tuple[str, str]]:
+    """Pair the names that differ only in an x and a y.
+
+    >>> xy_pairs(["armor", "ball_x", "ball_y", "vx", "vy", "x1", "y1"])
+    [('ball_x', 'ball_y'), ('vx', 'vy'), ('x1', 'y1')]
+    """
+    free, pairs = dict.fromkeys(names), []
+    for name in list(free):
+        for letter in re.finditer(r"^x|x$|(?<![a-z])x|x(?![a-z])", name):
+            partner = f"{name[: letter.start()]}y{name[letter.end() :]}"
+            if name in free and partner in free:
+                del free[name], free[partner]
+                pairs.append((name, partner))
+    return pairs

@@ -6,6 +6,7 @@ from typing import Unpack
 from playprint.errors import InputError, PlayprintWarning
 from playprint.tables import schemas
 from playprint.tables.checking import check_sheets
+from playprint.tables.names import standard_name
 from playprint.tables.roles import Request, RoleOptions, Roles
 from playprint.tables.sources import Source, load_sheets
 from playprint.tables.table import Table
@@ -61,14 +62,30 @@ def read_series(
     return _read(source, schemas.SERIES, Request.of(roles, options))
 
 
-def _read(source: Source, schema: schemas.Schema, request: Request) -> Table:
+def read_episodes(
+    source: Source, *, roles: Roles | None = None, **options: Unpack[RoleOptions]
+) -> Table:
+    """Read intervals if there is a column `fluent`, and else series."""
+    return _read(source, schemas.SERIES, Request.of(roles, options), schemas.INTERVALS)
+
+
+def _read(
+    source: Source,
+    schema: schemas.Schema,
+    request: Request,
+    with_fluents: schemas.Schema | None = None,
+) -> Table:
     if isinstance(source, Table):
-        if source.kind != schema.kind:
-            raise InputError(
-                f"{source.source} was read as {source.kind}, but {schema.kind} are needed"
-            )
+        if source.kind not in (schema.kind, with_fluents and with_fluents.kind):
+            needed = "intervals or series" if with_fluents else schema.kind
+            raise InputError(f"{source.source} was read as {source.kind}, but {needed} are needed")
         return source
     name, sheets = load_sheets(source, request.roles)
+    if with_fluents:
+        names = {*map(standard_name, sheets[0].frame.columns), *request.roles.columns}
+        schema = (
+            with_fluents if "fluent" in names or ("t" not in names and "start" in names) else schema
+        )
     table = check_sheets(name, sheets, schema, request)
     for note in table.notes:
         warnings.warn(note, PlayprintWarning, stacklevel=3)

@@ -1,9 +1,9 @@
 """A stroke's further columns, read at its first point, as numbers."""
 
 import math
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +12,7 @@ import polars as pl
 from playprint.errors import InputError
 from playprint.kernels import Floats
 from playprint.storage.layout import expect
+from playprint.tables.names import xy_pairs
 
 MAX_LEVELS = 12  # The commonest values of a text column each get a feature.
 MIN_LEVEL_STROKES = 3
@@ -62,7 +63,7 @@ class ContextCoding:
         numbers = [
             name for name in columns if firsts.schema[name].is_float() and name not in angles
         ]
-        leading = [*_pairs(numbers), *(name for name in columns if columns[name].angle)]
+        leading = [*chain(*xy_pairs(numbers)), *(name for name in columns if columns[name].angle)]
         order = dict.fromkeys([*leading, *columns])
         vectors = sum(columns[name].width for name in leading) // 2
         return cls(tuple(columns[name] for name in order), vectors)
@@ -93,18 +94,3 @@ def _column(cells: pl.Series, angle: bool) -> Column | None:
     counts = cells.alias("level").value_counts().filter(pl.col("count") >= MIN_LEVEL_STROKES)
     levels = counts.sort("count", "level", descending=[True, False])["level"].head(MAX_LEVELS)
     return Column(cells.name, False, tuple(levels), 0.0) if len(levels) else None
-
-
-def _pairs(names: list[str]) -> Iterator[str]:
-    """Yield the x and then the y of names that differ only in that letter.
-
-    >>> list(_pairs(["armor", "ball_x", "ball_y", "vx", "vy", "x_speed", "y_speed"]))
-    ['ball_x', 'ball_y', 'vx', 'vy', 'x_speed', 'y_speed']
-    """
-    free = set(names)
-    for name in names:
-        for letter in re.finditer(r"^x|x$|(?<![a-z])x|x(?![a-z])", name):
-            partner = f"{name[: letter.start()]}y{name[letter.end() :]}"
-            if {name, partner} <= free:
-                free -= {name, partner}
-                yield from (name, partner)

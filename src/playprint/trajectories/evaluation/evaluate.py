@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Integral
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import polars as pl
 
 from playprint.errors import InputError
-from playprint.model import checked_choice, checked_seed
+from playprint.model import Evaluation, checked_choice, checked_seed
 from playprint.tables import RoleOptions, Source, Table, read_strokes
 from playprint.trajectories.evaluation import splits
 from playprint.trajectories.evaluation.contenders import contenders, errors, scores
@@ -27,7 +27,7 @@ from playprint.trajectories.strokes import Strokes
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class TrajectoryEvaluation:
+class TrajectoryEvaluation(Evaluation):
     """What `evaluate_trajectories` found. All but the scores are of the first method and fold.
 
     Attributes:
@@ -55,14 +55,6 @@ class TrajectoryEvaluation:
     insights: pl.DataFrame
     model: TrajectoryModel
     _test: Strokes = field(repr=False)
-
-    def to_dict(self) -> dict[str, Any]:
-        """The figures as plain JSON values."""
-        return {
-            name: value.to_dicts() if isinstance(value, pl.DataFrame) else value
-            for name, value in vars(self).items()
-            if name not in ("model", "_test")
-        }
 
 
 def evaluate_trajectories(

@@ -1,0 +1,34 @@
+"""Answers as tables, under the input's keys and on its clock."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from playprint.tables import Table
+
+
+def keyed(table: Table, rows: Sequence[int] | None = None) -> pl.DataFrame:
+    """The keys of the table's episodes, or of those at `rows`."""
+    firsts = table.offsets()[:-1]
+    return table.frame.select(table.keys)[firsts if rows is None else firsts[list(rows)]]
+
+
+def spans(
+    table: Table, tick: float, columns: Sequence[str], rows: Sequence[tuple[Any, ...]]
+) -> pl.DataFrame:
+    """From rows of: the episode's position, text for `columns`, and start and end in ticks."""
+    ticks = np.array([row[-2:] for row in rows], dtype=np.float64).reshape(-1, 2)
+    seconds = ticks * tick
+    if table.clock.whole:
+        seconds = np.round(seconds * table.clock.per_second) / table.clock.per_second
+    times = table.clock.restore(pl.Series(seconds.T.ravel().round(9 + 3 * table.clock.whole)))
+    return keyed(table, [row[0] for row in rows]).with_columns(
+        *(
+            pl.Series(name, [row[1 + at] for row in rows], pl.String)
+            for at, name in enumerate(columns)
+        ),
+        start=times[: len(rows)],
+        end=times[len(rows) :],
+    )

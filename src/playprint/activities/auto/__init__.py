@@ -1,0 +1,1 @@
+"""The default method: kernel ridge regression over several views of an episode."""

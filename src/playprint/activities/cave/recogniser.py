@@ -1,0 +1,80 @@
+"""The `cave` classifier: an episode is the activity whose signature it aligns with best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from playprint.activities.cave.allen import qualitative_sequence
+from playprint.activities.cave.signature import Signature, distances
+from playprint.activities.episodes import Episode
+from playprint.activities.intervals import Intervals
+from playprint.activities.verdicts import Verdicts, familiarity_threshold
+from playprint.kernels import Floats, Ints, blocks, in_threads
+from playprint.learning.probabilities import fit_temperature, softmax
+from playprint.storage.layout import expect
+
+# The paper has no probabilities. Ours rest on some training episodes, so they are too sure.
+CALIBRATED_ON = 200
+SCALE = 100.0  # This brings similarities into the range of the temperatures.
+
+
+@dataclass(frozen=True)
+class CaveRecogniser:
+    """The essence of each class's signature over the observable fluents."""
+
+    signatures: tuple[Signature, ...]
+    window: float
+    temperature: float
+    threshold: float
+
+    @classmethod
+    def fit(cls, examples: Sequence[Episode], labels: Ints, window: float, seed: int) -> Self:
+        sequences = in_threads(lambda each: qualitative_sequence(each.seen, window), examples)
+        rng = np.random.default_rng(seed)
+        signatures = tuple(each.essence() for each in learn_by_class(sequences, labels, rng))
+        rows = rng.permutation(len(labels))[:CALIBRATED_ON]
+        similarity = 1 - distances(signatures, [sequences[row] for row in rows])
+        temperature = fit_temperature(SCALE * similarity, labels[rows])
+        return cls(signatures, window, temperature, familiarity_threshold(similarity.max(axis=1)))
+
+    def judge(self, episodes: Sequence[Episode]) -> Verdicts:
+        parts = [self._similarity(episodes[block]) for block in blocks(len(episodes), 64)]
+        similarity = np.concatenate(parts)
+        probabilities = softmax(SCALE * similarity / self.temperature)
+        return Verdicts(probabilities, similarity.max(axis=1) >= self.threshold)
+
+    def _similarity(self, episodes: Sequence[Episode]) -> Floats:
+        sequences = [qualitative_sequence(episode.seen, self.window) for episode in episodes]
+        return 1 - distances(self.signatures, sequences)
+
+    def check(self) -> None:
+        expect(self.temperature > 0 and self.window >= 0, "a temperature and a window above zero")
+
+
+def learn_by_class(
+    sequences: Sequence[Ints], labels: Ints, rng: np.random.Generator
+) -> list[Signature]:
+    def learn(job: tuple[int, np.random.Generator]) -> Signature:
+        return Signature.learn([sequences[row] for row in np.flatnonzero(labels == job[0])], job[1])
+
+    return in_threads(learn, enumerate(rng.spawn(int(labels.max()) + 1)))
+
+
+def whole_sequence(episode: Episode, seen_count: int, window: float) -> Ints:
+    """The relations of all fluents, where the hidden ones are numbered after the observable."""
+    seen, hidden = episode.seen, episode.hidden
+    columns = zip(seen, hidden._replace(fluent=hidden.fluent + seen_count), strict=True)
+    return qualitative_sequence(Intervals.of(*map(np.concatenate, columns)), window)
+
+
+def hidden_relations(
+    sequences: Sequence[Ints], labels: Ints, counts: tuple[int, int], rng: np.random.Generator
+) -> list[Ints]:
+    """For each class, the relations that will be inferred (the paper's Table 5).
+
+    `sequences` are whole ones, and `counts` those of the observable and the hidden fluents.
+    """
+    hidden = np.repeat([False, True], counts)
+    return [each.hidden_relations(hidden) for each in learn_by_class(sequences, labels, rng)]

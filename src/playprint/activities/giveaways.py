@@ -1,0 +1,35 @@
+"""Fluents that are no evidence of an activity, but its label under another name."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from playprint.activities.episodes import Episode, stretched
+from playprint.activities.intake import Intake
+from playprint.kernels import Ints
+from playprint.model import warn
+from playprint.tables.names import listing
+
+THROUGHOUT, MIN_EXAMPLES, SAMPLED = 0.99, 3, 5
+
+
+def warn_of_giveaways(examples: Sequence[Episode], classes: Ints, intake: Intake) -> None:
+    """Warn if each class has a fluent that holds all through its examples, and in no others."""
+    counts = np.bincount(classes)
+    if len(counts) < 2 or counts.min() < MIN_EXAMPLES:
+        return
+
+    def shares(example: Episode) -> np.ndarray:
+        return stretched(example, example.discrete, len(intake.seen), 1)[0]
+
+    sampled = [np.flatnonzero(classes == label)[:SAMPLED] for label in range(len(counts))]
+    by_class = [np.array([shares(examples[row]) for row in rows]) for rows in sampled]
+    always = np.array([rows.min(axis=0) >= THROUGHOUT for rows in by_class])
+    ever = np.array([rows.max(axis=0) > 0 for rows in by_class])
+    telltale = always & (ever.sum(axis=0) == 1)
+    if telltale.any(axis=1).all():
+        names = [intake.seen[fluent] for fluent in telltale.argmax(axis=1)]
+        warn(
+            f"each of {listing(names)} holds all through one activity and in no other, so they "
+            "give the answer away; unless they are known during play, name them with --hidden"
+        )

@@ -1,0 +1,208 @@
+"""Checked tables of intervals or series, turned into episodes."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+import polars as pl
+
+from playprint.activities.channels import Channels
+from playprint.activities.episodes import Activity, Episode, Series
+from playprint.activities.intervals import Intervals
+from playprint.activities.sensor import Sensor, with_history
+from playprint.errors import InputError
+from playprint.kernels import Floats, Ints
+from playprint.model import warn
+from playprint.storage.layout import expect
+from playprint.tables import Table
+from playprint.tables.names import count_of, listing
+
+MAX_FLUENTS = 4096
+MAX_CELLS = 200_000_000  # ticks times channels, of a series on its even clock
+TICKS_AN_ACTIVITY = 150  # A series that is sampled more finely than this is thinned out.
+_NOTHING = Intervals.of([], [], [])
+
+
+@dataclass(frozen=True)
+class Intake:
+    """The fluents that a model knows, and the seconds in a tick. Sensors are for a series."""
+
+    tick: float
+    seen: tuple[str, ...]
+    hidden: tuple[str, ...]
+    sensor: Sensor | None
+    hidden_sensor: Sensor | None
+
+    @classmethod
+    def fit(cls, table: Table, *, levels: int, derive: bool) -> Self:
+        if table.kind == "intervals":
+            names = table.frame["fluent"]
+            hidden = set(names.filter(table.frame["hidden"])) if "hidden" in table.frame else set()
+            seen = tuple(sorted(set(names.unique()) - hidden))
+            intake = cls(_tick_of_intervals(table), seen, tuple(sorted(hidden)), None, None)
+        else:
+            tick = _tick_of_series(table)
+            observable = [name for name in table.features if name not in table.hidden]
+            sensor, inner = (
+                Sensor.fit(channels, _evens(table, channels, tick), levels, derives)
+                for channels, derives in (
+                    (Channels.fit(table, observable), derive),
+                    (Channels.fit(table, table.hidden), False),
+                )
+            )
+            intake = cls(tick, tuple(sensor.fluents), tuple(inner.fluents), sensor, inner)
+        if not intake.seen:
+            raise InputError(f"{table.source} has no observable fluent or channel to learn from")
+        if (count := len(intake.seen) + len(intake.hidden)) > MAX_FLUENTS:
+            raise InputError(
+                f"{table.source} has {count:,} fluents, beyond the limit of {MAX_FLUENTS:,}; "
+                "keep ids and raw numbers out of fluents' names, or --ignore some channels"
+            )
+        return intake
+
+    @property
+    def kind(self) -> str:
+        return "series" if self.sensor else "intervals"
+
+    def episodes(self, table: Table, *, training: bool = False) -> list[Episode]:
+        """One for each key. Labels and hidden fluents are read only for `training`."""
+        if table.kind != self.kind:
+            raise InputError(f"{table.source} holds {table.kind}, but the model takes {self.kind}")
+        if self.sensor and self.hidden_sensor:
+            return self._of_series(table, self.sensor, self.hidden_sensor, training)
+        return self._of_intervals(table, training)
+
+    def _of_intervals(self, table: Table, training: bool) -> list[Episode]:
+        frame, names = table.frame, (*self.seen, *self.hidden)
+        codes = frame["fluent"].cast(pl.Enum(names), strict=False).to_physical()
+        fluent = codes.cast(pl.Int64).fill_null(-1).to_numpy()
+        marked = frame["hidden"].to_numpy() if "hidden" in frame else np.zeros(len(frame), bool)
+        observable = (fluent >= 0) & (fluent < len(self.seen)) & ~marked
+        if len(strange := frame["fluent"].filter((fluent < 0) & ~marked).unique().sort()):
+            count = count_of(len(strange), "fluent")
+            warn(f"{table.source}: left out {count} that the model never saw: {listing(strange)}")
+        start, end = (_in_ticks(frame[name].to_numpy(), self.tick) for name in ("start", "end"))
+        labels = _Labels(table, start) if training else None
+        episodes = []
+        for row, (low, high) in enumerate(pairwise(table.offsets())):
+            own = Intervals.of(
+                *(column[low:high][observable[low:high]] for column in (fluent, start, end))
+            )
+            # Only what can be observed may say how long an episode is.
+            starts, ends = (
+                (own.start, own.end) if len(own.end) else (start[low:high], end[low:high])
+            )
+            first = float(starts.min())
+            last = max(float(ends.max()), first + 1)
+            if not labels:
+                episodes.append(Episode(row, first, last, own, _NOTHING))
+                continue
+            inner = low + np.flatnonzero(fluent[low:high] >= len(self.seen))
+            hidden = Intervals.of(fluent[inner] - len(self.seen), start[inner], end[inner])
+            episodes.append(
+                Episode(row, first, last, own, hidden, labels.of(low, high, first, last))
+            )
+        return episodes
+
+    def _of_series(
+        self, table: Table, sensor: Sensor, inner: Sensor, training: bool
+    ) -> list[Episode]:
+        ticks, offsets = _in_ticks(table.frame["t"].to_numpy(), self.tick), table.offsets()
+        known = training and set(inner.channels.names) <= set(table.frame.columns)
+        hidden_evens = _evens(table, inner.channels, self.tick) if known and self.hidden else []
+        labels, episodes = _Labels(table, ticks) if training else None, []
+        for row, even in enumerate(_evens(table, sensor.channels, self.tick)):
+            series, first = Series(sensor, sensor.signals(even)), float(ticks[offsets[row]])
+            last = first + len(series.signals)
+            hidden = (
+                inner.intervals(inner.signals(hidden_evens[row]), first)
+                if hidden_evens
+                else _NOTHING
+            )
+            activities = labels.of(offsets[row], offsets[row + 1], first, last) if labels else ()
+            episodes.append(Episode(row, first, last, series, hidden, activities))
+        return episodes
+
+    def check(self) -> None:
+        expect(self.tick > 0 and self.seen, "fluents, and a tick above zero")
+        expect(
+            len({*self.seen, *self.hidden}) == len(self.seen) + len(self.hidden) or self.sensor,
+            "distinct fluents",
+        )
+        expect((self.sensor is None) == (self.hidden_sensor is None), "both sensors or none")
+        for sensor, names in ((self.sensor, self.seen), (self.hidden_sensor, self.hidden)):
+            expect(sensor is None or tuple(sensor.fluents) == names, "the sensors' own fluents")
+
+
+class _Labels:
+    """An activity lasts from its first row's time until that of the next label's first row."""
+
+    def __init__(self, table: Table, times: Floats) -> None:
+        cells = table.frame.get_column(
+            "label", default=pl.Series([None] * len(table), dtype=pl.String)
+        )
+        self._cells, self._times = cells, times
+        self._changes: Ints = np.flatnonzero(cells.ne_missing(cells.shift()).to_numpy())
+
+    def of(self, low: int, high: int, first: float, last: float) -> list[Activity]:
+        inside = self._changes[slice(*np.searchsorted(self._changes, (low + 1, high)))]
+        bounds = np.r_[first, self._times[inside].clip(first, last), last]
+        activities: list[Activity] = []
+        for row, start, end in zip((low, *inside), bounds, bounds[1:], strict=False):
+            label = self._cells[int(row)]
+            if activities and activities[-1].label == label:
+                activities[-1] = activities[-1]._replace(end=float(end))
+            elif end > start:
+                activities.append(Activity(label, float(start), float(end)))
+        return activities
+
+
+def _in_ticks(seconds: Floats, tick: float) -> Floats:
+    # Rounded, since Allen relations ask whether two times are equal.
+    return np.round(seconds / tick, 5)
+
+
+def _tick_of_intervals(table: Table) -> float:
+    """The game's own tick if all times lie on one, else a short gap between two events."""
+    gaps = np.diff(np.unique(np.r_[table.frame["start"].to_numpy(), table.frame["end"].to_numpy()]))
+    gaps = gaps[gaps > 1e-9 * gaps.max(initial=0)]
+    if not len(gaps):
+        return 1.0
+    multiples = np.round(gaps / gaps.min())
+    if np.allclose(gaps / gaps.min(), multiples, rtol=1e-3, atol=0):
+        return float(f"{gaps.sum() / multiples.sum():.12g}")
+    lengths = (table.frame["end"] - table.frame["start"]).to_numpy()
+    return float(np.quantile(lengths[lengths > 0] if lengths.any() else gaps, 0.05))
+
+
+def _tick_of_series(table: Table) -> float:
+    times, offsets = table.frame["t"].to_numpy(), table.offsets()
+    steps = np.delete(np.diff(times), offsets[1:-1] - 1)
+    if not steps.any():
+        return 1.0
+    labels, usual = _Labels(table, times), float(np.median(steps[steps > 0]))
+    lengths = [
+        activity.end - activity.start
+        for low, high in pairwise(offsets)
+        for activity in labels.of(low, high, times[low], times[high - 1])
+    ]
+    return float(f"{usual * max(round(np.median(lengths) / TICKS_AN_ACTIVITY / usual), 1):.6g}")
+
+
+def _evens(table: Table, channels: Channels, tick: float) -> list[Floats]:
+    """Each episode's channels, one row a tick, after the rows of `HISTORY`."""
+    ticks, offsets = _in_ticks(table.frame["t"].to_numpy(), tick), table.offsets()
+    counts = np.floor(ticks[offsets[1:] - 1] - ticks[offsets[:-1]] + 1e-3) + 1
+    if (cells := counts.sum() * max(len(channels.items), 1)) > MAX_CELLS:
+        raise InputError(
+            f"{table.source} spans {counts.sum():,.0f} ticks of {tick:g} s, or {cells:,.0f} "
+            f"values, beyond the limit of {MAX_CELLS:,}; check --time-unit, and split long gaps"
+        )
+    values = channels.of_table(table)
+    return [
+        with_history(
+            channels.resample(ticks[low:high], values[low:high], ticks[low] + np.arange(count))
+        )
+        for low, high, count in zip(offsets, offsets[1:], counts, strict=False)
+    ]

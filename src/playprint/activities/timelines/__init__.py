@@ -1,0 +1,1 @@
+"""Answers for every moment: which activity, and which hidden fluents."""
