@@ -24,8 +24,9 @@ lint: $(TOOLS)
 	$(RUN) mypy
 	$(RUN) lint-imports
 
+# aeon, a peer, pins older versions of NumPy and Numba, so it stays out of the lock.
 benchmark: $(TOOLS)
-	$(RUN) python -m benchmarks $(ONLY)
+	$(RUN) --with "aeon>=1.6" python -m benchmarks $(ONLY)
 
 # Debian's Python comes without venv, and some others without pip, so either will do.
 .tools/bin/uv:

@@ -7,7 +7,15 @@ import warnings
 from benchmarks.figures import show
 from playprint import PlayprintWarning
 
-BENCHMARKS = ("trajectories", "trajectory_speed", "ward", "start_up")
+BENCHMARKS = (
+    "trajectories",
+    "trajectory_speed",
+    "ward",
+    "activities",
+    "activity_speed",
+    "alignment",
+    "start_up",
+)
 
 
 def main(names: list[str]) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 import playthings
+import polars as pl
 
 import playprint as pp
 
@@ -14,17 +15,17 @@ class Case:
     model: type
     method: str
     training: Callable  # size -> the keywords of fit
-    answers: (
-        Callable  # model -> frames that show all that it has learned; the last is drawn at random
-    )
+    answers: Callable  # model -> frames of all that it has learned; the last may be random
+    variant: str = ""
+    roles: tuple = ()
 
     @property
     def name(self):
-        return f"{self.model.kind}-{self.method}"
+        return f"{self.model.kind}-{self.method}{self.variant}"
 
     def fit(self, size=1.0, change=lambda frame: frame, seed=0):
         tables = {name: change(frame) for name, frame in self.training(size).items()}
-        return self.model(method=self.method, seed=seed).fit(**tables)
+        return self.model(method=self.method, seed=seed).fit(**tables, **dict(self.roles))
 
 
 @cache
@@ -44,7 +45,41 @@ def _paths(model):
     ]
 
 
+@cache
+def _intervals(size):
+    return {"episodes": playthings.routines(each=max(round(6 * size), 1))}
+
+
+@cache
+def _series(size):
+    return {"episodes": playthings.pursuits(each=max(round(4 * size), 1))}
+
+
+def _activities(model):
+    series = model.summary()["takes"] == "series"
+    episodes = (playthings.pursuits if series else playthings.routines)(each=1, seed=1)
+    watch = model.watch()
+    samples = episodes.head(20).rows(named=True) if series else [["a"]] * 10 + [["b"]] * 10
+    watched = [watch.observe(t / (10 if series else 1), each) for t, each in enumerate(samples)]
+    return [
+        model.predict(episodes),
+        model.infer(episodes),
+        model.segment(episodes),
+        model.explain(episodes),
+        pl.DataFrame([each.probabilities for each in watched[::5]]),
+        model.signatures(),
+    ]
+
+
 CASES = [
     Case(pp.TrajectoryModel, method, _strokes, _paths)
     for method in ("auto", "clusters", "neighbours")
+]
+CASES += [
+    Case(pp.ActivityModel, method, training, _activities, variant, roles)
+    for method in ("auto", "cave")
+    for training, variant, roles in (
+        (_intervals, "-intervals", ()),
+        (_series, "-series", (("hidden", "mood"),)),
+    )
 ]

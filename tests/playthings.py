@@ -63,3 +63,51 @@ def bow_of(model, player, **keywords):
     """How far to the left the middle of a predicted path lies, as a share of its length."""
     path = model.predict_one(player=player, start=(300, 500), goal=(700, 500), **keywords)
     return (path[24:26, 2].mean() - 500) / 400
+
+
+# Each activity is an order of the same three fluents, so only time tells them apart.
+ROUTINES = {"greet": "abc", "leave": "cba", "feint": "bac"}
+
+
+def routines(labels=None, each=8, seed=0):
+    """Intervals in which a hidden goal starts with the second of three moves."""
+    rng, rows = np.random.default_rng(seed), []
+    for label in labels or ROUTINES:
+        for index in range(each):
+            bounds = np.r_[0, rng.integers(8, 14, 3).cumsum()].tolist()
+            spans = [*zip(ROUTINES[label], bounds, bounds[1:], strict=False)]
+            spans += [("wind", start := int(rng.integers(20)), start + 4)]
+            rows += [(f"{label}{index}", label, *span, False) for span in spans]
+            rows += [(f"{label}{index}", label, "idle", 0, bounds[1], True)]
+            rows += [(f"{label}{index}", label, f"wants to {label}", *bounds[1::2], True)]
+    return pl.DataFrame(
+        rows, ["episode", "label", "fluent", "start", "end", "hidden"], orient="row"
+    )
+
+
+def end_to_end(episodes, seed=0):
+    """Episodes of intervals as one recording, in a random order."""
+    parts, offset = episodes.partition_by("episode", maintain_order=True), 0
+    joined = []
+    for at in np.random.default_rng(seed).permutation(len(parts)):
+        joined.append(
+            parts[at].with_columns(pl.col("start", "end") + offset, episode=pl.lit("long"))
+        )
+        offset = joined[-1]["end"].max()
+    return pl.concat(joined)
+
+
+def pursuits(each=8, seed=0, rate=10):
+    """Series in which one body nears, leaves or circles another, anywhere and in any direction."""
+    rng, frames = np.random.default_rng(seed), []
+    for label, (closing, circling) in {"near": (-1, 0), "leave": (1, 0), "circle": (0, 1)}.items():
+        for index in range(each):
+            t = np.arange(round(rng.uniform(3, 4) * rate) + 1) / rate
+            other, angle = complex(*rng.uniform(-100, 100, 2)), rng.uniform(0, 7) + circling * t
+            place = other + (10 + 2 * closing * t) * np.exp(1j * angle)
+            columns = {"t": t, "x": place.real, "y": place.imag, "yaw": np.degrees(angle) % 360}
+            columns |= {"other_x": other.real, "other_y": other.imag, "armed": t > 1}
+            mood = pl.when(pl.col("t") < 1).then(pl.lit("calm")).otherwise(pl.lit(f"to {label}"))
+            names = {"episode": pl.lit(f"{label}{index}"), "label": pl.lit(label)}
+            frames.append(pl.DataFrame(columns).with_columns(**names, mood=mood))
+    return pl.concat(frames)

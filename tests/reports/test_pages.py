@@ -1,5 +1,6 @@
+import polars as pl
 import pytest
-from playthings import arcs, objects_of
+from playthings import arcs, objects_of, routines
 
 import playprint as pp
 
@@ -12,11 +13,16 @@ def subjects():
     objects = objects_of(strokes)
     objects = objects.with_columns(objects["kind"].replace("rock", "<i>rock</i>"))
     evaluation = pp.evaluate_trajectories(strokes, objects=objects)
-    return {"evaluation": evaluation, "model": evaluation.model}
+    episodes = routines(each=4).with_columns(
+        pl.col("label").replace({"greet": NAMES[0], "leave": NAMES[1], "feint": NAMES[2]}),
+        pl.col("fluent").replace({"a": NAMES[3], "b": NAMES[4], "c": "<i>rock</i>"}),
+    )
+    activities = pp.evaluate_activities(episodes, folds=2)
+    return {"evaluation": evaluation, "model": evaluation.model, "activities": activities}
 
 
 @pytest.mark.parametrize("width", [1200, 390])
-@pytest.mark.parametrize("subject", ["evaluation", "model"])
+@pytest.mark.parametrize("subject", ["evaluation", "model", "activities"])
 def test_a_report_stands_alone_and_shows_names_as_text(browser, subjects, subject, width, tmp_path):
     pp.write_report(subjects[subject], tmp_path / "report.html")
     page, fetched, logged = browser.new_page(viewport={"width": width, "height": 800}), [], []

@@ -42,6 +42,10 @@ def test_a_stored_model_opens_whole(path, tmp_path):
 
 # Sizes that a model's file states for itself, turned down to keep these files small.
 SMALL = {
+    "activities.auto.signal_views.FILTERS": 5,
+    "activities.timelines.committee.HIDDEN": 4,
+    "activities.timelines.inference.MAX_FLUENTS": 12,
+    "activities.timelines.joins.MAX_FLUENTS": 12,
     "trajectories.auto.correction.NETWORKS": 1,
     "trajectories.auto.correction.WIDTHS": (8, 8, 20),
     "trajectories.auto.imitator.OWN_STROKES": 3,
@@ -58,7 +62,9 @@ if __name__ == "__main__":
     for case in CASES:
         target = HERE / f"format_{FORMAT_VERSION}" / f"{case.name}.playprint"
         if not target.exists():
-            fitted = case.fit(1.0 if case.method == "auto" else 0.1)
+            fitted = case.fit(
+                {"trajectories-auto": 1.0}.get(case.name, 0.5 if case.variant else 0.1)
+            )
             fitted.save(target)
             # The last answer is drawn at random, which a later NumPy may do in another way.
             answers = [

@@ -20,7 +20,7 @@ def warn_of_giveaways(examples: Sequence[Episode], classes: Ints, intake: Intake
         return
 
     def shares(example: Episode) -> np.ndarray:
-        return stretched(example, example.discrete, len(intake.seen), 1)[0]
+        return stretched(example, example.discrete, len(intake.seen), 1).ravel()
 
     sampled = [np.flatnonzero(classes == label)[:SAMPLED] for label in range(len(counts))]
     by_class = [np.array([shares(examples[row]) for row in rows]) for rows in sampled]

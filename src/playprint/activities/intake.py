@@ -20,7 +20,9 @@ from playprint.tables.names import count_of, listing
 
 MAX_FLUENTS = 4096
 MAX_CELLS = 200_000_000  # ticks times channels, of a series on its even clock
-TICKS_AN_ACTIVITY = 150  # A series that is sampled more finely than this is thinned out.
+# A series with more ticks an activity than this is thinned out. That could lose a brief flag or
+# category, so where there are any, and for the paper's method, it is the last resort.
+SMOOTH_TICKS, MOST_TICKS = 150, 5000
 _NOTHING = Intervals.of([], [], [])
 
 
@@ -42,7 +44,10 @@ class Intake:
             seen = tuple(sorted(set(names.unique()) - hidden))
             intake = cls(_tick_of_intervals(table), seen, tuple(sorted(hidden)), None, None)
         else:
-            tick = _tick_of_series(table)
+            smooth = derive and all(
+                table.frame.schema[n].is_float() for n in table.features if n not in table.hidden
+            )
+            tick = _tick_of_series(table, SMOOTH_TICKS if smooth else MOST_TICKS)
             observable = [name for name in table.features if name not in table.hidden]
             sensor, inner = (
                 Sensor.fit(channels, _evens(table, channels, tick), levels, derives)
@@ -176,7 +181,7 @@ def _tick_of_intervals(table: Table) -> float:
     return float(np.quantile(lengths[lengths > 0] if lengths.any() else gaps, 0.05))
 
 
-def _tick_of_series(table: Table) -> float:
+def _tick_of_series(table: Table, ticks_an_activity: int) -> float:
     times, offsets = table.frame["t"].to_numpy(), table.offsets()
     steps = np.delete(np.diff(times), offsets[1:-1] - 1)
     if not steps.any():
@@ -187,7 +192,7 @@ def _tick_of_series(table: Table) -> float:
         for low, high in pairwise(offsets)
         for activity in labels.of(low, high, times[low], times[high - 1])
     ]
-    return float(f"{usual * max(round(np.median(lengths) / TICKS_AN_ACTIVITY / usual), 1):.6g}")
+    return float(f"{usual * max(round(np.median(lengths) / ticks_an_activity / usual), 1):.6g}")
 
 
 def _evens(table: Table, channels: Channels, tick: float) -> list[Floats]:

@@ -1,10 +1,10 @@
 """The activity model: its public face. Input is checked here, and the work is done below."""
 
-import math
 from itertools import islice
 from numbers import Real
 from typing import Any, Self, Unpack
 
+import numpy as np
 import polars as pl
 
 from playprint.activities.answers import keyed, spans
@@ -53,7 +53,8 @@ class ActivityModel(Model[ActivityState]):
         if levels not in LEVELS:
             raise InputError(f"levels is {levels!r}; choose 3 or 5")
         # JSON has no infinity, and no episode is this long.
-        self.window, self.levels = min(float(window), 1e18), int(levels)
+        self.window: float = min(float(window), 1e18)
+        self.levels: int = int(levels)
 
     def fit(self, episodes: Source, **roles: Unpack[RoleOptions]) -> Self:
         """Learn from labelled episodes, or from long recordings whose label changes.
@@ -93,7 +94,7 @@ class ActivityModel(Model[ActivityState]):
         return spans(table, state.intake.tick, ["label", "reason"], rows)
 
     def infer(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
-        """Return the keys, fluent, start and end of the hidden fluents, from observable ones alone."""
+        """Return the keys, fluent, start and end of hidden fluents, from observable ones alone."""
         (table, found), state = self._read(episodes, roles), self._fitted
         with self._lock:
             timelines = state.infer(found)
@@ -107,7 +108,7 @@ class ActivityModel(Model[ActivityState]):
         return spans(table, state.intake.tick, ["fluent"], rows)
 
     def segment(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
-        """Return the keys, label, start and end of consecutive activities; "none" is a label too."""
+        """Return the keys, label, start and end of consecutive activities, or of "none"."""
         (table, found), state = self._read(episodes, roles), self._fitted
         with self._lock:
             segmenter, labels = state.need_segmenter(), (*state.labels, NONE)
@@ -138,7 +139,8 @@ class ActivityModel(Model[ActivityState]):
                     for s in state.recogniser.signatures
                 ]
                 parts += [
-                    (r.codes, r.codes * math.nan, True) for r in state.need_inferred_relations()
+                    (r.codes, np.full(len(r.codes), np.nan), True)
+                    for r in state.need_inferred_relations()
                 ]
             else:
                 parts = [(p.reasons, p.shares[:, 0], False) for p in state.need_portraits()]
@@ -199,9 +201,7 @@ class ActivityModel(Model[ActivityState]):
         if blank == len(episodes):
             raise InputError(f"{table.source}: label is empty; to do without labels, use discover")
         if blank:
-            warn(
-                f"{table.source}: no activity is learned from {count_of(blank, 'unlabelled episode')}"
-            )
+            warn(f"{table.source}: found no activity in {count_of(blank, 'unlabelled episode')}")
         return intake, episodes
 
     def _read(self, episodes: Source, roles: RoleOptions) -> tuple[Table, list[Episode]]:

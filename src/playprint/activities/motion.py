@@ -29,7 +29,7 @@ _RATE = re.compile(r"^(v|a|d|vel|velocity|acc|speed|dir)$")
 
 @dataclass(frozen=True)
 class Motion:
-    """`bodies` has the channels of each body's x, y and yaw, and `oriented` whether it has a yaw."""
+    """`bodies` has the channels of each body's x, y and yaw; its x again if it has no yaw."""
 
     names: tuple[str, ...]
     bodies: Annotated[Ints, Shape("bodies", 3, into="channels")]

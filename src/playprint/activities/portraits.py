@@ -18,6 +18,8 @@ from playprint.storage.layout import Shape, expect
 
 STEPS, PARTS = 24, 4
 SAMPLED, TELLING, INTERVALS_A_FLUENT, REASONS = 30, 8, 2, 8
+PRESENCE = 0.5  # That a fluent occurs at all counts for less than that it holds for long.
+REDUNDANT = 0.9  # Of two fluents whose courses are this alike, one is enough.
 _VERBS = dict(zip(RELATIONS, RELATIONS, strict=True)) | {
     "before": "comes before",
     "meets": "gives way to",
@@ -58,7 +60,9 @@ class Portrait:
             for pair in product(*(np.flatnonzero(gist.fluent == each) for each in (first, second))):
                 both = gist.take(np.isin(np.arange(len(gist.fluent)), pair))
                 if code in qualitative_sequence(both, inf):
-                    text = f"{in_words(code, names)}, as in {own:.0%} of its examples and {others:.0%} of others"
+                    text = (
+                        f"{in_words(code, names)} ({own:.0%} of its kind, {others:.0%} of others)"
+                    )
                     yield text, float(both.start.min()), float(both.end.max())
                     break
         for fluent in self.telling if not found.any() else ():
@@ -84,26 +88,26 @@ def portray(
         for label in classes
     ]
     seen = [[episode.seen for episode in sample] for sample in samples]
-    courses = np.array(
-        [
-            np.mean(
-                [stretched(*pair, len(intake.seen), STEPS) for pair in zip(*own, strict=True)], 0
-            )
-            for own in zip(samples, seen, strict=True)
-        ]
-    )
+    rasters = [
+        [stretched(*pair, len(intake.seen), STEPS) for pair in zip(*own, strict=True)]
+        for own in zip(samples, seen, strict=True)
+    ]
+    courses = np.array([np.mean(own, axis=0) for own in rasters])
     present = np.array(
         [np.mean([np.isin(range(len(intake.seen)), s.fluent) for s in own], 0) for own in seen]
     )
     marks = np.concatenate(
-        [courses.reshape(len(courses), PARTS, -1, len(intake.seen)).mean(2), present[:, None]], 1
+        [
+            courses.reshape(len(courses), PARTS, -1, len(intake.seen)).mean(2),
+            PRESENCE * present[:, None],
+        ],
+        1,
     )
     portraits = []
     for label in classes:
         elsewhere = (marks.sum(axis=0) - marks[label]) / max(len(classes) - 1, 1)
         contrast = (marks[label] - elsewhere).max(axis=0) + 1e-3 * marks[label].mean(axis=0)
-        telling = np.argsort(-contrast, kind="stable")[:TELLING]
-        telling = telling[contrast[telling] > 0]
+        telling = _distinct(contrast, np.concatenate(rasters[label]))
         others = [each for other in classes if other != label for each in seen[other]]
         rivals = [others[at] for at in rng.permutation(len(others))[: 2 * SAMPLED]]
         hidden = [stretched(e, e.hidden, len(intake.hidden), STEPS) for e in samples[label]]
@@ -121,6 +125,16 @@ def portray(
 def in_words(code: Ints, names: Sequence[str]) -> str:
     first, relation, second = map(int, decode(code))
     return f"{names[first]} {_VERBS[RELATIONS[relation]]} {names[second]}"
+
+
+def _distinct(contrast: Floats, shares: Singles) -> Ints:
+    """The fluents of most contrast, without those that only repeat an earlier one."""
+    chosen: list[int] = []
+    unit = shares / np.maximum(np.linalg.norm(shares, axis=0), 1e-9)
+    for fluent in np.argsort(-contrast, kind="stable")[: 4 * TELLING]:
+        if contrast[fluent] > 0 and not (unit[:, fluent] @ unit[:, chosen] > REDUNDANT).any():
+            chosen.append(int(fluent))
+    return np.array(chosen[:TELLING], dtype=np.int64)
 
 
 def _reasons(

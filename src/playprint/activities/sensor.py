@@ -100,6 +100,13 @@ class Sensor:
         marks[: len(self.channels.items)] = ~self.channels.numeric
         return marks
 
+    @property
+    def placed(self) -> Bools:
+        """Which signals say where bodies are, or which way they go, on the world's axes."""
+        channels = np.isin(np.arange(len(self.channels.items)), self.motion.bodies)
+        derived = [name.startswith(("x ", "y ")) for name in self.motion.signals]
+        return np.concatenate([channels, derived, channels[self.channels.numeric]]).astype(bool)
+
     @cached_property
     def _rules(self) -> Ints:
         """For each signal: how it is read, its first fluent, and how many it has."""

@@ -9,6 +9,7 @@ from playprint.kernels import Bools, Floats
 # An episode is unfamiliar if it matches its best class worse than all but this share of real
 # examples do, with some slack for ends that were cut a little off.
 UNFAMILIAR_SHARE, SLACK = 0.02, 0.9
+ALWAYS_FAMILIAR = 0.5  # Where all examples match very well, half of a perfect match will still do.
 
 
 class Verdicts(NamedTuple):
@@ -17,4 +18,4 @@ class Verdicts(NamedTuple):
 
 
 def familiarity_threshold(best_scores: Floats) -> float:
-    return SLACK * float(np.quantile(best_scores, UNFAMILIAR_SHARE))
+    return min(SLACK * float(np.quantile(best_scores, UNFAMILIAR_SHARE)), ALWAYS_FAMILIAR)

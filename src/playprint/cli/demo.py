@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from playprint.reports.page import Chapter
 
 PLAYERS, GAMES = 8, 4
-EPISODES, TESTED = 8, 4
+EPISODES, SCENES = 8, 24
 
 
 def demo(
@@ -29,7 +29,7 @@ def demo(
 
     chapters = [_trajectories(out, seed), _activities(out, seed)]
     write_page(chapters, out / "report.html", note="All players in this report are simulated.")
-    print(f"Wrote the simulated play and its models to {out}")
+    print(f"Wrote the simulated play and a model to {out}")
     print(f"The report is {(out / 'report.html').resolve()}")
 
 
@@ -58,14 +58,17 @@ def _activities(out: Path, seed: int) -> "Chapter":
     from playprint.tables import write_table
 
     episodes = wubble_arena.simulate(episodes=EPISODES, seed=seed)
-    # Another seed, so that the test and the recording share nothing with the training episodes.
-    test = wubble_arena.simulate(episodes=TESTED, seed=seed + 1)
+    recording = wubble_arena.simulate_recording(scenes=SCENES, seed=seed + 1)
     write_table(episodes, out / "episodes.parquet")
-    write_table(wubble_arena.simulate_recording(seed=seed + 2), out / "recording.parquet")
-    evaluation = evaluate_activities(episodes, test=test, hidden=wubble_arena.HIDDEN, seed=seed)
+    write_table(recording, out / "recording.parquet")
+    evaluation = evaluate_activities(
+        episodes, test=recording, hidden=wubble_arena.HIDDEN, seed=seed
+    )
     setting = (
         "Simulated agents wander, chase, flee, eat, kick and fight in a small arena. Their places "
         f"can be observed; their goals, energy and mood are hidden. {EPISODES} episodes of each "
         "activity were learned."
     )
-    return evaluation_chapter(replace(evaluation, tested_on="further episodes"), setting=setting)
+    return evaluation_chapter(
+        replace(evaluation, tested_on="the scenes of one long recording"), setting=setting
+    )

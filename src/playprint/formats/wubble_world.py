@@ -3,10 +3,8 @@
 A file holds the episodes of one activity, each as `(number (("fluent" start end) ...))`.
 """
 
-import gzip
 import re
 import warnings
-import zlib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,6 +21,7 @@ from playprint.tables.lossless import join_sheets
 from playprint.tables.names import count_of, listing, matches
 from playprint.tables.roles import Request
 from playprint.tables.sheet import Sheet, shown
+from playprint.tables.sources import read_bytes
 
 # A name ends with its line, so that a lost quote is reported where it happened.
 _TOKEN = re.compile(r'\s++|;.*+|#\||[()]|"(?:[^"\\\n]|\\.)*+["\\]?|[^\s();"]++')
@@ -108,14 +107,7 @@ def _read_sheet(path: Path, uses: Counter[str]) -> Sheet:
 
 
 def _read_text(path: Path) -> tuple[str, list[str]]:
-    try:
-        data = path.read_bytes()
-        if path.suffix.lower() == ".gz":
-            data = gzip.decompress(data)
-    except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise InputError(f"{path} cannot be read: {reason}") from error
-    data, notes = as_utf8(data, str(path))
+    data, notes = as_utf8(read_bytes(path), str(path))
     return re.sub(r"\r\n?", "\n", data.decode()), notes
 
 

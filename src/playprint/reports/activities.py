@@ -70,7 +70,7 @@ def _signatures(model: ActivityModel) -> Section:
     return Section(
         "What marks each activity",
         "A fluent is something that holds for a while. These are the ones that set each activity "
-        "apart, from its start to its end: the darker, the more of its examples have the fluent then."
+        "apart, from its start to its end: the darker, the more examples have the fluent then."
         + (f" Pictured: {len(shown)} of {len(portraits)}." if len(shown) < len(portraits) else ""),
         shown,
         columns=2,
@@ -207,7 +207,7 @@ def _hidden_relations(evaluation: ActivityEvaluation) -> Section:
         "Hidden relations, by cave",
         "The published method infers the ten heaviest hidden relations of the signature that it "
         "picks. Shown is the share of them that really occur. The last column names the ten "
-        "commonest relations whatever the activity, and a signature helps only where it beats that.",
+        "commonest relations whatever the activity, and a signature helps only if it beats that.",
         [Picture(source, "The overlap of inferred and true relations")],
         columns=2 if len(labels) <= pictures.MOST_NUMBERED else 1,
     )

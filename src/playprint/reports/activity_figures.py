@@ -37,7 +37,7 @@ def findings(evaluation: ActivityEvaluation) -> list[Finding]:
     found = [
         Finding(
             f"{evaluation.scores['accuracy'][0]:.0%}",
-            f"of examples are labelled rightly; always the commonest label would get {commonest:.0%}",
+            f"of examples are labelled rightly; always the commonest label gets {commonest:.0%}",
         ),
         Finding(
             f"{evaluation.segmentation:.0%}", "of the time is labelled rightly in long recordings"

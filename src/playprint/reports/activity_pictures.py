@@ -31,7 +31,7 @@ def course(names: Sequence[str], shares: Singles, hidden: int) -> str:
 
 
 def bars(names: Sequence[str], spans: Sequence[Bar], width: float, *, paired: bool = False) -> str:
-    """A timeline in seconds. When `paired`, bars in INK take a row's upper half, others its lower."""
+    """A timeline in seconds. If `paired`, bars in INK take a row's upper half, others the lower."""
     axes = _rows(names, width, 0.3)
     for row, colour in dict.fromkeys((span[0], span[3]) for span in spans):
         own = [

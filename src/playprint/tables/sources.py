@@ -98,14 +98,18 @@ def load_sheets(source: Source, roles: Roles) -> tuple[str, list[Sheet]]:
     return f"{files[0]}{others}", sheets
 
 
-def _load_file(path: Path, known: frozenset[str]) -> Sheet:
+def read_bytes(path: Path) -> bytes:
+    """The contents of a file, unzipped if its name ends in `.gz`."""
     try:
         data = path.read_bytes()
-        if path.suffix.lower() == ".gz":
-            data = gzip.decompress(data)
+        return gzip.decompress(data) if path.suffix.lower() == ".gz" else data
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path} cannot be read: {reason}") from error
+
+
+def _load_file(path: Path, known: frozenset[str]) -> Sheet:
+    data = read_bytes(path)
     if not data:
         raise InputError(f"{path} is empty")
     if suffix_of(path) == ".parquet":

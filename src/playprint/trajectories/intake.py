@@ -106,12 +106,14 @@ class Intake:
             return [np.zeros((0, 3))] * groups
         _coordinates(objects, ["x", "y"])
         joined = join_objects(table, objects)
-        known = joined.filter(pl.col("kind").is_in(self.kinds))
-        if strange := sorted(set(joined["kind"].unique()) - set(self.kinds)):
+        known = joined.with_columns(pl.col("kind").cast(pl.Enum(self.kinds), strict=False))
+        if known["kind"].has_nulls():
+            strange = joined["kind"].filter(known["kind"].is_null()).unique().sort()
+            known = known.drop_nulls("kind")
             count = count_of(len(joined) - len(known), "object")
             warn(f"{objects.source}: left out {count} of kinds the model lacks: {listing(strange)}")
-        index = pl.col("kind").cast(pl.Enum(self.kinds)).to_physical().cast(pl.Float64)
-        rows = np.array(known.select(index, "x", "y").to_numpy(), order="C").reshape(-1, 3)
+        index = pl.col("kind").to_physical().cast(pl.Float64)
+        rows = known.select(index, "x", "y").to_numpy(order="c", writable=True).reshape(-1, 3)
         return np.split(rows, np.searchsorted(known["group"].to_numpy(), np.arange(1, groups)))
 
 
@@ -161,9 +163,11 @@ def checked_points(points: Any) -> Floats:
 
 
 def _coordinates(table: Table, names: list[str]) -> Floats:
-    rows = np.array(table.frame.select(names).to_numpy(), dtype=np.float64, order="C")
-    if len(beyond := np.argwhere(np.abs(rows) >= MAX_COORDINATE)):
-        row, column = (int(index) for index in beyond[0])
+    rows = np.empty((len(table), len(names)))
+    for column, name in enumerate(names):
+        rows[:, column] = table.frame[name].to_numpy()
+    if max(rows.max(initial=0), -rows.min(initial=0)) >= MAX_COORDINATE:
+        row, column = divmod(int(np.abs(rows).argmax()), len(names))
         raise InputError(
             f"{table.source}, stroke {table.frame['stroke'][row]}: {names[column]} is "
             f"{rows[row, column]:g}, beyond the limit of {MAX_COORDINATE:g}"

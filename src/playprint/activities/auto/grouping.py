@@ -62,12 +62,16 @@ def group(points: Floats, count: int | None, rng: np.random.Generator) -> Ints:
         small = len(sample) < clusters * NEIGHBOURS
         return ward(sample if small else _unit(axes[:, :clusters]), clusters)
 
-    def clarity(clusters: int) -> float:
-        labels = partition(clusters)
-        return float(silhouette_score(sample, labels)) if labels.max() else -1.0
+    def labels_for(clusters: int) -> Ints:
+        return partition(clusters)[nearest][index.ravel()]
 
-    counts = range(2, min(MOST_CLUSTERS, max(len(sample) // NEIGHBOURS, 8), len(sample) - 1) + 1)
-    labels = partition(count or max(counts, key=clarity, default=2))[nearest][index.ravel()]
+    def clarity(clusters: int) -> float:
+        labels = labels_for(clusters)[judged]
+        return float(silhouette_score(points[judged], labels)) if np.ptp(labels) else -1.0
+
+    judged = rng.permutation(len(points))[:MOST_IN_GRAPH]
+    most = min(MOST_CLUSTERS, max(len(judged) // NEIGHBOURS, 8), len(sample), len(judged) - 1)
+    labels = labels_for(count or max(range(2, most + 1), key=clarity, default=2))
     _, firsts, dense = np.unique(labels, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[dense]
 

@@ -93,7 +93,9 @@ class Likeness:
     ) -> Self:
         observed = episodes[0].observed
         has_fluents = not isinstance(observed, Series) or observed.sensor.discrete.any()
-        fluents, signal_views = len(intake.seen) * has_fluents, SignalViews.fit(episodes, rng)
+        fluents = len(intake.seen) * has_fluents
+        # Without labels to say otherwise, the same moves in another place are the same activity.
+        signal_views = SignalViews.fit(episodes, labels is None, rng)
         ways = [*(FLUENT_WAYS if fluents else ()), *(SIGNAL_WAYS if signal_views else ())]
         described = _describe(episodes, int(fluents), signal_views)
         views = (View.fit(rows, labels, way) for rows, way in zip(described, ways, strict=True))

@@ -36,12 +36,17 @@ class SignalViews:
     thresholds: Annotated[Singles, Shape("filters", THRESHOLDS)]
 
     @classmethod
-    def fit(cls, episodes: Sequence[Episode], rng: np.random.Generator) -> Self | None:
+    def fit(
+        cls, episodes: Sequence[Episode], anywhere: bool, rng: np.random.Generator
+    ) -> Self | None:
+        """With `anywhere`, places and headings are left out, and only motion is seen."""
         series = [e.observed for e in episodes if isinstance(e.observed, Series)]
         if not series:
             return None
         sensor = series[0].sensor
-        chosen = np.flatnonzero(sensor.used & ~sensor.discrete)[:MAX_SIGNALS]
+        chosen = np.flatnonzero(sensor.used & ~sensor.discrete & ~(anywhere & sensor.placed))[
+            :MAX_SIGNALS
+        ]
         if not len(chosen):
             return None
         types = [channel.type for channel in sensor.channels.items]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -57,7 +58,8 @@ def learn_by_class(
     sequences: Sequence[Ints], labels: Ints, rng: np.random.Generator
 ) -> list[Signature]:
     def learn(job: tuple[int, np.random.Generator]) -> Signature:
-        return Signature.learn([sequences[row] for row in np.flatnonzero(labels == job[0])], job[1])
+        own = list(compress(sequences, labels == job[0]))
+        return Signature.learn(own, job[1]).recounted(own)
 
     return in_threads(learn, enumerate(rng.spawn(int(labels.max()) + 1)))
 

@@ -15,6 +15,9 @@ from playprint.storage.layout import Shape, expect
 # The paper's K and n (section 3).
 PRUNE_EVERY = 10
 PRUNED_WEIGHT = 3
+# The paper names no share, and its authors' program takes a half. That leaves so little of a
+# varied activity that it is taken for a plainer one.
+ESSENTIAL = 0.4
 # The paper's alpha (section 7.1).
 INFERRED_RELATIONS = 10
 
@@ -66,13 +69,21 @@ class Signature:
         return merged if merged.episodes % PRUNE_EVERY else merged._pruned()
 
     def essence(self) -> Self:
-        """The relations that at least half of the episodes share, or all if there are none."""
-        shared = 2 * self.weights >= self.episodes
+        """The relations that enough of the episodes share, or all if there are none."""
+        shared = self.weights >= ESSENTIAL * self.episodes
         return self._take(shared) if shared.any() else self
 
-    def without(self, fluents: Bools) -> Self:
-        """Without the relations that mention a marked fluent."""
-        return self._take(~mentions(self.relations, fluents))
+    def recounted(self, sequences: Sequence[Ints]) -> Self:
+        """With each weight counted again, by aligning every episode with the finished signature.
+
+        This is not in the paper. There, a relation loses its count whenever it is pruned, or when
+        an early episode put it in an unlucky place, so the weights depend much on the order.
+        """
+        repeated = self._take(self.weights >= min(2, self.weights.max(initial=0)))
+        weights = np.zeros_like(repeated.weights)
+        for sequence in sequences:
+            weights[align(repeated.relations, repeated._gains, sequence)[0]] += 1
+        return type(self)(repeated.relations, weights, len(sequences))._take(weights > 0)
 
     def distance(self, sequence: Ints) -> float:
         """The share of both sides' weight that a best alignment leaves unmatched, from 0 to 1."""

@@ -14,7 +14,10 @@ from playprint.learning.probabilities import sigmoid, softmax
 from playprint.storage.layout import expect
 
 MEMBERS, HIDDEN = 2, 64
-MIN_STEPS, DECAY = 150, 0.3
+MIN_STEPS, DECAY = 400, 0.3
+AMPLE_FLUENTS = 100
+# An output that holds less often than this counts for more, by the root of how much less.
+COMMON, MOST_EMPHASIS = 0.25, 6.0
 MAX_ROWS = 12_000
 # A long recording is read in blocks, with margins beyond which the traces have faded.
 _BLOCK, _MARGIN = 8192, int(8 * LATELY)
@@ -83,9 +86,12 @@ def train_committee(
         rows, targets = as_rows(lessons_for(*job), ahead, job[1])
         centre = rows.mean(axis=0)
         rows -= centre
+        rarity = np.sqrt(COMMON / (targets.mean(axis=0) + 1e-6))
+        emphasis = (rarity.clip(1, MOST_EMPHASIS) - 1) * (exclusive == 0)
 
         def gradient(outputs: Singles, batch: Ints) -> Singles:
-            return _probabilities(outputs, exclusive) - targets[batch]
+            wanted = targets[batch]
+            return (_probabilities(outputs, exclusive) - wanted) * (1 + emphasis * wanted)
 
         network = train_network(
             rows,
@@ -93,7 +99,8 @@ def train_committee(
             widths=(HIDDEN, targets.shape[1]),
             steps=max(effort.epochs * len(rows) // BATCH, MIN_STEPS),
             decay=DECAY,
-            noise=effort.noise,
+            # Noise works by making the network lean on many fluents, so few can bear little.
+            noise=effort.noise * min(len(tracer.chosen) / AMPLE_FLUENTS, 1) ** 0.5,
             rng=job[1],
         )
         network.layers[0].bias[:] -= centre @ network.layers[0].weights

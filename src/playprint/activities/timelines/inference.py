@@ -19,7 +19,7 @@ MAX_EPISODES, MAX_FLUENTS = 1500, 400
 EFFORT = Effort(epochs=20, noise=0.5)
 SMOOTHING = 1.0  # steps
 # Below a half, so that of three likely goals one is still named. Rivals keep the others out.
-LIKELY = 0.35
+LIKELY = 0.4
 RIVALRY = 0.02  # Fluents that overlap for less than this share of their time exclude each other.
 
 

@@ -11,9 +11,9 @@ from playprint.activities.timelines.committee import Effort, Lesson
 from playprint.activities.timelines.traces import Tracer
 from playprint.kernels import Singles
 
-JOINED_STEPS, LONGEST_JOIN = 30_000, 5
+JOINED_STEPS, JOINS_A_PIECE, LONGEST_JOIN = 30_000, 12, 5
 # This share of the joined pieces is like nothing in the data, and teaches the answer "none".
-ODDITIES = 0.12
+ODDITIES, FROZEN, ODD_PARTS = 0.12, 0.3, 8
 MAX_EXAMPLES, MAX_FLUENTS = 1500, 160
 EFFORT = Effort(epochs=7, noise=0.3)
 
@@ -63,9 +63,13 @@ class Pieces:
             [(self.shares[p], self.labels[p]) for p in run] for run in runs.values() if len(run) > 1
         ]
         # Real changes of activity are gentler than joins, so each kind gets half of the time.
-        total = sum(len(shares) for run in real for shares, _ in run)
+        real_steps = sum(len(shares) for run in real for shares, _ in run)
+        wanted = min(JOINED_STEPS, JOINS_A_PIECE * sum(len(self.shares[p]) for p in chosen))
+        if real:
+            wanted = max(wanted // 2, real_steps)
+            real *= min(wanted // real_steps, JOINS_A_PIECE)
         joined, steps = [], 0
-        while steps < (total or min(JOINED_STEPS, 6 * sum(len(self.shares[p]) for p in chosen))):
+        while steps < wanted:
             picks = rng.choice(chosen, rng.integers(1, LONGEST_JOIN + 1))
             joined.append([self._piece(piece, rng) for piece in picks])
             steps += sum(len(shares) for shares, _ in joined[-1])
@@ -74,10 +78,21 @@ class Pieces:
     def _piece(self, piece: int, rng: np.random.Generator) -> tuple[Singles, int]:
         shares = self.shares[piece]
         if rng.random() < ODDITIES:
-            odd = shares[:, rng.permutation(shares.shape[1])] if rng.random() < 0.8 else 0 * shares
-            return odd, self.classes - 1
+            return self._oddity(len(shares), rng), self.classes - 1
         stretched = np.arange(0, len(shares), np.exp(rng.uniform(-0.2, 0.2))).astype(int)
         return shares[stretched], self.labels[piece]
+
+    def _oddity(self, steps: int, rng: np.random.Generator) -> Singles:
+        """Fluents that have nothing to do with each other, or one frozen moment."""
+        fluents = self.shares[0].shape[1]
+        if rng.random() < FROZEN:
+            return np.tile(rng.random(fluents) < rng.random() / 3, (steps, 1)).astype(np.float32)
+        odd = np.empty((steps, fluents), dtype=np.float32)
+        for columns in np.array_split(rng.permutation(fluents), min(fluents, ODD_PARTS)):
+            source = self.shares[rng.integers(len(self.shares))]
+            rows = (rng.integers(len(source)) + np.arange(steps)) % len(source)
+            odd[:, columns] = source[rows][:, rng.integers(fluents, size=len(columns))]
+        return odd
 
     def _lesson(self, run: list[tuple[Singles, int]]) -> Lesson:
         lengths = [len(shares) for shares, _ in run]

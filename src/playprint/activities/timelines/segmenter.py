@@ -17,6 +17,8 @@ from playprint.storage.layout import expect
 # Steps are far from independent, so each counts as this much of an observation.
 STEP_WEIGHT = 0.15
 SWITCH_COST, SURE_BOUNDARY, NEAREST_BOUNDARIES = 2.0, 0.6, 10
+# An activity that is cut short or drawn out is unfamiliar as a whole, but sure from step to step.
+SURE_LABEL = 0.8
 _FLOOR = 1e-3
 
 
@@ -62,7 +64,7 @@ class Segmenter:
         for at, (low, high) in enumerate(pairwise(steps)):
             mean = odds[low:high].mean(axis=0)
             label = int(np.argmax((mean[:none] + _FLOOR) * (verdicts.probabilities[at] + _FLOOR)))
-            if mean.argmax() == none or not verdicts.familiar[at]:
+            if mean.argmax() == none or not (verdicts.familiar[at] or mean[label] > SURE_LABEL):
                 label = none
             start = spans.pop()[1] if spans and spans[-1][0] == label else times[at]
             spans.append((label, start, times[at + 1]))

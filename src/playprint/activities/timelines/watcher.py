@@ -27,7 +27,7 @@ class Watcher:
     @classmethod
     def fit(cls, pieces: Pieces, rng: np.random.Generator) -> Self:
         """Each network does without a few activities, on which it is then calibrated."""
-        by_class = np.lexsort((rng.random(len(pieces.labels)), pieces.labels))
+        by_class = np.lexsort((rng.random(len(pieces.labels)), np.array(pieces.labels)))
         fold = np.argsort(by_class) % FOLDS
         fold[np.bincount(pieces.labels)[pieces.labels] < MIN_PIECES_A_CLASS] = -1
 
