@@ -1,5 +1,6 @@
 """Checked tables of intervals or series, turned into episodes."""
 
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -12,7 +13,7 @@ from playprint.activities.episodes import Activity, Episode, Series
 from playprint.activities.intervals import Intervals
 from playprint.activities.sensor import Sensor, with_history
 from playprint.errors import InputError
-from playprint.kernels import Floats, Ints
+from playprint.kernels import Bools, Floats, Ints
 from playprint.model import warn
 from playprint.storage.layout import expect
 from playprint.tables import Table
@@ -89,25 +90,23 @@ class Intake:
             warn(f"{table.source}: left out {count} that the model never saw: {listing(strange)}")
         start, end = (_in_ticks(frame[name].to_numpy(), self.tick) for name in ("start", "end"))
         labels = _Labels(table, start) if training else None
+        offsets, columns = table.offsets(), (fluent, start, end)
+        seen = _by_episode(columns, offsets, observable)
+        hidden = [_NOTHING] * len(seen)
+        if training and self.hidden:
+            inner = fluent - len(self.seen)
+            hidden = _by_episode((inner, start, end), offsets, inner >= 0)
         episodes = []
-        for row, (low, high) in enumerate(pairwise(table.offsets())):
-            own = Intervals.of(
-                *(column[low:high][observable[low:high]] for column in (fluent, start, end))
-            )
+        for row, (low, high) in enumerate(pairwise(offsets.tolist())):
             # Only what can be observed may say how long an episode is.
+            own = seen[row]
             starts, ends = (
                 (own.start, own.end) if len(own.end) else (start[low:high], end[low:high])
             )
             first = float(starts.min())
             last = max(float(ends.max()), first + 1)
-            if not labels:
-                episodes.append(Episode(row, first, last, own, _NOTHING))
-                continue
-            inner = low + np.flatnonzero(fluent[low:high] >= len(self.seen))
-            hidden = Intervals.of(fluent[inner] - len(self.seen), start[inner], end[inner])
-            episodes.append(
-                Episode(row, first, last, own, hidden, labels.of(low, high, first, last))
-            )
+            activities = labels.of(low, high, first, last) if labels else ()
+            episodes.append(Episode(row, first, last, own, hidden[row], activities))
         return episodes
 
     def _of_series(
@@ -148,11 +147,11 @@ class _Labels:
             "label", default=pl.Series([None] * len(table), dtype=pl.String)
         )
         self._cells, self._times = cells, times
-        self._changes: Ints = np.flatnonzero(cells.ne_missing(cells.shift()).to_numpy())
+        self._changes: list[int] = cells.ne_missing(cells.shift()).arg_true().to_list()
 
     def of(self, low: int, high: int, first: float, last: float) -> list[Activity]:
-        inside = self._changes[slice(*np.searchsorted(self._changes, (low + 1, high)))]
-        bounds = np.r_[first, self._times[inside].clip(first, last), last]
+        inside = self._changes[bisect_right(self._changes, low) : bisect_left(self._changes, high)]
+        bounds = [first, *(min(max(self._times[row], first), last) for row in inside), last]
         activities: list[Activity] = []
         for row, start, end in zip((low, *inside), bounds, bounds[1:], strict=False):
             label = self._cells[int(row)]
@@ -161,6 +160,19 @@ class _Labels:
             elif end > start:
                 activities.append(Activity(label, float(start), float(end)))
         return activities
+
+
+def _by_episode(
+    columns: tuple[Ints, Floats, Floats], offsets: Ints, chosen: Bools
+) -> list[Intervals]:
+    """The chosen rows of each episode, as `Intervals` sorts them."""
+    episode = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))[chosen]
+    fluent, start, end = (column[chosen] for column in columns)
+    # The table is in order of start and fluent already, and the sort is stable.
+    order = np.lexsort((end, episode))
+    fluent, start, end = fluent[order], start[order], end[order]
+    bounds = np.searchsorted(episode, np.arange(len(offsets))).tolist()
+    return [Intervals(fluent[a:b], start[a:b], end[a:b]) for a, b in pairwise(bounds)]
 
 
 def _in_ticks(seconds: Floats, tick: float) -> Floats:

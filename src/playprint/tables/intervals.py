@@ -9,9 +9,7 @@ import polars as pl
 from playprint.errors import InputError
 from playprint.tables.collisions import ROW
 from playprint.tables.names import count_of, matches
-from playprint.tables.table import Table, run_offsets
-
-_GROUP, _SPAN = " group", " span"
+from playprint.tables.table import Table
 
 
 def merge_intervals(table: Table, place: Callable[[int], str]) -> Table:
@@ -20,32 +18,41 @@ def merge_intervals(table: Table, place: Callable[[int], str]) -> Table:
     Intervals that only touch stay apart, and so does an instant outside all of the others.
     """
     _refuse_reversed(table, place)
-    frame, notes = _with_hidden(table), []
-    sizes = np.diff(table.offsets())
-    frame = frame.with_columns(pl.Series(_GROUP, np.repeat(np.arange(len(sizes)), sizes)))
-    same = (_GROUP, "fluent", *(name for name in ("label", "hidden") if name in frame.columns))
-    # The longest comes first, so that it takes in an instant at its start.
-    frame = frame.sort(
-        *same, "start", "end", descending=[False] * (len(same) + 1) + [True], maintain_order=True
+    frame, sizes = _with_hidden(table), np.diff(table.offsets())
+    # One number for each key and fluent. Rows come by start, and a stable sort keeps them so.
+    same = [name for name in ("fluent", "label", "hidden") if name in frame.columns]
+    groups = owners = np.repeat(np.arange(len(sizes)), sizes)
+    for name in same:
+        cells = frame[name].cast(pl.String)
+        values = pl.Enum(cells.unique().drop_nulls())
+        codes = cells.cast(values).to_physical().cast(pl.Int64).fill_null(-1).to_numpy() + 1
+        owners = owners * (len(values.categories) + 1) + codes
+    order = np.argsort(owners, kind="stable")
+    owners, start, end = (
+        owners[order],
+        frame["start"].to_numpy()[order],
+        frame["end"].to_numpy()[order],
     )
-    sizes = np.diff(run_offsets(frame, same))
-    frame = frame.with_columns(pl.Series(_SPAN, np.repeat(np.arange(len(sizes)), sizes)))
-    start, end = pl.col("start"), pl.col("end")
-    opens = ((start >= end.cum_max().shift()) & (start != start.shift())).over(_SPAN)
-    firsts = frame.select(opens.fill_null(True)).to_series().arg_true().to_numpy().astype(np.int64)
-    merged = frame[firsts].with_columns(end=np.maximum.reduceat(frame["end"].to_numpy(), firsts))
-    if lost := frame.height - merged.height:
-        rows = count_of(lost, "interval")
-        notes.append(
-            f"{table.source}: merged {rows} repeating or overlapping one of the same fluent"
-        )
-    merged = merged.sort(_GROUP, "start", "end", *same[1:]).drop(_GROUP, _SPAN)
-    return replace(table, frame=merged, notes=(*table.notes, *notes))
+
+    fresh = np.r_[True, owners[1:] != owners[:-1]]
+    opens = fresh | np.r_[True, (start[1:] >= end[:-1]) & (start[1:] != start[:-1])]
+    if opens.all():
+        return replace(table, frame=frame)
+    # The latest end so far of each owner, by ranks, which can be offset without rounding.
+    ends, ranks = np.unique(end, return_inverse=True)
+    offsets = np.cumsum(fresh) * len(ends)
+    reach = ends[np.maximum.accumulate(ranks + offsets) - offsets]
+    firsts = np.flatnonzero(fresh | (opens & np.r_[True, start[1:] >= reach[:-1]]))
+    merged = frame[order[firsts]].with_columns(end=np.maximum.reduceat(end, firsts))
+    merged = merged.sort(pl.lit(pl.Series(groups[order[firsts]])), "start", "end", *same)
+    rows = count_of(frame.height - merged.height, "interval")
+    note = f"{table.source}: merged {rows} repeating or overlapping one of the same fluent"
+    return replace(table, frame=merged, notes=(*table.notes, note))
 
 
 def _refuse_reversed(table: Table, place: Callable[[int], str]) -> None:
-    wrong = table.frame.filter(pl.col("end") < pl.col("start")).sort(ROW).head(1)
-    if not wrong.is_empty():
+    if (backwards := table.frame["end"] < table.frame["start"]).any():
+        wrong = table.frame.filter(backwards).sort(ROW).head(1)
         start, end = (table.clock.restore(wrong[name])[0] for name in ("start", "end"))
         raise InputError(
             f"{place(wrong[ROW][0])}: end is {end}, before its start {start}; "

@@ -66,12 +66,12 @@ def test_pruning_keeps_the_heaviest_rather_than_nothing():
 
 def test_the_essence_is_what_two_fifths_of_the_episodes_share_or_else_everything():
     weights = {"A meets B": 2, "A meets C": 3}
-    assert weighted(weights, 6).essence().weights.tolist() == [3]
-    assert weighted(weights, 6).essence().weights.tolist() == [3]
-    assert weighted(weights, 7).essence().weights.tolist() == [2, 3]
+    assert weighted(weights, 5).essence().weights.tolist() == [2, 3]
+    assert weighted(weights, 7).essence().weights.tolist() == [3]
+    assert weighted(weights, 8).essence().weights.tolist() == [2, 3]
 
 
-def test_hidden_fluents_can_be_left_out_or_read_out():
+def test_the_heaviest_hidden_relations_are_read_out():
     relations = codes("A meets D", "A meets B", "D before C", "A meets D", "D during B")
     signature = Signature(relations, np.array([2, 9, 5, 7, 1]), 9)
     hidden = np.array([False, False, False, True])
