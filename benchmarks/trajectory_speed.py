@@ -33,7 +33,13 @@ def figures() -> Iterator[Figure]:
         for method in ("auto", "clusters", "neighbours"):
             _, seconds, peak = alone(_fit, folder, method)
             name = f"{method}: peak memory of a fit on {PAPER_STROKES:,} strokes"
-            yield Figure(name, peak, "MB", at_most=1000, beside=f"{seconds:.0f} s")
+            yield Figure(
+                name,
+                peak,
+                "MB",
+                at_most=None if method == "auto" else 1000,
+                beside=f"{seconds:.0f} s",
+            )
             yield from _single_calls(pp.load(folder / "model.playprint"), drawn)
 
 

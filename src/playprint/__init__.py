@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from playprint.reports.writing import write_report
     from playprint.tables import (
         Table,
+        read_episodes,
         read_intervals,
         read_objects,
         read_queries,
@@ -60,6 +61,7 @@ __all__ = [
     "evaluate_activities",
     "evaluate_trajectories",
     "load",
+    "read_episodes",
     "read_intervals",
     "read_objects",
     "read_queries",

@@ -223,3 +223,62 @@ def test_probabilities_are_calibrated_on_real_noisy_labels(real_data):
     score = pp.evaluate_activities(path, methods="auto", folds=5).scores.row(0, named=True)
     assert 0.4 < score["accuracy"] < 0.7
     assert score["calibration_error"] < 0.15
+
+
+def alternating(gap=0, background=False):
+    """Activities a and b of 40 s, in a log whose events are all 10 s apart."""
+    rows = []
+    for at in range(20):
+        start, label = (40 + gap) * at, "ab"[at % 2]
+        rows += [
+            (label, f"f{label}", start, start + 40),
+            (None if background else label, "h", start + 10, start + 20),
+        ]
+    frame = pl.DataFrame(rows, ["label", "fluent", "start", "end"], orient="row")
+    return frame.with_columns(episode=pl.lit("long"))
+
+
+@pytest.mark.filterwarnings("ignore:.*give the answer away")
+@pytest.mark.parametrize(("gap", "background"), [(0, False), (0, True), (60, False)])
+def test_a_sparse_log_is_segmented_with_its_gaps_as_none(gap, background):
+    log = alternating(gap, background)
+    segments = pp.ActivityModel().fit(log).segment(log.drop("label"))
+    expected = log.filter(pl.col("fluent") != "h").select("label", "start", "end").rows()
+    assert segments.filter(pl.col("label") != "none").drop("episode").rows() == expected
+    assert len(segments) == (39 if gap else 20)
+
+
+def test_hidden_names_may_be_one_text_and_a_slip_of_typing_is_refused():
+    goals = TRAIN.drop("hidden").with_columns(pl.col("fluent").str.replace("wants to ", "goal="))
+    assert pp.ActivityModel().fit(goals, hidden="goal, idle").summary()["hidden_fluents"] == 4
+    with pytest.warns(pp.PlayprintWarning), pytest.raises(pp.InputError, match=r"gaol.*goal=feint"):
+        pp.ActivityModel().fit(goals, hidden="gaol")
+
+
+def test_features_and_ignore_pick_fluents():
+    episodes = TRAIN.with_columns(pl.col("fluent").replace("wind", "near(a,b)"))
+    for roles, count in (({"ignore": "near(a,b)"}, 3), ({"features": "a,b"}, 2)):
+        model = pp.ActivityModel().fit(episodes, **roles)
+        assert (model.summary()["fluents"], len(model.predict(episodes))) == (count, 36)
+
+
+def test_a_watch_takes_the_rows_of_the_table_that_was_learned():
+    rows = pursuits().drop("mood").rename({"x": "East"})
+    rows = rows.with_columns(
+        t=pl.datetime(2024, 1, 1)
+        + pl.duration(milliseconds=(pl.col("t") * 1000).round().cast(int)),
+        armed=pl.col("armed").cast(pl.String),
+    )
+    watch = pp.ActivityModel().fit(rows, columns={"x": "East"}).watch()
+    now = [watch.observe(row["t"], row) for row in rows.filter(episode="near0").rows(named=True)][
+        -1
+    ]
+    assert (now.label, now.probability) == ("near", now.probabilities["near"])
+
+
+def test_a_numbered_label_and_a_category_never_seen_are_warned_of():
+    rows = pursuits().with_columns(code=pl.col("label").rank("dense") * 1.5)
+    with pytest.warns(pp.PlayprintWarning, match="code never change"):
+        model = pp.ActivityModel().fit(rows)
+    with pytest.warns(pp.PlayprintWarning, match="no fluent for mood glum"):
+        model.predict(rows.with_columns(mood=pl.lit("glum")))

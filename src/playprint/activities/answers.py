@@ -11,8 +11,8 @@ from playprint.tables import Table
 
 def keyed(table: Table, rows: Sequence[int] | None = None) -> pl.DataFrame:
     """The keys of the table's episodes, or of those at `rows`."""
-    firsts = table.offsets()[:-1]
-    return table.frame.select(table.keys)[firsts if rows is None else firsts[list(rows)]]
+    keys = table.firsts().select(table.keys)
+    return keys if rows is None else keys[np.array(rows, dtype=np.int64)]
 
 
 def spans(

@@ -14,6 +14,7 @@ from playprint.kernels import Bools, Floats
 from playprint.model import checked_name, warn
 from playprint.storage.layout import expect
 from playprint.tables import Table
+from playprint.tables.cells import FLAG_WORDS
 from playprint.tables.names import listing
 
 NUMBER, ANGLE, FLAG, CATEGORY = TYPES = ("number", "angle", "flag", "category")
@@ -72,8 +73,10 @@ class Channels:
         for column, channel in enumerate(self.items):
             cells = table.frame[channel.name]
             if channel.type == CATEGORY:
-                cells = cells.cast(pl.String).cast(pl.Enum(channel.categories), strict=False)
-                cells = cells.to_physical()
+                texts = cells.cast(pl.String)
+                cells = texts.cast(pl.Enum(channel.categories), strict=False).to_physical()
+                if len(strange := texts.filter(cells.is_null()).drop_nulls().unique().sort()):
+                    warn(f"{table.source}: no fluent for {channel.name} {listing(strange)}")
             elif cells.dtype == pl.String:
                 found = cells.drop_nulls().head(1).to_list()
                 raise InputError(f"{table.source}: {channel.name} is text {found}, not a number")
@@ -111,7 +114,7 @@ def _number(channel: Channel, value: Any) -> float:
         name = checked_name(value)
         return channel.categories.index(name) if name in channel.categories else math.nan
     try:
-        number = float(value)
+        number = float(FLAG_WORDS.get(value.lower(), value) if isinstance(value, str) else value)
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"channel {channel.name} is {value!r}, not a number") from None
     return number if abs(number) < LARGEST else math.nan

@@ -66,6 +66,11 @@ class Episode:
         longest = max(self.activities, key=lambda each: each.end - each.start, default=None)
         return longest.label if longest else None
 
+    def time_of(self, steps: Ints, step: float) -> Floats:
+        """The tick nearest to the start of each step."""
+        times: Floats = np.minimum(self.first + np.round(steps * step), self.last)
+        return np.where(steps * step > self.ticks - 1e-6, self.last, times)
+
     def within(self, first: float, last: float) -> "Episode":
         if first <= self.first and last >= self.last:
             return self
@@ -109,8 +114,8 @@ def runs(holds: Bools, episode: Episode, step: float) -> Intervals:
     """The reverse of `raster`: intervals from steps by fluents, in which each holds or not."""
     edges = np.diff(holds.T.astype(np.int8), prepend=0, append=0, axis=1)
     (fluent, opens), (_, closes) = np.nonzero(edges > 0), np.nonzero(edges < 0)
-    start, end = (np.minimum(episode.first + at * step, episode.last) for at in (opens, closes))
-    return Intervals.of(fluent, start, end)
+    start, end = (episode.time_of(at, step) for at in (opens, closes))
+    return Intervals.of(fluent[end > start], start[end > start], end[end > start])
 
 
 def step_count(episode: Episode, step: float) -> int:

@@ -1,6 +1,5 @@
 """Checked tables of intervals or series, turned into episodes."""
 
-from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
@@ -9,15 +8,16 @@ import numpy as np
 import polars as pl
 
 from playprint.activities.channels import Channels
-from playprint.activities.episodes import Activity, Episode, Series
+from playprint.activities.episodes import Episode, Series
 from playprint.activities.intervals import Intervals
+from playprint.activities.labels import IntervalLabels, SampleLabels
 from playprint.activities.sensor import Sensor, with_history
 from playprint.errors import InputError
 from playprint.kernels import Bools, Floats, Ints
 from playprint.model import warn
 from playprint.storage.layout import expect
 from playprint.tables import Table
-from playprint.tables.names import count_of, listing
+from playprint.tables.names import count_of, listing, matches_fluent
 
 MAX_FLUENTS = 4096
 MAX_CELLS = 200_000_000  # ticks times channels, of a series on its even clock
@@ -39,10 +39,16 @@ class Intake:
 
     @classmethod
     def fit(cls, table: Table, *, levels: int, derive: bool) -> Self:
+        _refuse_unmatched_hidden(table)
         if table.kind == "intervals":
             names = table.frame["fluent"]
             hidden = set(names.filter(table.frame["hidden"])) if "hidden" in table.frame else set()
-            seen = tuple(sorted(set(names.unique()) - hidden))
+            hidden -= {name for name in hidden if matches_fluent(name, table.roles.ignore)}
+            seen = tuple(
+                sorted(
+                    name for name in names.unique() if name not in hidden and _wanted(name, table)
+                )
+            )
             intake = cls(_tick_of_intervals(table), seen, tuple(sorted(hidden)), None, None)
         else:
             smooth = derive and all(
@@ -85,11 +91,12 @@ class Intake:
         fluent = codes.cast(pl.Int64).fill_null(-1).to_numpy()
         marked = frame["hidden"].to_numpy() if "hidden" in frame else np.zeros(len(frame), bool)
         observable = (fluent >= 0) & (fluent < len(self.seen)) & ~marked
-        if len(strange := frame["fluent"].filter((fluent < 0) & ~marked).unique().sort()):
+        unknown = frame["fluent"].filter((fluent < 0) & ~marked).unique().sort()
+        if strange := [name for name in unknown if _wanted(name, table)]:
             count = count_of(len(strange), "fluent")
             warn(f"{table.source}: left out {count} that the model never saw: {listing(strange)}")
         start, end = (_in_ticks(frame[name].to_numpy(), self.tick) for name in ("start", "end"))
-        labels = _Labels(table, start) if training else None
+        labels = IntervalLabels(table, start, end, observable) if training else None
         offsets, columns = table.offsets(), (fluent, start, end)
         seen = _by_episode(columns, offsets, observable)
         hidden = [_NOTHING] * len(seen)
@@ -115,7 +122,7 @@ class Intake:
         ticks, offsets = _in_ticks(table.frame["t"].to_numpy(), self.tick), table.offsets()
         known = training and set(inner.channels.names) <= set(table.frame.columns)
         hidden_evens = _evens(table, inner.channels, self.tick) if known and self.hidden else []
-        labels, episodes = _Labels(table, ticks) if training else None, []
+        labels, episodes = SampleLabels(table, ticks) if training else None, []
         for row, even in enumerate(_evens(table, sensor.channels, self.tick)):
             series, first = Series(sensor, sensor.signals(even)), float(ticks[offsets[row]])
             last = first + len(series.signals)
@@ -139,27 +146,10 @@ class Intake:
             expect(sensor is None or tuple(sensor.fluents) == names, "the sensors' own fluents")
 
 
-class _Labels:
-    """An activity lasts from its first row's time until that of the next label's first row."""
-
-    def __init__(self, table: Table, times: Floats) -> None:
-        cells = table.frame.get_column(
-            "label", default=pl.Series([None] * len(table), dtype=pl.String)
-        )
-        self._cells, self._times = cells, times
-        self._changes: list[int] = cells.ne_missing(cells.shift()).arg_true().to_list()
-
-    def of(self, low: int, high: int, first: float, last: float) -> list[Activity]:
-        inside = self._changes[bisect_right(self._changes, low) : bisect_left(self._changes, high)]
-        bounds = [first, *(min(max(self._times[row], first), last) for row in inside), last]
-        activities: list[Activity] = []
-        for row, start, end in zip((low, *inside), bounds, bounds[1:], strict=False):
-            label = self._cells[int(row)]
-            if activities and activities[-1].label == label:
-                activities[-1] = activities[-1]._replace(end=float(end))
-            elif end > start:
-                activities.append(Activity(label, float(start), float(end)))
-        return activities
+def _wanted(fluent: str, table: Table) -> bool:
+    features, ignore = table.roles.features, table.roles.ignore
+    picked = features is None or matches_fluent(fluent, features)
+    return picked and not (ignore and matches_fluent(fluent, ignore))
 
 
 def _by_episode(
@@ -167,12 +157,23 @@ def _by_episode(
 ) -> list[Intervals]:
     """The chosen rows of each episode, as `Intervals` sorts them."""
     episode = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))[chosen]
-    fluent, start, end = (column[chosen] for column in columns)
+    fluent, start, end = columns[0][chosen], columns[1][chosen], columns[2][chosen]
     # The table is in order of start and fluent already, and the sort is stable.
     order = np.lexsort((end, episode))
     fluent, start, end = fluent[order], start[order], end[order]
     bounds = np.searchsorted(episode, np.arange(len(offsets))).tolist()
     return [Intervals(fluent[a:b], start[a:b], end[a:b]) for a, b in pairwise(bounds)]
+
+
+def _refuse_unmatched_hidden(table: Table) -> None:
+    """A slip of typing would otherwise hand the hidden state to the classifier."""
+    for pattern in table.roles.hidden:
+        names = table.frame["fluent"].unique() if table.kind == "intervals" else table.features
+        known = [*names, *table.roles.columns.values()]
+        if not any(matches_fluent(name, [pattern]) for name in known):
+            raise InputError(
+                f'{table.source}: --hidden "{pattern}" matches none of {listing(sorted(names))}'
+            )
 
 
 def _in_ticks(seconds: Floats, tick: float) -> Floats:
@@ -198,7 +199,7 @@ def _tick_of_series(table: Table, ticks_an_activity: int) -> float:
     steps = np.delete(np.diff(times), offsets[1:-1] - 1)
     if not steps.any():
         return 1.0
-    labels, usual = _Labels(table, times), float(np.median(steps[steps > 0]))
+    labels, usual = SampleLabels(table, times), float(np.median(steps[steps > 0]))
     lengths = [
         activity.end - activity.start
         for low, high in pairwise(offsets)

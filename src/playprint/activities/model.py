@@ -123,7 +123,13 @@ class ActivityModel(Model[ActivityState]):
         """Start to follow one player. A model can serve any number of watches at once."""
         with self._lock:
             state = self._fitted
-            return Watch(state.intake, state.need_watcher(), state.labels, self._clock.per_second)
+            return Watch(
+                state.intake,
+                state.need_watcher(),
+                state.labels,
+                self._clock.per_second,
+                self._roles.columns,
+            )
 
     def signatures(self) -> pl.DataFrame:
         """Return label, first, relation, second, share and hidden: each activity's relations.

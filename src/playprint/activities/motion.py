@@ -10,10 +10,11 @@ import numpy as np
 
 from playprint.activities.channels import ANGLE, NUMBER, Channels
 from playprint.kernels import Floats, Ints, kernel
+from playprint.model import warn
 from playprint.storage.layout import Shape, expect
-from playprint.tables.names import xy_pairs
+from playprint.tables.names import listing, xy_pairs
 
-MAX_BODIES, MAX_PAIRS = 8, 6
+MAX_BODIES, MAX_PAIRS = 8, 15
 _OWN = (
     *("speed", "x velocity", "y velocity", "x speed", "y speed"),
     *("acceleration", "jolt", "turn", "turning"),
@@ -24,6 +25,7 @@ _BETWEEN = (
     *("approach({a}, {b})", "approach({b}, {a})", "circling({a}, {b})", "circling({b}, {a})"),
     *("facing({a}, {b})", "facing({b}, {a})", "aligned({a}, {b})"),
 )
+_PLAYER = ("", "self", "player", "agent", "me")
 _RATE = re.compile(r"^(v|a|d|vel|velocity|acc|speed|dir)$")
 
 
@@ -47,7 +49,13 @@ class Motion:
                 stem = re.sub(r"pos(ition)?|loc(ation)?", "", name).strip("_.")
                 own = (a for a in angles if _without_angle(a) == stem)
                 found.setdefault(stem, [channels.names.index(n) for n in (x, y, next(own, x))])
-        stems = sorted(found)[:MAX_BODIES]
+        # The player comes first, so that a crowd keeps at least the pairs that they are in.
+        stems = sorted(found, key=lambda stem: (stem not in _PLAYER, stem))[:MAX_BODIES]
+        if len(found) * (len(found) - 1) // 2 > MAX_PAIRS:
+            warn(
+                f"of {len(found)} bodies, only {listing(stems)} are followed, "
+                f"and only their first {MAX_PAIRS} pairs"
+            )
         bodies = np.array([found[stem] for stem in stems], dtype=np.int64).reshape(-1, 3)
         pairs = np.array(list(combinations(range(len(stems)), 2))[:MAX_PAIRS], dtype=np.int64)
         return cls(tuple(stem or "self" for stem in stems), bodies, pairs.reshape(-1, 2))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,10 @@ MAX_TICKS_A_CALL = 32  # Of a longer gap in a series, only the end is followed t
 
 @dataclass(frozen=True)
 class Recognition:
-    """What is going on now. `label` is "none" when nothing that the model knows is likely."""
+    """What is going on now. `label` is "none" when nothing that the model knows is likely.
+
+    `probability` is that of `label` in `probabilities`, so for "none" it may well be low.
+    """
 
     label: str
     probability: float
@@ -33,10 +37,16 @@ class Watch:
     """Follows one player. `ActivityModel.watch` makes it; use each from one thread at a time."""
 
     def __init__(
-        self, intake: Intake, watcher: Watcher, labels: Sequence[str], per_second: float
+        self,
+        intake: Intake,
+        watcher: Watcher,
+        labels: Sequence[str],
+        per_second: float,
+        columns: Mapping[str, str],
     ) -> None:
         self._sensor, self._watcher, self._labels = intake.sensor, watcher, labels
         self._tracer, self._tick = watcher.committee.tracer, intake.tick * per_second
+        self._ours = {standard_name(theirs): ours for ours, theirs in columns.items()}
         chosen = self._tracer.chosen
         self._places = {intake.seen[fluent]: place for place, fluent in enumerate(chosen)}
         # For each fluent its place among the traces. The last entry serves "no fluent" (-1).
@@ -48,14 +58,16 @@ class Watch:
         self._now = self._ticked = -1.0
         self._sample, self._history = np.zeros(0), np.zeros((0, 0))
 
-    def observe(self, t: float, channels: Mapping[str, Any] | Collection[str]) -> Recognition:
-        """Take in one sample, with `t` in the unit of the training table.
+    def observe(
+        self, t: float | datetime, channels: Mapping[str, Any] | Collection[str]
+    ) -> Recognition:
+        """Take in one sample, with `t` in the unit of the training table, or as a datetime.
 
         For a model of series, `channels` maps each observable channel to its value. For one of
         intervals, it holds the names of the fluents that hold from now on, or maps names to truth.
         """
         try:
-            time = float(t)
+            time = t.timestamp() if isinstance(t, datetime) else float(t)
         except (TypeError, ValueError, OverflowError):
             time = math.nan
         origin = time if self._origin is None else self._origin
@@ -69,6 +81,9 @@ class Watch:
             raise InputError(f"channels is {channels!r}, not {wanted}")
         if self._sensor and isinstance(channels, Mapping):
             values = {standard_name(str(name)): value for name, value in channels.items()}
+            values |= {
+                ours: values[theirs] for theirs, ours in self._ours.items() if theirs in values
+            }
             self._follow_series(self._sensor, now, self._sensor.channels.of_sample(values))
         else:
             self._follow_fluents(now, channels)
@@ -118,5 +133,5 @@ class Watch:
         }
         best = int(odds.argmax())
         if best == len(self._labels) or odds[best] < self._watcher.threshold:
-            return Recognition(NONE, 1 - float(odds[:-1].max()), probabilities)
+            return Recognition(NONE, probabilities[NONE], probabilities)
         return Recognition(self._labels[best], float(odds[best]), probabilities)

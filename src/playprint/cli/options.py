@@ -31,10 +31,16 @@ def roles(
     time_unit: Annotated[
         str | None, Option(metavar="UNIT", help="s, ms, us, ns, or ticks a second, such as 64.")
     ] = None,
-    features: Annotated[list[str] | None, _patterns("The only further columns to use")] = None,
-    ignore: Annotated[list[str] | None, _patterns("Further columns to leave out")] = None,
+    features: Annotated[
+        list[str] | None, _patterns("The only further columns, or fluents, to use")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, _patterns("Further columns, or fluents, to leave out")
+    ] = None,
     angles: Annotated[list[str] | None, _patterns("Columns in degrees (yaw*, pitch*)")] = None,
-    hidden: Annotated[list[str] | None, _patterns("Columns known only in training")] = None,
+    hidden: Annotated[
+        list[str] | None, _patterns("Columns or fluents known only in training")
+    ] = None,
     categories: Annotated[list[str] | None, _patterns("Numbers that are really names")] = None,
     decimal: Annotated[
         str | None, Option(metavar="MARK", help='"." or ",", for a file that leaves it in doubt.')
@@ -46,7 +52,7 @@ def roles(
         "columns": assignments("--column", column) or None,
         "time_unit": time_unit,
         "decimal": decimal,
-        **{name: split(given) for name, given in lists.items() if given},
+        **{name: ",".join(given) for name, given in lists.items() if given},
     }
 
 

@@ -12,7 +12,7 @@ from playprint.tables.collisions import ROW, keep_files_apart
 from playprint.tables.features import as_feature, join_feature
 from playprint.tables.headers import check_patterns, choose_columns
 from playprint.tables.intervals import merge_intervals
-from playprint.tables.names import count_of, listing, matches
+from playprint.tables.names import count_of, listing, matches, matches_fluent
 from playprint.tables.numbers import as_numbers
 from playprint.tables.order import in_order
 from playprint.tables.queries import one_row_a_query
@@ -37,8 +37,9 @@ def check_sheets(name: str, sheets: list[Sheet], schema: Schema, request: Reques
     """Choose, convert, join and sort the columns. The table's notes are not yet issued."""
     sheets = [_without_totals(_with_header(sheet, schema)) for sheet in sheets]
     chosen = [choose_columns(sheet, request, schema) for sheet in sheets]
-    roles = ["features", "ignore", "angles", "categories"]
-    roles += [] if "hidden" in schema.columns else ["hidden"]
+    # In intervals, the other patterns pick fluents too.
+    by_fluent = "fluent" in schema.columns
+    roles = ["angles", "categories", *([] if by_fluent else ["features", "ignore", "hidden"])]
     notes = check_patterns(sheets, request, name, *roles)
     if not schema.may_be_empty and not any(sheet.frame.height for sheet in sheets):
         raise InputError(f"{name} has a header but no rows")
@@ -46,7 +47,7 @@ def check_sheets(name: str, sheets: list[Sheet], schema: Schema, request: Reques
     frame, clock = _joined(name, sheets, chosen, schema, request, notes)
     frame = _complete_rows(name, frame.with_row_index(ROW), sheets, schema, notes)
     frame, collisions = keep_files_apart(frame, sheets, schema)
-    notes += [*collisions, *_doubts(name, frame, schema, request)]
+    notes += [*collisions, *_doubts(name, frame, sheets[0].frame.columns, schema, request)]
     keys = tuple(key for key in schema.keys if key in frame.columns)
     frame, backwards = in_order(frame, keys, schema)
     if backwards:
@@ -70,18 +71,20 @@ def check_sheets(name: str, sheets: list[Sheet], schema: Schema, request: Reques
     return replace(table, frame=pl.DataFrame(columns))
 
 
-def _doubts(name: str, frame: pl.DataFrame, schema: Schema, request: Request) -> Iterator[str]:
+def _doubts(
+    name: str, frame: pl.DataFrame, columns: list[str], schema: Schema, request: Request
+) -> Iterator[str]:
     """Point out text that is taken as typed, but may not be what was meant."""
     for cells in frame:
         # Generated ids, such as those in base 64, may well differ in case only.
         typed = cells.dtype == pl.String and cells.name not in ("episode", "stroke", "game")
         if typed and (alike := lookalikes(cells)):
             yield f"{name}: {cells.name} has {listing(map(shown, alike))}; kept them as different"
-    if "hidden" in request.given and "fluent" in schema.columns:
-        fluents = frame["fluent"].unique().sort()
-        for pattern in request.roles.hidden:
-            if not any(matches(fluent, [pattern]) for fluent in fluents):
-                yield f"{name}: no fluent matches --hidden {shown(pattern)} in {listing(fluents)}"
+    for role in ("features", "ignore", "hidden") if "fluent" in schema.columns else ():
+        for pattern in getattr(request.roles, role) if role in request.given else ():
+            fluents = frame["fluent"].unique().sort()
+            if not any(matches_fluent(each, [pattern]) for each in (*fluents, *columns)):
+                yield f"{name}: no fluent matches --{role} {shown(pattern)} in {listing(fluents)}"
 
 
 def _with_header(sheet: Sheet, schema: Schema) -> Sheet:

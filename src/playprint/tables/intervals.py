@@ -8,7 +8,7 @@ import polars as pl
 
 from playprint.errors import InputError
 from playprint.tables.collisions import ROW
-from playprint.tables.names import count_of, matches
+from playprint.tables.names import count_of, matches_fluent
 from playprint.tables.table import Table
 
 
@@ -64,7 +64,7 @@ def _with_hidden(table: Table) -> pl.DataFrame:
     frame, patterns = table.frame, table.roles.hidden
     if not patterns:
         return frame
-    fluents = [fluent for fluent in frame["fluent"].unique() if matches(fluent, patterns)]
+    fluents = [fluent for fluent in frame["fluent"].unique() if matches_fluent(fluent, patterns)]
     hidden = pl.col("fluent").is_in(pl.Series(fluents, dtype=pl.String).implode())
     if "hidden" in frame.columns:
         hidden |= pl.col("hidden")

@@ -28,6 +28,11 @@ def matches(name: str, patterns: Iterable[str]) -> bool:
     return any(fnmatchcase(name, standard_name(each).replace("[", "[[]")) for each in patterns)
 
 
+def matches_fluent(name: str, patterns: Iterable[str]) -> bool:
+    """Like `matches`, but `goal` also picks `goal=chase`."""
+    return matches(name, [*(patterns := list(patterns)), *(f"{each}=*" for each in patterns)])
+
+
 def listing(names: Iterable[str]) -> str:
     """Join names for a message, and cut a long list short."""
     names = list(names)

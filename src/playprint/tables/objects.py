@@ -19,10 +19,10 @@ def join_objects(table: Table, objects: Table) -> pl.DataFrame:
         raise InputError(f"{objects.source} holds {objects.kind}, but objects are needed")
     table.require("stroke", why="objects belong to strokes")
     keys = [key for key in objects.keys if key in table.keys]
-    groups = table.frame.select(table.keys)[table.offsets()[:-1]].with_row_index("group")
+    groups = table.firsts().select(table.keys).with_row_index("group")
     # Joining the keys, and not every row, takes a small part of the memory.
     offsets = objects.offsets()
-    spans = objects.frame.select(objects.keys)[offsets[:-1]]
+    spans = objects.firsts().select(objects.keys)
     used = spans.with_columns(first=offsets[:-1], end=offsets[1:]).join(groups, on=keys, how="semi")
     _refuse_repeats(groups.join(used, on=keys, how="semi"), keys, table, objects)
     _refuse_repeats(used.select(objects.keys).unique(), keys, objects, table)

@@ -1,6 +1,7 @@
 """What the user says about a table's columns, which a model remembers."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self, TypedDict, Unpack
@@ -105,7 +106,9 @@ def _mapping(role: str, value: object) -> dict[str, str]:
 
 
 def _patterns(role: str, value: object) -> tuple[str, ...]:
-    patterns = (value,) if isinstance(value, str) else value
+    # Commas part the names in one text, except within brackets, as in "near(ball,goal)".
+    parts = re.split(r",(?![^(\[]*[)\]])", value) if isinstance(value, str) else None
+    patterns = value if parts is None else [part.strip() for part in parts if part.strip()]
     if not isinstance(patterns, Sequence) or not all(isinstance(each, str) for each in patterns):
         raise InputError(f'{role} is {value!r}; give names or patterns, such as ["hp", "n_*"]')
     return tuple(patterns)

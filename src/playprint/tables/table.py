@@ -67,6 +67,10 @@ class Table:
         """Return where each key's rows start, and lastly the number of rows."""
         return run_offsets(self.frame, self.keys)
 
+    def firsts(self) -> pl.DataFrame:
+        """Return the first row of each key."""
+        return rows_at(self.frame, self.offsets()[:-1])
+
     def require(self, *columns: str, why: str | None = None) -> None:
         """Refuse the table unless it has these columns. `why` says what they are needed for."""
         if missing := [name for name in columns if standard_name(name) not in self.frame.columns]:
@@ -83,6 +87,13 @@ def missing_message(source: str, missing: list[str], found: list[str], why: str 
         f"{source} has no column {listing(missing)}{f' ({why})' if why else ''}; "
         f"its columns are {listing(found)}. {advice}"
     )
+
+
+def rows_at(frame: pl.DataFrame, rows: NDArray[np.int64]) -> pl.DataFrame:
+    """Pick rows, given in rising order. Indexing would first copy every column into one piece."""
+    chosen = np.zeros(frame.height, dtype=np.bool_)
+    chosen[rows] = True
+    return frame.filter(pl.Series(chosen))
 
 
 def run_offsets(frame: pl.DataFrame, keys: tuple[str, ...]) -> NDArray[np.int64]:

@@ -22,6 +22,7 @@ from playprint.trajectories.strokes import Strokes
 HIDDEN, DIMENSIONS = 256, 96
 EPOCHS, MAX_STEPS, DECAY, INPUT_NOISE = 40, 3000, 0.3, 0.2
 MAX_TRAINED_PLAYERS, MAX_TRAINED_STROKES = 500, 60_000
+SCALED_BY = 30_000  # strokes
 SHRINKAGE = 0.1  # of the spread within a player, towards a sphere
 # A new player may differ where the training players did not, and anyone differs from day to day.
 LEAST_DIFFERENCE, DAILY_SHARE = 0.003, 0.1
@@ -58,7 +59,9 @@ class Identifier:
     def fit(cls, strokes: Strokes, seed: int) -> Self:
         """Calibrate the probabilities on each player's latest strokes, then learn from all."""
         announce("Learning to tell players apart")
-        rows = np.array([describe(stroke.points) for stroke in strokes.items])
+        rows = np.empty((len(strokes), DESCRIPTORS))
+        for row, stroke in zip(rows, strokes.items, strict=True):
+            row[:] = describe(stroke.points)
         late = strokes.latest(HELD_OUT)
         trial = cls._fit(rows[~late], strokes.take(~late).by_player, seed)
         temperature = trial._calibrate(rows[late], strokes.take(late).by_player)
@@ -90,15 +93,14 @@ class Identifier:
         from scipy.linalg import eigh
 
         rng = np.random.default_rng(seed)
-        normal = NormalScores.fit(rows)
-        scores = normal.apply(rows)
+        normal = NormalScores.fit(rows[:: 1 + len(rows) // SCALED_BY])
         busiest = sorted(by_player.values(), key=len, reverse=True)[:MAX_TRAINED_PLAYERS]
         share = min(MAX_TRAINED_STROKES / sum(map(len, busiest)), 1)
         busiest = [rng.permutation(own)[: 1 + int(share * len(own))] for own in busiest]
         sizes = np.array([len(own) for own in busiest])
         labels, inputs = (
             np.repeat(np.arange(len(sizes)), sizes),
-            scores[np.concatenate(busiest)].astype(np.float32),
+            np.concatenate([normal.apply(rows[own]).astype(np.float32) for own in busiest]),
         )
         hidden = _train_hidden(inputs, labels, rng)
 
@@ -117,7 +119,7 @@ class Identifier:
             normal, hidden, projection, centre, beyond_chance + LEAST_DIFFERENCE, 1, {}
         )
         for player, own in by_player.items():
-            recent = scores[own[-MEMORY:]]
+            recent = normal.apply(rows[own[-MEMORY:]])
             mean, traits = (
                 identifier._embed(recent).mean(axis=0),
                 recent.mean(axis=0)[: len(TRAITS)],

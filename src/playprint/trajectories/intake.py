@@ -41,14 +41,14 @@ class Intake:
         if rare := kinds[MAX_KINDS:]:
             warn(f"only the {MAX_KINDS} commonest kinds of object are used, not {listing(rare)}")
         features = [name for name in table.features if with_context and name not in _ENDS]
-        firsts = table.frame[table.offsets()[:-1]].select(features)
+        firsts = table.firsts().select(features)
         return cls(tuple(sorted(kinds[:MAX_KINDS])), ContextCoding.fit(firsts, table.angles))
 
     def strokes(self, table: Table, objects: Table | None) -> Strokes:
         """The strokes that can be learned from. The others are counted in a warning."""
         table.require("player", why="each stroke is learned as some player's")
         found = usable_points(table)
-        firsts = table.frame[table.offsets()[:-1]]
+        firsts = table.firsts()
         ends = np.zeros((len(firsts), 4))
         for group, points in found.items():
             ends[group] = points[[0, -1], 1:].ravel()

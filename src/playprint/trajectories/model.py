@@ -187,7 +187,7 @@ class TrajectoryModel(Model[TrajectoryState]):
         state, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
         points = usable_points(table)
         warn_of_another_pace(state.identifier, table)
-        firsts = table.frame.select(table.keys)[table.offsets()[:-1]].drop("stroke")
+        firsts = table.firsts().select(table.keys).drop("stroke")
         firsts = firsts.with_columns(group=pl.Series(range(len(table.offsets()) - 1)))
         if "episode" not in table.keys:
             firsts = firsts.with_columns(episode=pl.lit("all"))

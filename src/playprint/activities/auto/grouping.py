@@ -63,7 +63,7 @@ def group(points: Floats, count: int | None, rng: np.random.Generator) -> Ints:
         return ward(sample if small else _unit(axes[:, :clusters]), clusters)
 
     def labels_for(clusters: int) -> Ints:
-        return partition(clusters)[nearest][index.ravel()]
+        return np.asarray(partition(clusters)[nearest][index.ravel()])
 
     def clarity(clusters: int) -> float:
         labels = labels_for(clusters)[judged]

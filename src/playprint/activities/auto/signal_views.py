@@ -13,7 +13,7 @@ from playprint.kernels import Bools, Floats, Ints, Singles, in_threads, vector_k
 from playprint.learning.scaling import NormalScores
 from playprint.storage.layout import Shape, expect
 
-MAX_SIGNALS, MAX_CORRELATED = 128, 48
+MAX_SIGNALS, MAX_CORRELATED = 320, 48
 FILTERS, TAPS, MIXED, THRESHOLDS = 800, 9, 3, 3
 MAX_TICKS = 2000  # A longer episode is thinned out.
 _QUANTILES = np.array([0, 0.05, 0.25, 0.5, 0.75, 0.95, 1])

@@ -91,7 +91,9 @@ def train_committee(
 
         def gradient(outputs: Singles, batch: Ints) -> Singles:
             wanted = targets[batch]
-            return (_probabilities(outputs, exclusive) - wanted) * (1 + emphasis * wanted)
+            slope: Singles = _probabilities(outputs, exclusive) - wanted
+            slope *= 1 + emphasis * wanted
+            return slope
 
         network = train_network(
             rows,

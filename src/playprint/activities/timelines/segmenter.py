@@ -54,10 +54,11 @@ class Segmenter:
             STEP_WEIGHT * np.log(odds + _FLOOR), np.log(entering + _FLOOR) - SWITCH_COST
         )
         cuts = _with_restarts(np.flatnonzero(np.diff(path)) + 1, entering)
-        steps = [0, *cuts, len(path)]
-        times = [
-            min(episode.first + step * self.committee.tracer.step, episode.last) for step in steps
-        ]
+        bounds = np.array([0, *cuts, len(path)])
+        times, kept = np.unique(
+            episode.time_of(bounds, self.committee.tracer.step), return_index=True
+        )
+        steps = bounds[kept].tolist()
         verdicts = judge([episode.within(start, end) for start, end in pairwise(times)])
 
         none, spans = odds.shape[1] - 1, list[tuple[int, float, float]]()

@@ -38,7 +38,9 @@ class Tracer:
         cls, examples: Sequence[Episode], targets: Sequence[Singles], fluents: int, most: int
     ) -> Self:
         """Choose the `most` fluents that go best with `targets`: a few rows for each example."""
-        step = max(float(np.median([each.ticks for each in examples])) / STEPS_AN_ACTIVITY, 1.0)
+        step = float(np.median([each.ticks for each in examples])) / STEPS_AN_ACTIVITY
+        if step < 1:  # Then a whole number of steps make a tick.
+            step = 1 / min(round(1 / step), STEPS_AN_ACTIVITY)
         if fluents <= most:
             return cls(step, fluents, np.arange(fluents))
         pairs = zip(examples, targets, strict=True)
@@ -72,7 +74,8 @@ class Tracer:
 
     def check(self) -> None:
         expect(
-            self.step >= 1 and len(self.chosen), "fluents to follow, and a step of a tick or more"
+            self.step >= 1 / STEPS_AN_ACTIVITY and len(self.chosen),
+            "fluents to follow, and a step of some length",
         )
 
 

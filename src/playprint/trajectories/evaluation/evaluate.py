@@ -154,7 +154,7 @@ def evaluate_trajectories(
 
 def _refuse_shared_ids(train: Table, test: Table, objects: Table) -> None:
     keys = [key for key in objects.keys if key in train.keys and key in test.keys]
-    first, second = (table.frame[table.offsets()[:-1]] for table in (train, test))
+    first, second = (table.firsts() for table in (train, test))
     shared = first.join(second, on=keys).filter(
         (pl.col("x") != pl.col("x_right")) | (pl.col("y") != pl.col("y_right"))
     )

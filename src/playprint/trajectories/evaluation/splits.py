@@ -27,7 +27,7 @@ def by_time(strokes: Strokes) -> Protocol:
 def by_episodes(strokes: Strokes, table: Table, count: int) -> Protocol:
     """The clustering paper's: learn each player's first games, and test on the rest."""
     table.require("episode", why="the first episodes are to be trained on")
-    firsts = table.frame[table.offsets()[strokes.groups]]
+    firsts = table.firsts()[strokes.groups]
     early = firsts.select(pl.col("episode").rle_id().over("player") < count).to_series().to_numpy()
     description = f"each player's later episodes, after learning the first {count}"
     return Protocol(description, [(strokes.take(early), strokes.take(~early))])
