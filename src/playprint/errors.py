@@ -1,5 +1,7 @@
 """The exceptions and the warning that playprint raises."""
 
+import warnings
+
 
 class PlayprintError(Exception):
     """The root of every error that playprint raises on purpose."""
@@ -19,3 +21,8 @@ class NotFittedError(PlayprintError, RuntimeError):
 
 class PlayprintWarning(UserWarning):
     """Input was repaired or left out, or a result is not what was asked for to the letter."""
+
+
+def warn(message: str) -> None:
+    """Tell the user of something that was left out or looks wrong."""
+    warnings.warn(message, PlayprintWarning, stacklevel=3)

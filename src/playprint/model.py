@@ -1,16 +1,13 @@
 """What every model has: a seed, a memory of how its tables are read, and a file."""
 
 import threading
-import unicodedata
-import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from numbers import Integral
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import polars as pl
 
-from playprint.errors import InputError, ModelFileError, NotFittedError, PlayprintWarning
+from playprint.arguments import checked_seed
+from playprint.errors import InputError, ModelFileError, NotFittedError
 from playprint.files import StrPath
 from playprint.storage.layout import LayoutError, pack, unpack
 from playprint.storage.model_file import ModelFile, damaged, read_model_file, write_model_file
@@ -112,25 +109,3 @@ class Evaluation:
             for name, value in vars(self).items()
             if name != "model" and not name.startswith("_")
         }
-
-
-def checked_name(name: object) -> str:
-    """An id from a single call, spelled as a table would spell it."""
-    return unicodedata.normalize("NFC", str(name))
-
-
-def checked_seed(seed: object) -> int:
-    if not isinstance(seed, Integral) or int(seed) < 0:
-        raise InputError(f"seed is {seed!r}, not a whole number of at least 0")
-    return int(seed)
-
-
-def checked_choice(name: str, value: str, choices: Sequence[str]) -> str:
-    if value not in choices:
-        raise InputError(f"{name} is {value!r}; choose one of {', '.join(choices)}")
-    return str(value)
-
-
-def warn(message: str) -> None:
-    """Tell the user of something that was left out or looks wrong."""
-    warnings.warn(message, PlayprintWarning, stacklevel=3)

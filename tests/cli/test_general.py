@@ -79,3 +79,14 @@ def test_info_says_what_a_table_holds_and_what_looks_wrong(run):
     summary = json.loads(run("info", "s.csv", "--json").stdout)
     assert (summary["kind"], summary["counts"]) == ("strokes", {"players": 2, "strokes": 2})
     assert "of one point" in run("info", "s.csv").stdout
+
+
+def test_convert_keeps_hidden_fluents_marked_or_says_that_it_cannot(run):
+    Path("i.csv").write_text("episode,fluent,start,end\n1,run,0,5\n1,goal=eat,0,5\n")
+    run("convert", "i.csv", "--hidden", "goal", "--out", "o.parquet")
+    assert pl.read_parquet("o.parquet")["hidden"].to_list() == [False, True]
+    Path("s.csv").write_text("episode,t,goal\n1,0,eat\n")
+    assert (
+        "give it to fit"
+        in run("convert", "s.csv", "--hidden", "goal", "--out", "o.csv", code=2).stderr
+    )

@@ -9,9 +9,9 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from playprint.errors import InputError
+from playprint.arguments import checked_name
+from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats
-from playprint.model import checked_name, warn
 from playprint.storage.layout import expect
 from playprint.tables import Table
 from playprint.tables.cells import FLAG_WORDS

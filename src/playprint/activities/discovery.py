@@ -1,6 +1,5 @@
 """Activities found in episodes without labels."""
 
-from numbers import Integral
 from typing import Unpack
 
 import numpy as np
@@ -12,7 +11,7 @@ from playprint.activities.cave.allen import WINDOW, qualitative_sequence
 from playprint.activities.cave.discovery import cluster
 from playprint.activities.model import ActivityModel
 from playprint.activities.portraits import portray
-from playprint.errors import InputError
+from playprint.arguments import checked_whole
 from playprint.learning.blas import single_threaded_blas
 from playprint.progress import announce
 from playprint.tables import RoleOptions, Source, read_episodes
@@ -33,8 +32,8 @@ def discover_activities(
     Without `clusters`, the number is the one, up to 40, whose clusters stand most clearly apart.
     """
     model = ActivityModel(method=method, seed=seed, window=window, levels=levels)
-    if clusters is not None and (not isinstance(clusters, Integral) or clusters < 1):
-        raise InputError(f"clusters is {clusters!r}, not a whole number above 0")
+    if clusters is not None:
+        clusters = checked_whole("clusters", clusters, least=1)
     table = read_episodes(episodes, **roles)
     intake, rng = model._intake(table), np.random.default_rng(seed)
     found = intake.episodes(table)

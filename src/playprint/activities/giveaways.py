@@ -8,8 +8,8 @@ import numpy as np
 from playprint.activities.episodes import Episode, Series, stretched
 from playprint.activities.intake import Intake
 from playprint.activities.sensor import Sensor
+from playprint.errors import warn
 from playprint.kernels import Ints
-from playprint.model import warn
 from playprint.tables.names import listing
 
 THROUGHOUT, MIN_EXAMPLES, SAMPLED = 0.99, 3, 5

@@ -12,9 +12,8 @@ from playprint.activities.episodes import Episode, Series
 from playprint.activities.intervals import Intervals
 from playprint.activities.labels import IntervalLabels, SampleLabels
 from playprint.activities.sensor import Sensor, with_history
-from playprint.errors import InputError
+from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats, Ints
-from playprint.model import warn
 from playprint.storage.layout import expect
 from playprint.tables import Table
 from playprint.tables.names import count_of, listing, matches_fluent

@@ -16,8 +16,9 @@ from playprint.activities.intake import Intake
 from playprint.activities.sensor import LEVELS
 from playprint.activities.state import METHODS, ActivityState
 from playprint.activities.watch import Watch
-from playprint.errors import InputError
-from playprint.model import Model, checked_choice, warn
+from playprint.arguments import checked_choice
+from playprint.errors import InputError, warn
+from playprint.model import Model
 from playprint.progress import counted
 from playprint.storage.model_file import ModelFile
 from playprint.tables import RoleOptions, Source, Table, read_episodes

@@ -9,8 +9,8 @@ from typing import Annotated, Self
 import numpy as np
 
 from playprint.activities.channels import ANGLE, NUMBER, Channels
+from playprint.errors import warn
 from playprint.kernels import Floats, Ints, kernel
-from playprint.model import warn
 from playprint.storage.layout import Shape, expect
 from playprint.tables.names import listing, xy_pairs
 

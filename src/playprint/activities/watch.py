@@ -13,9 +13,9 @@ from playprint.activities.intake import Intake
 from playprint.activities.sensor import HISTORY, Sensor
 from playprint.activities.timelines.traces import TRACES, advance
 from playprint.activities.timelines.watcher import Watcher
+from playprint.arguments import checked_name
 from playprint.errors import InputError
 from playprint.kernels import Floats
-from playprint.model import checked_name
 from playprint.tables.names import standard_name
 
 MAX_TICKS_A_CALL = 32  # Of a longer gap in a series, only the end is followed tick by tick.

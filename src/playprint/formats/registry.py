@@ -6,9 +6,11 @@ from typing import Protocol, Unpack
 
 import polars as pl
 
+from playprint.errors import InputError, warn
 from playprint.files import StrPath
 from playprint.formats.wubble_world import read_wubble_world
-from playprint.tables import TABLE_SUFFIXES, RoleOptions, read_frame
+from playprint.tables import TABLE_SUFFIXES, RoleOptions, Roles, read_frame
+from playprint.tables.names import listing, matches_fluent
 from playprint.tables.sources import list_files, suffix_of
 
 
@@ -33,4 +35,21 @@ def read_recordings(
     for path in list_files(paths, list(READERS)):
         batches.setdefault(READERS[suffix_of(path)], []).append(path)
     frames = [read(files, **options) for read, files in batches.items()]
-    return pl.concat(frames, how="diagonal_relaxed")
+    frame = pl.concat(frames, how="diagonal_relaxed")
+    return _with_hidden(frame, Roles().updated(**options).hidden)
+
+
+def _with_hidden(frame: pl.DataFrame, patterns: Sequence[str]) -> pl.DataFrame:
+    """Keep `--hidden` in the table itself, as the column `hidden` of intervals."""
+    if not patterns:
+        return frame
+    if "fluent" not in frame.columns or "hidden" in frame.columns:
+        raise InputError(
+            "--hidden can be kept only in intervals that have no column hidden yet; give it to fit"
+        )
+    fluents = frame["fluent"].drop_nulls().unique().sort()
+    for pattern in patterns:
+        if not any(matches_fluent(fluent, [pattern]) for fluent in fluents):
+            warn(f'no fluent matches --hidden "{pattern}" in {listing(fluents)}')
+    hidden = fluents.filter([matches_fluent(fluent, patterns) for fluent in fluents])
+    return frame.with_columns(hidden=pl.col("fluent").is_in(hidden.implode()))

@@ -18,7 +18,7 @@ from playprint.tables import RoleOptions
 from playprint.tables.decoding import as_utf8
 from playprint.tables.headers import file_stem
 from playprint.tables.lossless import join_sheets
-from playprint.tables.names import count_of, listing, matches
+from playprint.tables.names import count_of
 from playprint.tables.roles import Request
 from playprint.tables.sheet import Sheet, shown
 from playprint.tables.sources import read_bytes
@@ -51,25 +51,13 @@ class _CutShortError(Exception):
 
 
 def read_wubble_world(paths: list[Path], /, **options: Unpack[RoleOptions]) -> pl.DataFrame:
-    """Read episode, label, fluent, start and end, with every interval as and where it is written.
-
-    With `hidden` patterns, a column `hidden` marks the fluents that they match.
-    """
+    """Read episode, label, fluent, start and end, with every interval as it is written."""
     request = Request.of(None, options)
     uses: Counter[str] = Counter()
     sheets = [_read_sheet(path, uses) for path in counted("Reading", paths)]
     others = f" and {count_of(len(paths) - 1, 'other file')}" if len(paths) > 1 else ""
     name = f"{paths[0]}{others}"
     frame, notes = join_sheets(name, sheets, request)
-    if (patterns := request.roles.hidden) and "fluent" in frame.columns:
-        fluents = frame["fluent"].unique().sort()
-        hidden = fluents.filter([matches(fluent, patterns) for fluent in fluents])
-        frame = frame.with_columns(hidden=pl.col("fluent").is_in(hidden.implode()))
-        notes += [
-            f"{name}: no fluent matches --hidden {shown(pattern)} in {listing(fluents)}"
-            for pattern in patterns
-            if not any(matches(fluent, [pattern]) for fluent in hidden)
-        ]
     for note in notes:
         warnings.warn(note, PlayprintWarning, stacklevel=2)
     return frame

@@ -8,9 +8,9 @@ from typing import Unpack
 import numpy as np
 import polars as pl
 
-from playprint.errors import InputError
+from playprint.arguments import checked_choice
+from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats, Ints
-from playprint.model import checked_choice, warn
 from playprint.tables import RoleOptions, Roles, Source, Table, read_tracks, track_pieces
 from playprint.tables.names import count_of, listing, matches
 from playprint.trajectories.events import find_presses, rows_where

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playprint.model import warn
+from playprint.errors import warn
 from playprint.trajectories.context import ContextCoding
 from playprint.trajectories.strokes import Strokes
 

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from playprint.errors import InputError
+from playprint.arguments import checked_name
+from playprint.errors import InputError, warn
 from playprint.kernels import Floats
-from playprint.model import checked_name, warn
 from playprint.tables import Table, join_objects
 from playprint.tables.names import count_of, listing, standard_name
 from playprint.trajectories.context import ContextCoding

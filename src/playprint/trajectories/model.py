@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from playprint.errors import InputError
+from playprint.arguments import checked_choice, checked_name, checked_seed
+from playprint.errors import InputError, warn
 from playprint.kernels import Floats
-from playprint.model import Model, checked_choice, checked_name, checked_seed, warn
+from playprint.model import Model
 from playprint.progress import counted
 from playprint.tables import (
     Clock,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playprint.model import warn
+from playprint.errors import warn
 from playprint.tables import Table
 from playprint.trajectories.descriptors import USUAL_INTERVAL
 from playprint.trajectories.identity import Identifier

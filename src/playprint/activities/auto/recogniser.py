@@ -10,9 +10,9 @@ from playprint.activities.auto.likeness import Likeness
 from playprint.activities.episodes import Episode
 from playprint.activities.intake import Intake
 from playprint.activities.verdicts import Verdicts, familiarity_threshold
+from playprint.errors import warn
 from playprint.kernels import Floats, Ints, blocks
 from playprint.learning.probabilities import fit_temperature, softmax
-from playprint.model import warn
 from playprint.storage.layout import Shape, expect
 
 MAX_EXAMPLES = 4000  # Time grows with the cube of this, and the model's size with it.

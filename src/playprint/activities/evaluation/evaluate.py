@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -16,8 +15,9 @@ from playprint.activities.giveaways import warn_of_giveaways
 from playprint.activities.intervals import Intervals
 from playprint.activities.model import ActivityModel
 from playprint.activities.state import METHODS, ActivityState
+from playprint.arguments import checked_choice, checked_whole
 from playprint.errors import InputError
-from playprint.model import Evaluation, checked_choice
+from playprint.model import Evaluation
 from playprint.progress import counted
 from playprint.tables import RoleOptions, Source, Table, read_episodes
 
@@ -81,8 +81,7 @@ def evaluate_activities(
 ) -> ActivityEvaluation:
     """Measure each method by stratified cross-validation over examples, or on `test`."""
     named = [methods] if isinstance(methods, str) else list(dict.fromkeys(methods)) or METHODS
-    if not isinstance(folds, Integral) or folds < 2:
-        raise InputError(f"folds is {folds!r}, not a whole number of at least 2")
+    folds = checked_whole("folds", folds, least=2)
     settings: dict[str, Any] = {"seed": seed, "window": window, "levels": levels}
     models = [ActivityModel(method=checked_choice("method", m, METHODS), **settings) for m in named]
     table = read_episodes(episodes, **roles)

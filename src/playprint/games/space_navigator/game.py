@@ -7,6 +7,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
+from playprint.arguments import checked_whole
 from playprint.errors import InputError
 from playprint.games.space_navigator.flight import Flight, Places, clamped
 from playprint.games.space_navigator.rules import DIFFICULTIES, RULES, Planet, Rules
@@ -67,7 +68,7 @@ class Game:
     ) -> None:
         if not isinstance(difficulty, str) or difficulty not in DIFFICULTIES:
             raise InputError(f"difficulty is {difficulty!r}; use one of {', '.join(DIFFICULTIES)}")
-        check_whole_number("seed", seed, least=0)
+        checked_whole("seed", seed, least=0)
         self.rules = rules
         self.difficulty = difficulty
         self.tick = 0
@@ -106,7 +107,7 @@ class Game:
 
         Ticks in which nothing can happen are skipped. That never changes the outcome.
         """
-        check_whole_number("ticks", ticks, least=0)
+        checked_whole("ticks", ticks, least=0)
         events: list[Event] = []
         target = min(self.tick + int(ticks), self.last_tick)
         while self.tick < target:
@@ -179,7 +180,7 @@ class Game:
         }
 
     def _ship(self, ship_id: int) -> Ship:
-        check_whole_number("the ship id", ship_id, least=1)
+        checked_whole("the ship id", ship_id, least=1)
         if ship_id not in self.ships:
             flying = ", ".join(map(str, self.ships)) or "none"
             raise InputError(f"ship {ship_id} is not in the field; the ships there now: {flying}")
@@ -260,12 +261,6 @@ class Game:
     def _event(self, kind: EventKind, ship: Ship, points: int) -> Event:
         place = ship.flight.place(self.tick)
         return Event(kind, self.t, ship.id, place.real, place.imag, points)
-
-
-def check_whole_number(name: str, value: object, *, least: int) -> None:
-    """Refuse anything but an integer of `least` or more."""
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < least:
-        raise InputError(f"{name} is {value!r}, not a whole number of {least} or more")
 
 
 def _checked_path(points: ArrayLike) -> Places:

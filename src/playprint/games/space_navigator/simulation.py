@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from playprint.games.space_navigator.game import Game, check_whole_number
+from playprint.arguments import checked_whole
+from playprint.games.space_navigator.game import Game
 from playprint.games.space_navigator.habits import Habits, draw_habits
 from playprint.games.space_navigator.hand import SAMPLE_RATE
 from playprint.games.space_navigator.player import SimulatedPlayer, Stroke
@@ -40,9 +41,9 @@ def simulate(*, players: int = 8, games: int = 4, seed: int = 0) -> SimulatedPla
     >>> play.scores.select("player", "episode").rows()
     [('sim01', 'game01'), ('sim01', 'game02')]
     """
-    check_whole_number("players", players, least=1)
-    check_whole_number("games", games, least=1)
-    check_whole_number("seed", seed, least=0)
+    checked_whole("players", players, least=1)
+    checked_whole("games", games, least=1)
+    checked_whole("seed", seed, least=0)
     habits: dict[str, Habits] = {}
     strokes: dict[tuple[str, str, str], Stroke] = {}
     scores: list[dict[str, str | int]] = []

@@ -5,7 +5,7 @@ from random import Random
 
 import polars as pl
 
-from playprint.games.space_navigator.game import check_whole_number
+from playprint.arguments import checked_whole
 from playprint.games.wubble_arena.arbiter import Mind
 from playprint.games.wubble_arena.bodies import SAMPLE_RATE, Agent, Kind
 from playprint.games.wubble_arena.scenarios import ACTIVITIES, SCENARIOS, draw_subject, set_scene
@@ -38,8 +38,8 @@ def simulate(*, episodes: int = 12, seed: int = 0) -> pl.DataFrame:
     >>> simulate(episodes=1)["label"].unique().sort().to_list()
     ['chase', 'eat', 'fight', 'flee', 'kick', 'wander']
     """
-    check_whole_number("episodes", episodes, least=1)
-    check_whole_number("seed", seed, least=0)
+    checked_whole("episodes", episodes, least=1)
+    checked_whole("seed", seed, least=0)
     random = Random(f"episodes {seed}")
     rows: list[_Row] = []
     labels: list[str] = []
@@ -57,8 +57,8 @@ def simulate_recording(*, scenes: int = 12, seed: int = 0) -> pl.DataFrame:
     >>> simulate_recording(scenes=3)["label"].rle().len()
     3
     """
-    check_whole_number("scenes", scenes, least=1)
-    check_whole_number("seed", seed, least=0)
+    checked_whole("scenes", scenes, least=1)
+    checked_whole("seed", seed, least=0)
     random = Random(f"recording {seed}")
     subject = draw_subject(random)
     rows: list[_Row] = []

@@ -3,14 +3,14 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from numbers import Integral
 from typing import Unpack
 
 import numpy as np
 import polars as pl
 
+from playprint.arguments import checked_choice, checked_seed, checked_whole
 from playprint.errors import InputError
-from playprint.model import Evaluation, checked_choice, checked_seed
+from playprint.model import Evaluation
 from playprint.tables import RoleOptions, Source, Table, read_strokes
 from playprint.trajectories.evaluation import splits
 from playprint.trajectories.evaluation.contenders import contenders, errors, scores
@@ -171,7 +171,7 @@ def _check_protocol(
     if sum(option is not None for option in (test, train_episodes, folds)) > 1:
         raise InputError("give only one of test, train_episodes and folds")
     for name, value, least in (("train_episodes", train_episodes, 1), ("folds", folds, 2)):
-        if value is not None and (not isinstance(value, Integral) or value < least):
-            raise InputError(f"{name} is {value!r}, not a whole number of at least {least}")
+        if value is not None:
+            checked_whole(name, value, least=least)
     if not 0 < confidence < 1:
         raise InputError(f"confidence is {confidence!r}; give a share such as 0.95")
