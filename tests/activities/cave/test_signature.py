@@ -64,11 +64,12 @@ def test_pruning_keeps_the_heaviest_rather_than_nothing():
     assert contents(learn([[1], [1], [2]] + [[]] * 17)) == ([1], [2], 20)
 
 
-def test_the_essence_is_what_two_fifths_of_the_episodes_share_or_else_everything():
+def test_the_essence_is_what_a_share_of_the_episodes_share_or_else_everything():
     weights = {"A meets B": 2, "A meets C": 3}
-    assert weighted(weights, 5).essence().weights.tolist() == [2, 3]
-    assert weighted(weights, 7).essence().weights.tolist() == [3]
-    assert weighted(weights, 8).essence().weights.tolist() == [2, 3]
+    assert weighted(weights, 5).essence().weights.tolist() == [3]
+    assert weighted(weights, 6).essence().weights.tolist() == [3]
+    assert weighted(weights, 6).essence(1 / 3).weights.tolist() == [2, 3]
+    assert weighted(weights, 7).essence().weights.tolist() == [2, 3]
 
 
 def test_the_heaviest_hidden_relations_are_read_out():
@@ -132,3 +133,4 @@ def test_a_recount_restores_the_weight_that_pruning_took():
         signature = signature.updated(sequence)
     assert signature.weights.tolist() == [18, 8]
     assert signature.recounted(sequences).weights.tolist() == [18, 11]
+    assert signature.without(np.array([1])).weights.tolist() == [17, 8]

@@ -16,8 +16,10 @@ from playprint.kernels import Floats, Ints, blocks, in_threads
 from playprint.learning.probabilities import fit_temperature, softmax
 from playprint.storage.layout import expect
 
-# The paper has no probabilities. Ours rest on some training episodes, so they are too sure.
-CALIBRATED_ON = 200
+# The authors' program keeps the relations that half of a class has. That can leave so little of a
+# varied activity that it is taken for a plainer one, so a third is tried too.
+SHARES = (1 / 2, 1 / 3)
+TRIED_ON = 200  # training episodes, each taken out of its own signature in turn
 SCALE = 100.0  # This brings similarities into the range of the temperatures.
 
 
@@ -34,11 +36,22 @@ class CaveRecogniser:
     def fit(cls, examples: Sequence[Episode], labels: Ints, window: float, seed: int) -> Self:
         sequences = in_threads(lambda each: qualitative_sequence(each.seen, window), examples)
         rng = np.random.default_rng(seed)
-        signatures = tuple(each.essence() for each in learn_by_class(sequences, labels, rng))
-        rows = rng.permutation(len(labels))[:CALIBRATED_ON]
-        similarity = 1 - distances(signatures, [sequences[row] for row in rows])
-        temperature = fit_temperature(SCALE * similarity, labels[rows])
-        return cls(signatures, window, temperature, familiarity_threshold(similarity.max(axis=1)))
+        whole = learn_by_class(sequences, labels, rng)
+        rows = rng.permutation(len(labels))[:TRIED_ON]
+        tried, truths = [sequences[row] for row in rows], labels[rows]
+        own = in_threads(lambda at: whole[truths[at]].without(tried[at]), range(len(rows)))
+        trials = []
+        for share in SHARES:
+            signatures = tuple(each.essence(share) for each in whole)
+            similarity = 1 - distances(signatures, tried)
+            for at, signature in enumerate(own):
+                if signature.episodes:
+                    similarity[at, truths[at]] = 1 - signature.essence(share).distance(tried[at])
+            temperature = fit_temperature(SCALE * similarity, truths)
+            odds = softmax(SCALE * similarity / temperature)[np.arange(len(rows)), truths]
+            threshold = familiarity_threshold(similarity.max(axis=1))
+            trials.append((np.log(odds).sum(), cls(signatures, window, temperature, threshold)))
+        return max(trials, key=lambda trial: trial[0])[1]
 
     def judge(self, episodes: Sequence[Episode]) -> Verdicts:
         parts = [self._similarity(episodes[block]) for block in blocks(len(episodes), 64)]

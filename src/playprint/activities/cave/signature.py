@@ -15,9 +15,6 @@ from playprint.storage.layout import Shape, expect
 # The paper's K and n (section 3).
 PRUNE_EVERY = 10
 PRUNED_WEIGHT = 3
-# The paper names no share, and its authors' program takes a half. That leaves so little of a
-# varied activity that it is taken for a plainer one.
-ESSENTIAL = 0.4
 # The paper's alpha (section 7.1).
 INFERRED_RELATIONS = 10
 
@@ -68,9 +65,9 @@ class Signature:
         )
         return merged if merged.episodes % PRUNE_EVERY else merged._pruned()
 
-    def essence(self) -> Self:
-        """The relations that enough of the episodes share, or all if there are none."""
-        shared = self.weights >= ESSENTIAL * self.episodes
+    def essence(self, share: float = 0.5) -> Self:
+        """The relations that this share of the episodes have, or all if there are none."""
+        shared = self.weights >= share * self.episodes - 1e-9
         return self._take(shared) if shared.any() else self
 
     def recounted(self, sequences: Sequence[Ints]) -> Self:
@@ -84,6 +81,12 @@ class Signature:
         for sequence in sequences:
             weights[align(repeated.relations, repeated._gains, sequence)[0]] += 1
         return type(self)(repeated.relations, weights, len(sequences))._take(weights > 0)
+
+    def without(self, sequence: Ints) -> Self:
+        """With one of its episodes taken out again, so that it can be tested on that episode."""
+        weights = self.weights.copy()
+        weights[align(self.relations, self._gains, sequence)[0]] -= 1
+        return type(self)(self.relations, weights, self.episodes - 1)._take(weights > 0)
 
     def distance(self, sequence: Ints) -> float:
         """The share of both sides' weight that a best alignment leaves unmatched, from 0 to 1."""
