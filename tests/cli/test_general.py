@@ -90,3 +90,9 @@ def test_convert_keeps_hidden_fluents_marked_or_says_that_it_cannot(run):
         "give it to fit"
         in run("convert", "s.csv", "--hidden", "goal", "--out", "o.csv", code=2).stderr
     )
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(run):
+    Path("s.csv").write_text("t,x,y,名前\n0,0,0,a\n1,1,1,b\n", encoding="utf-8")
+    printed = python("-m", "playprint", "info", "s.csv", PYTHONIOENCODING="ascii").stdout
+    assert r"\u540d\u524d" in printed

@@ -1,5 +1,7 @@
 """The command's entry point."""
 
+import io
+import sys
 from typing import Annotated
 
 import typer
@@ -39,4 +41,7 @@ def _root(
 
 
 def main() -> None:
+    # Names from the user's files may not fit the terminal's encoding, as on Windows in a pipe.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     app(prog_name="playprint")
