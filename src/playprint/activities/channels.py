@@ -14,6 +14,7 @@ from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats
 from playprint.storage.layout import expect
 from playprint.tables import Table
+from playprint.tables.angles import short_way
 from playprint.tables.cells import FLAG_WORDS
 from playprint.tables.names import listing
 
@@ -104,7 +105,7 @@ class Channels:
 
     def shortest(self, changes: Floats) -> Floats:
         """Changes of the channels, with those of angles between -180 and 180."""
-        return np.where(self.angles, (changes + 180) % 360 - 180, changes)
+        return np.where(self.angles, short_way(changes), changes)
 
 
 def _number(channel: Channel, value: Any) -> float:

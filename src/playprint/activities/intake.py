@@ -15,8 +15,8 @@ from playprint.activities.sensor import Sensor, with_history
 from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats, Ints
 from playprint.storage.layout import expect
-from playprint.tables import Table
 from playprint.tables.names import count_of, listing, matches_fluent
+from playprint.tables.table import Table, time_steps
 
 MAX_FLUENTS = 4096
 MAX_CELLS = 200_000_000  # ticks times channels, of a series on its even clock
@@ -195,7 +195,7 @@ def _tick_of_intervals(table: Table) -> float:
 
 def _tick_of_series(table: Table, ticks_an_activity: int) -> float:
     times, offsets = table.frame["t"].to_numpy(), table.offsets()
-    steps = np.delete(np.diff(times), offsets[1:-1] - 1)
+    steps = time_steps(table)
     if not steps.any():
         return 1.0
     labels, usual = SampleLabels(table, times), float(np.median(steps[steps > 0]))

@@ -4,7 +4,6 @@ A file holds the episodes of one activity, each as `(number (("fluent" start end
 """
 
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,7 +11,7 @@ from typing import NamedTuple, NoReturn, Unpack
 
 import polars as pl
 
-from playprint.errors import InputError, PlayprintWarning
+from playprint.errors import InputError, warn
 from playprint.progress import counted
 from playprint.tables import RoleOptions
 from playprint.tables.decoding import as_utf8
@@ -59,7 +58,7 @@ def read_wubble_world(paths: list[Path], /, **options: Unpack[RoleOptions]) -> p
     name = f"{paths[0]}{others}"
     frame, notes = join_sheets(name, sheets, request)
     for note in notes:
-        warnings.warn(note, PlayprintWarning, stacklevel=2)
+        warn(note)
     return frame
 
 

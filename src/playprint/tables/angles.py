@@ -10,7 +10,12 @@ def turns(degrees: ArrayLike) -> NDArray[np.float64]:
     >>> turns([179, -179]).tolist(), turns([359, 1, 359]).tolist()
     ([2.0], [2.0, -2.0])
     """
-    return (np.diff(np.asarray(degrees, dtype=np.float64)) + 180.0) % 360.0 - 180.0
+    return short_way(np.diff(np.asarray(degrees, dtype=np.float64)))
+
+
+def short_way(changes: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return changes of an angle as the turns that take the short way round."""
+    return (changes + 180.0) % 360.0 - 180.0
 
 
 def unwrap(degrees: ArrayLike) -> NDArray[np.float64]:

@@ -1,11 +1,10 @@
 """Any table, without a schema and with nothing lost, for conversion to another format."""
 
-import warnings
 from typing import Unpack
 
 import polars as pl
 
-from playprint.errors import InputError, PlayprintWarning
+from playprint.errors import InputError, warn
 from playprint.tables.cells import LARGEST_EXACT, as_text
 from playprint.tables.headers import check_patterns, is_wanted, mapped_columns
 from playprint.tables.names import standard_name
@@ -37,7 +36,7 @@ def read_frame(
         return source.frame
     frame, notes = join_sheets(*load_sheets(source, request.roles), request)
     for note in notes:
-        warnings.warn(note, PlayprintWarning, stacklevel=2)
+        warn(note)
     return frame
 
 

@@ -1,10 +1,8 @@
 """Which objects belong to which stroke."""
 
-import warnings
-
 import polars as pl
 
-from playprint.errors import InputError, PlayprintWarning
+from playprint.errors import InputError, warn
 from playprint.tables.names import listing
 from playprint.tables.sheet import shown
 from playprint.tables.table import Table
@@ -27,11 +25,9 @@ def join_objects(table: Table, objects: Table) -> pl.DataFrame:
     _refuse_repeats(groups.join(used, on=keys, how="semi"), keys, table, objects)
     _refuse_repeats(used.select(objects.keys).unique(), keys, objects, table)
     if used.is_empty() and len(objects) and len(table):
-        warnings.warn(
+        warn(
             f"{objects.source}: no object belongs to a stroke of {table.source}; its first has "
             f"{_key(objects.frame, keys)}, and the first stroke has {_key(groups, keys)}",
-            PlayprintWarning,
-            stacklevel=2,
         )
     joined = used.join(groups, on=keys).sort("group")
     rows = joined.select(pl.col("group").cast(pl.Int64), row=pl.int_ranges("first", "end"))

@@ -16,7 +16,7 @@ from playprint.tables.roles import Request, RoleOptions, Roles
 from playprint.tables.schemas import QUERIES, SCHEMAS, Schema
 from playprint.tables.sheet import Sheet
 from playprint.tables.sources import Source, load_sheets
-from playprint.tables.table import Table
+from playprint.tables.table import Table, time_steps
 from playprint.tables.tracks import track_pieces
 
 _COUNTED = ("player", "episode", "stroke", "game", "label", "fluent")
@@ -148,7 +148,7 @@ def _of_table(table: Table) -> TableSummary:
     if (times := [name for name in times if name not in table.features]) and len(table):
         span = float(np.ptp(table.frame.select(times).to_numpy()))
     if "t" in times and len(table):
-        steps = np.delete(np.diff(table.frame["t"].to_numpy()), table.offsets()[1:-1] - 1)
+        steps = time_steps(table)
         rate = float(1 / np.median(steps[steps > 0])) if steps.any() else None
         problems += _time_problems(table, steps)
         problems += _path_problems(table)

@@ -89,6 +89,11 @@ def missing_message(source: str, missing: list[str], found: list[str], why: str 
     )
 
 
+def time_steps(table: Table) -> NDArray[np.float64]:
+    """Return the seconds between consecutive rows of one key."""
+    return np.delete(np.diff(table.frame["t"].to_numpy()), table.offsets()[1:-1] - 1)
+
+
 def rows_at(frame: pl.DataFrame, rows: NDArray[np.int64]) -> pl.DataFrame:
     """Pick rows, given in rising order. Indexing would first copy every column into one piece."""
     chosen = np.zeros(frame.height, dtype=np.bool_)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playprint.errors import warn
-from playprint.tables import Table
+from playprint.tables.table import Table, time_steps
 from playprint.trajectories.descriptors import USUAL_INTERVAL
 from playprint.trajectories.identity import Identifier
 
@@ -12,7 +12,7 @@ SLACK = 1.5  # Below the factor 2 between common tick rates, and above any jitte
 
 def warn_of_another_pace(identifier: Identifier, table: Table) -> None:
     """It is mostly a wrong time unit. Otherwise it is another device, which misleads `identify`."""
-    steps = np.delete(np.diff(table.frame["t"].to_numpy()), table.offsets()[1:-1] - 1)
+    steps = time_steps(table)
     known = identifier.scores.knots[USUAL_INTERVAL]
     if steps.any() and (known := known[known > 0]).any():
         step = float(np.median(steps[steps > 0]))

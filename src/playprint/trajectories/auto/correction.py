@@ -58,7 +58,7 @@ class Correction:
         parts = (scores.apply(reading.cues[kept[block]]) for block in blocks(len(kept), 4096))
         inputs = np.concatenate([part.astype(np.float32) for part in parts])
         misses, everything = misses.take(kept), np.arange(len(kept))
-        early, late = everything[~held_out[kept]], everything[held_out[kept]]
+        trained, judged = everything[~held_out[kept]], everything[held_out[kept]]
 
         def train(rows: Ints, decays: tuple[float, ...]) -> tuple[list[Network], Neighbourhoods]:
             own_inputs, own_misses = inputs[rows], misses.take(rows)
@@ -70,21 +70,21 @@ class Correction:
             return networks, Neighbourhoods.fit(inputs[once], left, rng)
 
         announce("Trying corrections")
-        networks, forest = train(early, DECAYS)
+        networks, neighbourhoods = train(trained, DECAYS)
         others = [
-            forest.shapes(inputs[late]) - reading.situational[kept[late]],
-            reading.recollection[kept[late]],
+            neighbourhoods.shapes(inputs[judged]) - reading.situational[kept[judged]],
+            reading.recollection[kept[judged]],
         ]
         trials = [
             _best_blend(
-                [_shapes(network, inputs[late], misses.typical), *others], misses.take(late)
+                [_shapes(network, inputs[judged], misses.typical), *others], misses.take(judged)
             )
             for network in networks
         ]
         best = int(np.argmin([error for error, _ in trials]))
         announce("Training the correction")
-        networks, forest = train(everything, (DECAYS[best],) * NETWORKS)
-        return cls(scores, tuple(networks), forest, trials[best][1], misses.typical)
+        networks, neighbourhoods = train(everything, (DECAYS[best],) * NETWORKS)
+        return cls(scores, tuple(networks), neighbourhoods, trials[best][1], misses.typical)
 
     def shapes(self, reading: Reading) -> Floats:
         """What to add to the shape of each prediction."""
