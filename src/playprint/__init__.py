@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from playprint.activities.watch import Recognition, Watch
     from playprint.errors import (
         InputError,
+        MissingPartError,
         ModelFileError,
         NotFittedError,
         PlayprintError,
@@ -46,6 +47,7 @@ __all__ = [
     "ActivityEvaluation",
     "ActivityModel",
     "InputError",
+    "MissingPartError",
     "ModelFileError",
     "NotFittedError",
     "PlayprintError",

@@ -19,6 +19,10 @@ class NotFittedError(PlayprintError, RuntimeError):
     """A model was asked something before `fit`."""
 
 
+class MissingPartError(PlayprintError):
+    """An extra, an engine or a program is not installed. The message says how to get it."""
+
+
 class PlayprintWarning(UserWarning):
     """Input was repaired or left out, or a result is not what was asked for to the letter."""
 

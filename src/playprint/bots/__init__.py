@@ -1,0 +1,1 @@
+"""Bots that move through a world as the recorded players did."""
