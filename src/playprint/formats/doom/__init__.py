@@ -1,0 +1,1 @@
+"""Doom demos (`.lmp`), which hold inputs, and ghost files (`.gst`), which hold their positions."""
