@@ -96,3 +96,18 @@ def test_a_name_that_the_terminal_cannot_show_is_escaped(run):
     Path("s.csv").write_text("t,x,y,名前\n0,0,0,a\n1,1,1,b\n", encoding="utf-8")
     printed = python("-m", "playprint", "info", "s.csv", PYTHONIOENCODING="ascii").stdout
     assert r"\u540d\u524d" in printed
+
+
+def test_convert_joins_the_replays_of_two_games_into_tracks(real_data, run):
+    assert not run("convert", real_data / "bots", "--out", "o.parquet").stderr
+    summary = json.loads(run("info", "o.parquet", "--json").stdout)
+    assert summary["kind"] == "tracks"
+    assert pl.read_parquet("o.parquet")["map"].n_unique() == 8
+
+
+def test_convert_passes_on_the_level_and_the_game(run):
+    Path("a.lmp").write_bytes(b"m")
+    for option in ("--level", "--iwad"):
+        refusal = run("convert", "a.lmp", option, "lost.wad", "--out", "o.csv", code=2).stderr
+        assert refusal.startswith("error: lost.wad cannot be read")
+    assert not Path("o.csv").exists()

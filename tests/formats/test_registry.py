@@ -26,3 +26,9 @@ def test_an_unknown_extension_is_refused_with_the_known_ones(tmp_path):
     (tmp_path / "a.xyz").write_text("?")
     with pytest.raises(InputError, match=r"a\.xyz has an unknown extension; known are \.parquet"):
         read_recordings([tmp_path / "a.xyz"])
+
+
+def test_a_level_without_a_doom_demo_is_refused(tmp_path):
+    (tmp_path / "a.csv").write_text("t\n1\n")
+    with pytest.raises(InputError, match="are for Doom demos"):
+        read_recordings(tmp_path, level="a.wad")

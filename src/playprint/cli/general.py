@@ -16,18 +16,29 @@ def convert(
     spreadsheet: Annotated[
         bool, Option("--spreadsheet", help="Keep a spreadsheet from reading text as formulas.")
     ] = False,
+    level: Annotated[
+        Path | None, Option(metavar="WAD", help="Play Doom demos in this level, with dsda-doom.")
+    ] = None,
+    iwad: Annotated[
+        Path | None, Option(metavar="WAD", help="The game to play them in (freedoom2.wad).")
+    ] = None,
 ) -> None:
     """Join recordings into one table, with our column names, in any table format.
+
+    Reads tables, Quake II demos (.dm2), Doom demos (.lmp) and Wubble World's .lisp files.
+    A Doom demo holds inputs only: its positions come from the .gst file beside it, or from
+    playing it in its --level.
 
     \b
     Example:
       playprint convert logs/ --column player=@file --time-unit ms --out tracks.parquet
+      playprint convert match.lmp --level match.wad --out tracks.parquet
     """
     from playprint.formats import read_recordings
     from playprint.tables.names import count_of
 
-    check_output(out, *files, table=True)
-    frame = read_recordings(files, **roles)
+    check_output(out, *files, level, iwad, table=True)
+    frame = read_recordings(files, level=level, iwad=iwad, **roles)
     save_table(frame, out, count_of(len(frame), "row"), spreadsheet=spreadsheet)
     if roles["time_unit"]:
         print("Its times are now seconds; a model that remembers another unit needs --time-unit s")

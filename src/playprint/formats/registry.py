@@ -1,6 +1,7 @@
 """Which reader takes which file. A new format is one reader, and one line in `READERS`."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Protocol, Unpack
 
@@ -8,6 +9,8 @@ import polars as pl
 
 from playprint.errors import InputError, warn
 from playprint.files import StrPath
+from playprint.formats.doom.tracks import read_doom
+from playprint.formats.quake2.tracks import read_quake2
 from playprint.formats.wubble_world import read_wubble_world
 from playprint.tables import TABLE_SUFFIXES, RoleOptions, Roles, read_frame
 from playprint.tables.names import listing, matches_fluent
@@ -22,19 +25,34 @@ class Reader(Protocol):
 
 READERS: dict[str, Reader] = {
     **dict.fromkeys(TABLE_SUFFIXES, read_frame),
+    ".dm2": read_quake2,
     ".lisp": read_wubble_world,
+    ".lmp": read_doom,
 }
 """By extension, in lower case."""
 
 
 def read_recordings(
-    paths: StrPath | Sequence[StrPath], **options: Unpack[RoleOptions]
+    paths: StrPath | Sequence[StrPath],
+    *,
+    level: StrPath | None = None,
+    iwad: StrPath | None = None,
+    **options: Unpack[RoleOptions],
 ) -> pl.DataFrame:
-    """Read files, or the known files in folders, into one frame with nothing left out."""
+    """Read files, or the known files in folders, into one frame with nothing left out.
+
+    `level` and `iwad` are the WAD files in which dsda-doom plays Doom demos, for their positions.
+    """
     batches: dict[Reader, list[Path]] = {}
     for path in list_files(paths, list(READERS)):
         batches.setdefault(READERS[suffix_of(path)], []).append(path)
-    frames = [read(files, **options) for read, files in batches.items()]
+    if read_doom not in batches and (level, iwad) != (None, None):
+        raise InputError("--level and --iwad are for Doom demos, but no file ends in .lmp")
+    play_doom = partial(read_doom, level=level, iwad=iwad)
+    frames = [
+        (play_doom if read is read_doom else read)(files, **options)
+        for read, files in batches.items()
+    ]
     frame = pl.concat(frames, how="diagonal_relaxed")
     return _with_hidden(frame, Roles().updated(**options).hidden)
 
