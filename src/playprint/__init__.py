@@ -13,6 +13,10 @@ if TYPE_CHECKING:
     from playprint.activities.evaluation.evaluate import ActivityEvaluation, evaluate_activities
     from playprint.activities.model import ActivityModel
     from playprint.activities.watch import Recognition, Watch
+    from playprint.bots.bot import Bot
+    from playprint.bots.evaluation.evaluate import BotEvaluation, evaluate_bots
+    from playprint.bots.model import BotModel
+    from playprint.bots.world import World
     from playprint.errors import (
         InputError,
         MissingPartError,
@@ -21,6 +25,7 @@ if TYPE_CHECKING:
         PlayprintError,
         PlayprintWarning,
     )
+    from playprint.formats import read_recordings
     from playprint.loading import load
     from playprint.reports.writing import write_report
     from playprint.tables import (
@@ -46,6 +51,9 @@ __version__ = "0.1.0"
 __all__ = [
     "ActivityEvaluation",
     "ActivityModel",
+    "Bot",
+    "BotEvaluation",
+    "BotModel",
     "InputError",
     "MissingPartError",
     "ModelFileError",
@@ -57,16 +65,19 @@ __all__ = [
     "TrajectoryEvaluation",
     "TrajectoryModel",
     "Watch",
+    "World",
     "clustering",
     "cut_strokes",
     "discover_activities",
     "evaluate_activities",
+    "evaluate_bots",
     "evaluate_trajectories",
     "load",
     "read_episodes",
     "read_intervals",
     "read_objects",
     "read_queries",
+    "read_recordings",
     "read_series",
     "read_strokes",
     "read_tracks",
@@ -78,11 +89,14 @@ __all__ = [
 _HOMES = (
     "errors",
     "tables",
+    "formats",
+    "bots.model",
     "trajectories.model",
     "activities.watch",
     "activities.model",
     "activities.discovery",
     "activities.evaluation.evaluate",
+    "bots.evaluation.evaluate",
     "trajectories.cut",
     "trajectories.evaluation.evaluate",
     "loading",

@@ -16,6 +16,6 @@ def import_extra(extra: str) -> Any:
         return import_module(module)
     except ImportError as error:
         raise MissingPartError(
-            f"this needs playprint's extra {extra} ({error}); install it with: pip install {package}"
-            f" (in a checkout: uv sync --extra {extra})"
+            f"this needs playprint's extra {extra} ({error}); install it with: "
+            f"pip install {package} (in a checkout: uv sync --extra {extra})"
         ) from error

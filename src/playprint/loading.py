@@ -3,13 +3,14 @@
 from typing import Any
 
 from playprint.activities.model import ActivityModel
+from playprint.bots.model import BotModel
 from playprint.errors import ModelFileError
 from playprint.files import StrPath
 from playprint.model import Model
 from playprint.storage.model_file import read_model_file
 from playprint.trajectories.model import TrajectoryModel
 
-MODELS: tuple[type[Model[Any]], ...] = (TrajectoryModel, ActivityModel)
+MODELS: tuple[type[Model[Any]], ...] = (TrajectoryModel, ActivityModel, BotModel)
 
 
 def load(path: StrPath) -> Any:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 PLAYERS, GAMES = 8, 4
 EPISODES, SCENES = 8, 24
+RUNNERS, LIVES, LIFE_SECONDS = 5, 8, 20.0
 
 
 def demo(
@@ -27,9 +28,9 @@ def demo(
     """
     from playprint.reports.page import write_page
 
-    chapters = [_trajectories(out, seed), _activities(out, seed)]
+    chapters = [_trajectories(out, seed), _activities(out, seed), _bots(out, seed)]
     write_page(chapters, out / "report.html", note="All players in this report are simulated.")
-    print(f"Wrote the simulated play and a model to {out}")
+    print(f"Wrote the simulated play and the models to {out}")
     print(f"The report is {(out / 'report.html').resolve()}")
 
 
@@ -71,4 +72,25 @@ def _activities(out: Path, seed: int) -> "Chapter":
     )
     return evaluation_chapter(
         replace(evaluation, tested_on="the scenes of one long recording"), setting=setting
+    )
+
+
+def _bots(out: Path, seed: int) -> "Chapter":
+    from playprint.bots.evaluation.evaluate import evaluate_bots
+    from playprint.bots.model import BotModel
+    from playprint.games.maze_arena import Arena, simulate
+    from playprint.reports.bots import evaluation_chapter
+    from playprint.tables import write_table
+
+    tracks = simulate("courtyard", players=RUNNERS, lives=LIVES, seconds=LIFE_SECONDS, seed=seed)
+    model = BotModel(seed=seed).fit(tracks.filter(tracks["player"] != tracks["player"].max()))
+    played = model.run(Arena("courtyard"), lives=3 * LIVES, seconds=LIFE_SECONDS, seed=seed)
+    write_table(tracks, out / "tracks.parquet")
+    model.save(out / "bot.playprint")
+    setting = (
+        f"{RUNNERS} simulated players roamed a walled courtyard. A bot learned from all but the "
+        "last, and then played there by the same keys and mouse."
+    )
+    return evaluation_chapter(
+        evaluate_bots(played, tracks, seed=seed), setting=setting, model=model
     )

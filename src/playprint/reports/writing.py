@@ -5,10 +5,12 @@ from typing import Any
 
 from playprint.activities.evaluation.evaluate import ActivityEvaluation
 from playprint.activities.model import ActivityModel
+from playprint.bots.evaluation.evaluate import BotEvaluation
+from playprint.bots.model import BotModel
 from playprint.errors import InputError
 from playprint.files import StrPath
 from playprint.progress import announce
-from playprint.reports import activities, trajectories
+from playprint.reports import activities, bots, trajectories
 from playprint.reports.page import Chapter, write_page
 from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 from playprint.trajectories.model import TrajectoryModel
@@ -16,6 +18,8 @@ from playprint.trajectories.model import TrajectoryModel
 _CHAPTERS: dict[type, Callable[[Any], Chapter]] = {
     ActivityModel: activities.model_chapter,
     ActivityEvaluation: activities.evaluation_chapter,
+    BotModel: bots.model_chapter,
+    BotEvaluation: bots.evaluation_chapter,
     TrajectoryModel: trajectories.model_chapter,
     TrajectoryEvaluation: trajectories.evaluation_chapter,
 }

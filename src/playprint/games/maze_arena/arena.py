@@ -34,7 +34,7 @@ class Arena:
     """
 
     def __init__(self, level: str = "maze") -> None:
-        self.level = checked_choice("level", level, LEVELS)
+        self.level = self.map = checked_choice("level", level, LEVELS)
         self._layout = LAYOUTS[self.level]
         self._body: Body | None = None
         self._ticks = 0

@@ -1,0 +1,158 @@
+"""What the columns of tracks mean to a bot: where it is, what it carries, and what it presses."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+import numpy as np
+import polars as pl
+
+from playprint.kernels import Floats, Indices
+from playprint.storage.layout import Shape, expect
+from playprint.tables import Table
+
+INPUT_PREFIX = "action_"
+# Keys and sticks keep every value that they have. A mouse is graded into this many.
+MOST_LEVELS = 256
+# Motion is worked out from the positions, so logged velocities are no part of the state.
+_RATES = ("vx", "vy", "vz", "yaw_rate", "pitch_rate")
+_KINDS = ("number", "whole", "flag", "text")
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column whose values are held as numbers. Text is held as its place in `names`."""
+
+    name: str
+    kind: str
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, cells: pl.Series) -> Self:
+        if cells.dtype == pl.String:
+            return cls(cells.name, "text", tuple(cells.drop_nulls().unique().sort()))
+        if cells.dtype == pl.Boolean:
+            return cls(cells.name, "flag", ())
+        return cls(cells.name, "whole" if (cells == cells.round()).all() else "number", ())
+
+    def numbers(self, cells: pl.Series) -> pl.Series:
+        if self.kind == "text":
+            return cells.cast(pl.Enum(self.names)).to_physical().cast(pl.Float64)
+        return cells.cast(pl.Float64)
+
+    def number(self, value: Any) -> float:
+        """One value as a number: NaN if it is missing, and -1 for text that was never seen."""
+        if value is None:
+            return math.nan
+        if self.kind == "text":
+            return self.names.index(str(value)) if str(value) in self.names else -1.0
+        return float(value)
+
+    def value(self, number: float) -> Any:
+        """The reverse of `number`."""
+        if self.kind == "text":
+            return self.names[min(max(int(number), 0), len(self.names) - 1)]
+        if self.kind == "flag":
+            return bool(number)
+        return round(number) if self.kind == "whole" else float(number)
+
+    def check(self) -> None:
+        expect(self.kind in _KINDS and (self.kind != "text" or self.names), "a kind of column")
+
+
+@dataclass(frozen=True)
+class Input:
+    """An `action_*` column, and the levels at which people have pressed it."""
+
+    column: Column
+    levels: Annotated[Floats, Shape("levels")]
+
+    @classmethod
+    def of(cls, cells: pl.Series) -> Self:
+        column = Column.of(cells)
+        numbers = column.numbers(cells).drop_nulls().to_numpy()
+        levels = np.unique(numbers)
+        if len(levels) > MOST_LEVELS and column.kind != "text":
+            # Quantiles serve the small moves, which are most, and even steps the rare flicks.
+            shares = np.linspace(0, 1, MOST_LEVELS // 2)
+            even = levels[np.searchsorted(levels, np.interp(shares, [0, 1], levels[[0, -1]]))]
+            rest = levels[np.abs(levels).argmin()]
+            levels = np.unique(np.r_[np.quantile(numbers, shares, method="lower"), even, rest])
+        return cls(column, levels)
+
+    def nearest_levels(self, numbers: Floats) -> Indices:
+        return np.searchsorted((self.levels[1:] + self.levels[:-1]) / 2, numbers).astype(np.int32)
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The columns of one model. A *condition* is any further state, such as armour.
+
+    The *heading* is the way that a player faces, in radians from x towards y. Games differ in
+    where yaw starts and which way it runs: heading = `yaw_sign` * yaw + `yaw_zero`, in degrees.
+    """
+
+    has_z: bool
+    has_yaw: bool
+    has_pitch: bool
+    yaw_sign: float
+    yaw_zero: float
+    conditions: tuple[Column, ...]
+    inputs: tuple[Input, ...]
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        frame = table.frame
+        used = [name for name in table.features if frame[name].count() and name not in table.hidden]
+        pose = [n for n in ("z", "yaw", "pitch") if n in used and frame.schema[n] != pl.String]
+        further = [name for name in used if name not in (*pose, *_RATES, *table.angles)]
+        sign, zero = _compass(table) if "yaw" in pose else (1.0, 0.0)
+        return cls(
+            has_z="z" in pose,
+            has_yaw="yaw" in pose,
+            has_pitch="pitch" in pose,
+            yaw_sign=sign,
+            yaw_zero=zero,
+            conditions=tuple(Column.of(frame[n]) for n in further if not _is_input(n)),
+            inputs=tuple(Input.of(frame[n]) for n in further if _is_input(n)),
+        )
+
+    @property
+    def pose(self) -> tuple[str, ...]:
+        """The columns that every state must have."""
+        optional = (("z", self.has_z), ("yaw", self.has_yaw), ("pitch", self.has_pitch))
+        return ("x", "y", *(name for name, present in optional if present))
+
+    @property
+    def state(self) -> tuple[str, ...]:
+        return (*self.pose, *(column.name for column in self.conditions))
+
+    def heading(self, yaw: Any) -> Any:
+        return (self.yaw_sign * yaw + self.yaw_zero) * (math.pi / 180)
+
+    def yaw(self, heading: Any) -> Any:
+        return (heading * (180 / math.pi) - self.yaw_zero) * self.yaw_sign
+
+    def check(self) -> None:
+        expect(abs(self.yaw_sign) == 1, "a yaw that runs one way or the other")
+
+
+def _is_input(name: str) -> bool:
+    return name.startswith(INPUT_PREFIX)
+
+
+def _compass(table: Table) -> tuple[float, float]:
+    """People mostly go where they look, which shows the game's convention for yaw."""
+    frame = table.frame
+    steps = np.diff(frame["x"].to_numpy()) + 1j * np.diff(frame["y"].to_numpy())
+    yaw = np.radians(frame["yaw"].cast(pl.Float64).to_numpy()[1:])
+    moving = (steps != 0) & np.isfinite(yaw)
+    if not moving.any():
+        return 1.0, 0.0
+    ways = steps[moving] / np.abs(steps[moving])
+    along, against = (np.mean(ways * np.exp(-1j * sign * yaw[moving])) for sign in (1, -1))
+    # The usual convention stands unless the other is clearly better.
+    sign, agreement = (-1.0, against) if abs(against) > 1.1 * abs(along) + 0.02 else (1.0, along)
+    if abs(agreement) < 0.1:
+        return 1.0, 0.0
+    return sign, 90.0 * round(float(np.angle(agreement, deg=True)) / 90)

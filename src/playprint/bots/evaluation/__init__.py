@@ -1,0 +1,1 @@
+"""How human-like a bot is, measured from its tracks alone."""

@@ -1,0 +1,192 @@
+"""Any bot's tracks beside people's, with one person held out as the reference."""
+
+import math
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any, NamedTuple, Unpack
+
+import numpy as np
+import polars as pl
+
+from playprint.arguments import checked_seed
+from playprint.bots.evaluation.likeness import (
+    movement_divergence,
+    occupancy_divergence,
+    telling_auc,
+)
+from playprint.bots.evaluation.motion import STILL, TOO_FAST, Motion
+from playprint.bots.sampling import Sampling, usual_tick
+from playprint.errors import InputError, warn
+from playprint.model import Evaluation
+from playprint.progress import counted
+from playprint.tables import RoleOptions, Source, Table, read_tracks
+from playprint.tables.names import listing
+
+MEASURES = ("occupancy_ratio", "standing_still", "speed_ratio", "turn_change_ratio", "auc")
+_MOST_COMPARED = 12
+
+
+class Match(NamedTuple):
+    """The play on one map. `reference` is the held-out person, and `others` everyone else."""
+
+    map: str
+    bot: Motion
+    reference: Motion
+    others: Motion
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class BotEvaluation(Evaluation):
+    """What `evaluate_bots` found.
+
+    Attributes:
+        tested_on: Who the reference is, in words.
+        cell: The width of the cells in which occupancy is counted.
+        scores: For `who` = bot, reference and others, the mean over maps of each measure.
+        by_map: The same for each map, with the seconds of play.
+        styles: How far each bot is from each person, in movement and in occupancy, nearest first.
+    """
+
+    tested_on: str
+    cell: float
+    scores: pl.DataFrame
+    by_map: pl.DataFrame
+    styles: pl.DataFrame
+    _matches: list[Match] = field(repr=False)
+    _tick: float = field(repr=False)
+
+
+def evaluate_bots(
+    bot_tracks: Source,
+    human_tracks: Source,
+    *,
+    test: Source | None = None,
+    cell: float | None = None,
+    seed: int = 0,
+    **roles: Unpack[RoleOptions],
+) -> BotEvaluation:
+    """Measure how human-like a bot is, beside a person who is measured in the same way.
+
+    That person's tracks are `test`, or else those of the last of the humans on each map. For a
+    fair comparison, the bot should not have learned from them.
+    """
+    seed = checked_seed(seed)
+    if cell is not None and not (isinstance(cell, Real) and 0 < cell < math.inf):
+        raise InputError(f"cell is {cell!r}, not a width above 0")
+    humans = read_tracks(human_tracks, **roles)
+    others = [
+        read_tracks(each, roles=humans.lasting_roles)
+        for each in (bot_tracks, test)
+        if each is not None
+    ]
+    tick, tables = usual_tick(humans), [humans, *others]
+    has_view = all(_has_view(table) for table in tables)
+    motions = [Motion.of(Sampling.of(table, tick), tick, has_view=has_view) for table in tables]
+    cell = float(cell or motions[0].natural_cell())
+    people, bots, *held = (each[each.speed < TOO_FAST * cell] for each in motions)
+    matches = _matches(bots, people, held[0] if held else None, tables)
+    rows = [
+        row for match in counted("Comparing", matches) for row in _scores(match, cell, tick, seed)
+    ]
+    by_map = pl.DataFrame(rows, schema_overrides=dict.fromkeys(MEASURES, pl.Float64))
+    names = sorted({name for match in matches for name in set(match.reference.player)})
+    shared = any(set(match.reference.player) & set(match.others.player) for match in matches)
+    return BotEvaluation(
+        tested_on=f"{'held-out play of ' * shared}{listing(n or 'the only player' for n in names)}",
+        cell=cell,
+        scores=by_map.group_by("who", maintain_order=True).agg(pl.col(MEASURES).mean()),
+        by_map=by_map,
+        styles=pl.concat(_styles(match, cell) for match in matches),
+        _matches=matches,
+        _tick=tick,
+    )
+
+
+def _has_view(table: Table) -> bool:
+    return "yaw" in table.angles and table.frame["yaw"].count() > 0
+
+
+def _matches(bots: Motion, people: Motion, held: Motion | None, tables: list[Table]) -> list[Match]:
+    """Tracks that name no map are taken to be on the only map of the others."""
+    sides = [people, bots, *([held] if held is not None else [])]
+    maps = [set(side.map) for side in sides]
+    if len(named := set.union(*maps) - {""}) <= 1:
+        for side in sides:
+            side.map[:] = next(iter(named), "")
+        maps = [set(side.map) for side in sides]
+    if not (common := set.intersection(*maps)):
+        found = (
+            f"{t.source} has {listing(sorted(m - {''}))}" for t, m in zip(tables, maps, strict=True)
+        )
+        raise InputError(f"the tracks have normal play on no map in common: {'; '.join(found)}")
+    if unmatched := maps[1] - common:
+        warn(f"left out the bot's play on {listing(sorted(unmatched))}, where no person played")
+    matches = []
+    for name in sorted(common):
+        here = people[people.map == name]
+        if held is not None:
+            reference, others = held[held.map == name], here
+        else:
+            players = sorted(set(here.player), key=lambda player: (len(player), player))
+            last = (
+                here.player == players[-1]
+                if len(players) > 1
+                else np.arange(len(here)) >= len(here) * 2 // 3
+            )
+            reference, others = here[last], here[~last]
+        if not len(others):
+            raise InputError(f"{tables[0].source} has too little play to hold some of it out")
+        matches.append(Match(name, bots[bots.map == name], reference, others))
+    return matches
+
+
+def _scores(match: Match, cell: float, tick: float, seed: int) -> list[dict[str, Any]]:
+    others, rows = match.others, []
+    usual = occupancy_divergence(others, match.reference, cell)
+    for who, motion in (("bot", match.bot), ("reference", match.reference), ("others", others)):
+        apart = occupancy_divergence(motion, match.reference, cell)
+        rows.append(
+            {
+                "map": match.map,
+                "who": who,
+                "seconds": len(motion) * tick,
+                "occupancy_ratio": None if who == "reference" else _ratio(apart, usual),
+                "standing_still": float(np.mean(motion.speed < STILL * cell)),
+                "speed_ratio": _ratio(motion.speed, others.speed),
+                "turn_change_ratio": _ratio(motion.turn_changes, others.turn_changes),
+                "auc": None if who == "others" else telling_auc(motion, others, tick, seed),
+            }
+        )
+    return rows
+
+
+def _ratio(values: Any, usual: Any) -> float | None:
+    if not np.size(values) or not np.size(usual) or not np.mean(usual) > 1e-9:
+        return None
+    return float(np.mean(values) / np.mean(usual))
+
+
+def _styles(match: Match, cell: float) -> pl.DataFrame:
+    def by_player(motion: Motion) -> dict[str, Motion]:
+        most = (
+            pl.Series(motion.player, dtype=pl.String)
+            .value_counts()
+            .sort("count", "", descending=True)
+        )
+        return {name: motion[motion.player == name] for name in most[""][:_MOST_COMPARED]}
+
+    # Where a person is on both sides, their held-out play is what counts.
+    people = by_player(match.others) | by_player(match.reference)
+    rows = [
+        (
+            match.map,
+            bot,
+            name,
+            movement_divergence(own, theirs, match.others),
+            occupancy_divergence(own, theirs, cell),
+        )
+        for bot, own in by_player(match.bot).items()
+        for name, theirs in people.items()
+    ]
+    names = ["map", "bot", "player", "movement", "occupancy"]
+    return pl.DataFrame(rows, names, orient="row").sort("bot", "movement", "player")

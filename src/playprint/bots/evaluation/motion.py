@@ -1,0 +1,80 @@
+"""Tracks as the steps of normal play, and what can be measured of them."""
+
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from playprint.bots.recording import Points
+from playprint.bots.sampling import Sampling
+from playprint.kernels import Bools, Floats, Ints
+
+# In cells a second. With Doom's cells of 128 units, these are steps of 1 and 40 units a tic.
+STILL, TOO_FAST = 35 / 128, 40 * 35 / 128
+_CELL_SECONDS = 0.3
+
+
+@dataclass(frozen=True)
+class Motion:
+    """One row a step. Speeds and turns are by the second, and angles in degrees.
+
+    `strafe` is the angle from the view to the course. Without a view, the course stands in for it.
+    """
+
+    clip: Ints
+    map: NDArray[np.object_]
+    player: NDArray[np.object_]
+    place: Points
+    speed: Floats
+    turn: Floats
+    strafe: Floats
+
+    @classmethod
+    def of(cls, sampling: Sampling, tick: float, *, has_view: bool) -> Self:
+        clip = np.repeat(np.arange(len(sampling.offsets) - 1), np.diff(sampling.offsets))
+        place = sampling.between("x") + 1j * sampling.between("y")
+        step, inside = np.diff(place), clip[1:] == clip[:-1]
+        moved = np.maximum.accumulate(np.where(inside & (step != 0), np.arange(len(step)), 0))
+        course = np.angle(step[moved], deg=True)
+        if has_view:
+            view = sampling.between("yaw", angle=True)
+        else:
+            view = np.r_[course[:1], course]
+            view[sampling.offsets[:-1]] = view[sampling.offsets[:-1] + 1]
+        turn, strafe = ((a + 180) % 360 - 180 for a in (np.diff(view), course - view[1:]))
+        maps, players = (sampling.of_clips(name).to_numpy()[clip[1:]] for name in ("map", "player"))
+        speed, strafe = np.abs(step) / tick, strafe * (step != 0)
+        motion = cls(clip[1:], maps, players, place[1:], speed, turn / tick, strafe)
+        return motion[inside]
+
+    def __getitem__(self, chosen: Bools) -> Self:
+        return type(self)(*(getattr(self, each.name)[chosen] for each in fields(self)))
+
+    def __len__(self) -> int:
+        return len(self.clip)
+
+    @property
+    def turn_changes(self) -> Floats:
+        changes: Floats = np.abs(np.diff(self.turn))[self.clip[1:] == self.clip[:-1]]
+        return changes
+
+    def natural_cell(self) -> float:
+        """About as far as people run in a third of a second, as a power of two."""
+        moving = self.speed[self.speed > np.quantile(self.speed, 0.99) / 10]
+        return (
+            float(2 ** np.round(np.log2(np.median(moving) * _CELL_SECONDS))) if len(moving) else 1.0
+        )
+
+    def windows(self, ticks: int) -> tuple[Floats, Ints]:
+        """Statistics of stretches that do not overlap, and the clip of each."""
+        firsts = np.flatnonzero(np.r_[True, self.clip[1:] != self.clip[:-1]])
+        spans = zip(firsts, [*firsts[1:], len(self)], strict=True)
+        starts = np.concatenate([np.arange(a, b - ticks + 1, ticks) for a, b in spans])
+        rows = starts[:, None] + np.arange(ticks)
+        columns = []
+        for values in (self.speed[rows], np.abs(self.turn[rows]), np.abs(self.strafe[rows])):
+            columns += [values.mean(axis=1), values.std(axis=1)]
+            columns += [*np.quantile(values, [0.1, 0.5, 0.9], axis=1).reshape(3, -1)]
+            columns.append(np.abs(np.diff(values, axis=1)).mean(axis=1))
+        return np.column_stack(columns), self.clip[starts]

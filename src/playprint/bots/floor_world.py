@@ -1,0 +1,78 @@
+"""A stand-in for the game: a body that moves as it wishes, on the floor that people trod."""
+
+import cmath
+import math
+from typing import Any
+
+import numpy as np
+
+from playprint.bots.territory import Territory
+from playprint.bots.world import Action, State
+
+# How far from the middle of a trodden cell there is still floor, and an item is taken, in cells.
+_MARGIN, _TOUCH = 1.25, 1.0
+_MOST_EVENTS = 2000
+
+
+class FloorWorld:
+    """Lives begin as recorded ones did. Teleports work, and conditions change where they did."""
+
+    def __init__(self, territory: Territory) -> None:
+        self._territory, self.tick = territory, territory.tick
+        self._events = [rows[:: len(rows) // _MOST_EVENTS + 1] for rows in territory.events]
+        self._place, self._height = 0j, 0.0
+        self.reset(0)
+
+    def reset(self, seed: int) -> State:
+        row = int(np.random.default_rng(seed).choice(self._territory.starts))
+        self._go_to(row)
+        self._conditions = self._territory.recording.conditions[row].copy()
+        return self._state()
+
+    def step(self, action: Action) -> State:
+        territory = self._territory
+        self._heading += territory.columns.yaw_sign * math.radians(
+            action.get("yaw_rate", 0) * self.tick
+        )
+        self._pitch += action.get("pitch_rate", 0) * self.tick
+        step = complex(action["vx"], action["vy"]) * self.tick
+        self._walk(step, action.get("vz", 0) * self.tick)
+        for column, rows in enumerate(self._events):
+            values = territory.recording.conditions[:, column]
+            rows = rows[self._touches(rows) & (values[rows - 1] == self._conditions[column])]
+            if len(rows):
+                self._conditions[column] = values[rows[0]]
+        before, after = territory.floor.warps
+        entered = self._touches(before) & (
+            (step * territory.recording.step[before].conj()).real > 0
+        )
+        if entered.any():
+            self._go_to(int(after[entered][0]))
+        return self._state()
+
+    def _walk(self, step: complex, climb: float) -> None:
+        """A step that would leave the floor slides along its edge."""
+        floor = self._territory.floor
+        place = self._place + step
+        node = floor.nearest(place, self._height + climb)
+        away, margin = place - complex(floor.places[node]), _MARGIN * floor.cell
+        if abs(away) > margin:
+            place += cmath.rect(margin, cmath.phase(away)) - away
+        self._place, self._height = place, float(floor.centres[node, 2])
+
+    def _touches(self, rows: Any) -> Any:
+        position = self._territory.recording.position[rows]
+        here = (self._place.real, self._place.imag, self._height)
+        return np.linalg.norm(position - here, axis=1) < _TOUCH * self._territory.floor.cell
+
+    def _go_to(self, row: int) -> None:
+        recording = self._territory.recording
+        self._place, self._height = complex(recording.place[row]), float(recording.position[row, 2])
+        self._heading, self._pitch = float(recording.heading[row]), float(recording.pitch[row])
+
+    def _state(self) -> State:
+        columns = self._territory.columns
+        pose = {"x": self._place.real, "y": self._place.imag, "z": self._height}
+        pose |= {"yaw": columns.yaw(self._heading) % 360, "pitch": (self._pitch + 180) % 360 - 180}
+        values = zip(columns.conditions, self._conditions.tolist(), strict=True)
+        return {name: pose[name] for name in columns.pose} | {c.name: c.value(v) for c, v in values}

@@ -1,0 +1,190 @@
+"""A goal in any state columns, as the places that a bot must go to, one after the other."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playprint.bots.body import Body
+from playprint.bots.recording import Points, short_turn
+from playprint.bots.territory import Territory
+from playprint.errors import InputError, warn
+from playprint.kernels import Bools, Floats, Ints
+from playprint.tables.names import listing
+
+ARRIVAL_CELLS = 0.75
+_FACING_DEGREES = 8.0
+_FAR_CELLS = 4
+# A bot that has stood this long where people got something looks for it elsewhere.
+_WAIT_SECONDS = 1.0
+# People needed one thing for another if, this many times or more, they had it without exception.
+_FEWEST_PROOFS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """Places of which any one will do, and for each the recorded row that is nearest to it."""
+
+    places: Points
+    rows: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class _Need:
+    """A condition to bring about. `sense` is 1 for at least, -1 for at most and 0 for exactly."""
+
+    column: int
+    value: float
+    sense: int
+    events: Ints
+
+    def holds(self, values: Any) -> Any:
+        return (values - self.value) * self.sense >= 0 if self.sense else values == self.value
+
+
+class Quest:
+    """Conditions come first, in the order in which people met them; then the place; then the view.
+
+    A number is reached when the condition has come that far from where lives usually begin.
+    """
+
+    def __init__(self, territory: Territory, goal: Mapping[str, Any]) -> None:
+        self._territory, columns = territory, territory.columns
+        if unknown := [name for name in goal if name not in columns.state]:
+            raise InputError(
+                f"the goal has {listing(unknown)}, but the state has only {listing(columns.state)}"
+            )
+        pose = {name: _number(name, goal[name]) for name in columns.pose if name in goal}
+        self._axes = {at: pose[name] for at, name in enumerate("xyz") if name in pose}
+        self._heading = columns.heading(pose["yaw"]) if "yaw" in pose else None
+        self._pitch = pose.get("pitch")
+        self._destination = self._place() if self._axes else None
+        self._asked = [
+            self._need(at, _condition(territory, at, goal[column.name]))
+            for at, column in enumerate(columns.conditions)
+            if column.name in goal
+        ]
+        for need in self._asked:
+            if not len(need.events):
+                name = columns.conditions[need.column].name
+                warn(
+                    f"nobody was seen to bring {name} to {goal[name]}, so the bot cannot go for it"
+                )
+        needs = [*self._asked, *self._prerequisites()]
+        needs = [need for need in needs if len(need.events)]
+        self._needs = sorted(
+            needs, key=lambda need: np.median(territory.recording.age[need.events])
+        )
+        self._pursued: tuple[_Need, Target] | None = None
+        self._waiting, self._been_there = 0, False
+
+    def target(self, body: Body) -> Target | None:
+        """Where to go now, or None if there is nowhere left to go."""
+        for need in self._asked:
+            if math.isnan(body.conditions[need.column]):
+                name = self._territory.columns.conditions[need.column].name
+                raise InputError(f"the goal has {name}, but the state does not")
+        if not self._has_all(body):
+            for need in self._needs:
+                value = body.conditions[need.column]
+                if not (math.isnan(value) or need.holds(value)):
+                    return self._source(need, body)
+        here = (body.place.real, body.place.imag, body.height)
+        reach = ARRIVAL_CELLS * self._territory.floor.cell
+        # Height cannot be steered, so it only has to be about right.
+        gaps = ((here[at] - value) / (3 if at == 2 else 1) for at, value in self._axes.items())
+        self._been_there |= math.hypot(*gaps) <= reach
+        return None if self._been_there else self._destination
+
+    def view(self, body: Body) -> tuple[float, float] | None:
+        """The turn and the nod that are still wanted, if any."""
+        turn = 0.0 if self._heading is None else short_turn(self._heading - body.heading)
+        nod = 0.0 if self._pitch is None else (self._pitch - body.pitch + 180) % 360 - 180
+        return (turn, nod) if max(abs(math.degrees(turn)), abs(nod)) > _FACING_DEGREES else None
+
+    def is_met(self, body: Body) -> bool:
+        return self._been_there and self._has_all(body)
+
+    def _has_all(self, body: Body) -> bool:
+        return all(need.holds(body.conditions[need.column]) for need in self._asked)
+
+    def _place(self) -> Target:
+        recording, cell = self._territory.recording, self._territory.floor.cell
+        axes, values = list(self._axes), list(self._axes.values())
+        gaps = np.linalg.norm(recording.position[:, axes] - values, axis=1)
+        if gaps.min() > _FAR_CELLS * cell:
+            warn(f"nobody came within {gaps.min():.4g} of the goal, so it may be out of reach")
+        rows = np.flatnonzero(gaps <= gaps.min() + cell / 2)
+        rows = rows[np.unique(self._territory.floor.node[rows], return_index=True)[1]]
+        position = recording.position[rows]
+        position[:, axes] = values
+        return Target(position[:, 0] + 1j * position[:, 1], rows)
+
+    def _need(self, column: int, value: float) -> _Need:
+        territory = self._territory
+        values, events = territory.recording.conditions[:, column], territory.events[column]
+        if territory.texts[column]:
+            return _Need(column, value, 0, events[values[events] == value])
+        usual = np.median(values[territory.starts])
+        sense = 1 if value > usual or (value == usual and value > values.min()) else -1
+        events = events[(values[events] - values[events - 1]) * sense > 0]
+        final = events[(values[events] - value) * sense >= 0]
+        return _Need(column, value, sense, final if len(final) else events)
+
+    def _prerequisites(self) -> list[_Need]:
+        """What people always had, though they did not begin with it, when they met a condition."""
+        conditions, found = self._territory.recording.conditions, {}
+        for need in self._asked:
+            had = conditions[need.events - 1]
+            for at, values in enumerate(had.T) if len(had) >= _FEWEST_PROOFS else ():
+                begun = conditions[self._territory.starts, at]
+                if np.ptp(values) == 0 and np.mean(begun == values[0]) < 0.5:
+                    found[at] = self._need(at, float(values[0]))
+        return [need for at, need in found.items() if all(at != n.column for n in self._asked)]
+
+    def _source(self, need: _Need, body: Body) -> Target:
+        """The places where people met the need, less those that have let this bot down."""
+        territory = self._territory
+        if not self._pursued or self._pursued[0] is not need:
+            self._pursued, self._waiting = (need, self._spots(need.events)), 0
+        target = self._pursued[1]
+        gaps: Floats = np.abs(target.places - body.place) / territory.floor.cell
+        self._waiting += body.passed * bool(gaps.min() < 1)
+        if self._waiting > territory.ticks(_WAIT_SECONDS):
+            others: Bools = gaps > 3
+            kept = Target(target.places[others], target.rows[others])
+            self._pursued = (need, kept if others.any() else self._spots(need.events))
+            self._waiting = 0
+        return self._pursued[1]
+
+    def _spots(self, events: Ints) -> Target:
+        """People touch an item at its rim, so the middle of such events is nearer to the item."""
+        recording, floor = self._territory.recording, self._territory.floor
+        rows = events[np.unique(floor.node[events], return_index=True)[1]][:256]
+        inside = recording.place[rows] + recording.velocity[rows] / 2
+        near = np.abs(inside[:, None] - inside) < 2 * floor.cell
+        return Target((near * inside).sum(axis=1) / near.sum(axis=1), rows)
+
+
+def _number(name: str, value: Any) -> float:
+    flags = {"true": 1.0, "false": 0.0}
+    try:
+        number = flags[str(value).lower()] if str(value).lower() in flags else float(value)
+    except (TypeError, ValueError, OverflowError):
+        number = math.nan
+    if not abs(number) < 1e30:
+        raise InputError(f"the goal's {name} is {value!r}, not a number")
+    return number
+
+
+def _condition(territory: Territory, at: int, value: Any) -> float:
+    column = territory.columns.conditions[at]
+    if column.kind != "text":
+        return float(np.float32(_number(column.name, value)))
+    if str(value) not in column.names:
+        raise InputError(
+            f"the goal's {column.name} is {value!r}, but people had {listing(column.names)}"
+        )
+    return column.number(value)

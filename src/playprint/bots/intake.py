@@ -1,0 +1,63 @@
+"""From a table of tracks to one recording of all its maps."""
+
+import numpy as np
+import polars as pl
+
+from playprint.bots.columns import Columns
+from playprint.bots.recording import Points, Recording
+from playprint.bots.sampling import Sampling
+from playprint.kernels import Bools
+
+
+def record(sampling: Sampling, columns: Columns, players: tuple[str, ...]) -> Recording:
+    """The clips come in the table's order, and their inputs as they were logged."""
+    frame, nothing = sampling.table.frame, np.zeros(len(sampling.rows))
+    height = sampling.between("z") if columns.has_z else nothing
+    yaw = sampling.between("yaw", angle=True) if columns.has_yaw else nothing
+    pitch = sampling.between("pitch", angle=True) if columns.has_pitch else nothing
+    conditions = np.empty((len(nothing), len(columns.conditions)), dtype=np.float32)
+    for at, column in enumerate(columns.conditions):
+        conditions[:, at] = sampling.held(column.numbers(frame[column.name]))
+    inputs = np.empty((len(nothing), len(columns.inputs)), dtype=np.int32)
+    for at, each in enumerate(columns.inputs):
+        inputs[:, at] = each.nearest_levels(
+            sampling.held(each.column.numbers(frame[each.column.name]))
+        )
+    player = sampling.of_clips("player").cast(pl.Enum(players)).to_physical()
+    position = np.c_[sampling.between("x"), sampling.between("y"), height]
+    return Recording(
+        offsets=sampling.offsets,
+        player=player.to_numpy().astype(np.int32),
+        warped=_warps(sampling, position[:, 0] + 1j * position[:, 1]),
+        position=position,
+        heading=columns.heading(yaw),
+        pitch=pitch.astype(np.float32),
+        conditions=conditions,
+        inputs=inputs,
+    )
+
+
+def _warps(sampling: Sampling, place: Points) -> Bools:
+    """Which clips begin with a teleport, as against a respawn or a gap in the log.
+
+    Where deaths are marked, every leap in the middle of a life is one. Elsewhere a leap counts if
+    another led from the same place to the same place.
+    """
+    from scipy.spatial import KDTree
+
+    table, begins = sampling.table, sampling.offsets[1:-1]
+    after = sampling.rows[begins]
+    leaps = (after - sampling.rows[begins - 1] <= 2) & ~np.isin(after, table.offsets())
+    maps = sampling.of_clips("map").to_numpy()
+    leaps &= maps[1:] == maps[:-1]
+    times = table.frame["t"].to_numpy()
+    leaps &= times[after] - times[after - 1] < 2 * np.median(np.abs(np.diff(times)))
+    alive = table.frame["alive"].to_numpy() if "alive" in table.frame.columns else None
+    if alive is not None and not alive.all():
+        leaps &= alive[after - 1]
+    elif leaps.any():
+        source, target = place[begins[leaps] - 1], place[begins[leaps]]
+        ends = np.c_[source.real, source.imag, target.real, target.imag]
+        near = 3 * np.quantile(np.abs(np.diff(place)), 0.9)
+        leaps[leaps] = KDTree(ends).query(ends, k=2)[0][:, 1] <= near
+    return np.append(False, leaps)

@@ -1,0 +1,40 @@
+"""One map, ready for bots: what was recorded on it, and what follows from that."""
+
+from functools import cached_property
+
+import numpy as np
+
+from playprint.bots.columns import Columns
+from playprint.bots.controls import Controls
+from playprint.bots.floor import Floor
+from playprint.bots.recording import Recording
+from playprint.kernels import Ints
+
+
+class Territory:
+    """Nothing here is stored: it is worked out again when a model is opened. All bots share it."""
+
+    def __init__(self, recording: Recording, columns: Columns, controls: Controls, tick: float):
+        self.recording, self.columns, self.controls, self.tick = recording, columns, controls, tick
+        self.floor = Floor(recording, tick)
+        self.drive = controls.drives(recording)
+        self.climb = recording.changes(recording.position[:, 2])
+        self.nod = recording.changes(recording.pitch)
+        self.full_drive = max(float(np.quantile(np.abs(self.drive), 0.9)), self.floor.cruise)
+        turns = np.abs(recording.turn[recording.turn != 0])
+        self.brisk_turn = float(np.quantile(turns, 0.95)) if len(turns) else 1e-3
+        self.texts = np.array([each.kind == "text" for each in columns.conditions], dtype=np.bool_)
+
+    def ticks(self, seconds: float) -> int:
+        return max(round(seconds / self.tick), 1)
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The rows at which lives began."""
+        return self.recording.offsets[:-1][~self.recording.warped]
+
+    @cached_property
+    def events(self) -> list[Ints]:
+        """For each condition, the rows at which it has just changed, as when an item is taken."""
+        within = self.recording.age[1:] > 0
+        return [np.flatnonzero(within & (c[1:] != c[:-1])) + 1 for c in self.recording.conditions.T]

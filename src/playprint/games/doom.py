@@ -1,0 +1,141 @@
+"""Doom, through ViZDoom, as a world for bots. It runs without a window."""
+
+import cmath
+import contextlib
+import math
+import re
+import struct
+import tempfile
+from pathlib import Path
+from typing import Self
+
+from playprint.bots.world import Action, State
+from playprint.errors import InputError
+from playprint.extras import import_extra
+from playprint.files import StrPath
+from playprint.tables.names import listing
+
+TICS_A_SECOND = 35
+# The engine ignores this many tics of input after a spawn.
+_FROZEN_TICS = 7
+# Each tic a move input adds a 32nd of itself to the body's momentum, of which friction leaves this.
+_FRICTION, _MOVE_A_UNIT, _FASTEST_MOVE = 0.90625, 32, 50
+_BUTTONS = (
+    "MOVE_FORWARD_BACKWARD_DELTA",
+    "MOVE_LEFT_RIGHT_DELTA",
+    "TURN_LEFT_RIGHT_DELTA",
+    "ATTACK",
+    "USE",
+)
+_VARIABLES = {
+    "x": "POSITION_X",
+    "y": "POSITION_Y",
+    "z": "POSITION_Z",
+    "yaw": "ANGLE",
+    "pitch": "PITCH",
+    "armor": "ARMOR",
+    "health": "HEALTH",
+}
+
+
+class DoomWorld:
+    """One level of a WAD file in deathmatch mode, with nobody else in it. Close it after use.
+
+    States are the engine's own x, y, z, yaw, pitch, armor and health. The body moves by inputs
+    alone: those that `playprint convert` reads from a demo, or else the ones that come nearest to
+    the action's vx, vy and yaw_rate.
+    """
+
+    tick = 1 / TICS_A_SECOND
+
+    def __init__(self, wad: StrPath, *, map: str | None = None) -> None:
+        wad, vizdoom = Path(wad).resolve(), import_extra("doom")
+        self.map = _chosen_map(wad, map)
+        self._variables = {n: getattr(vizdoom.GameVariable, v) for n, v in _VARIABLES.items()}
+        self._place, self._momentum, self._heading = 0j, 0j, 0.0
+        self._game = game = vizdoom.DoomGame()
+        game.set_doom_scenario_path(str(wad))
+        if not self.map.startswith("MAP"):
+            game.set_doom_game_path(str(Path(vizdoom.__file__).with_name("freedoom1.wad")))
+        game.set_doom_map(self.map.lower())
+        game.add_game_args("-deathmatch -nomonsters")
+        game.set_window_visible(False)
+        game.set_sound_enabled(False)
+        game.set_screen_resolution(vizdoom.ScreenResolution.RES_160X120)
+        game.set_available_buttons([getattr(vizdoom.Button, name) for name in _BUTTONS])
+        # The engine writes its settings into the folder that it is started in.
+        self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+        try:
+            with contextlib.chdir(self._folder.name):
+                game.init()
+        except (vizdoom.ViZDoomErrorException, vizdoom.ViZDoomUnexpectedExitException) as error:
+            self.close()
+            raise InputError(f"ViZDoom cannot play {self.map} of {wad}: {error}") from None
+
+    def reset(self, seed: int) -> State:
+        """Begin a life at one of the level's deathmatch starts."""
+        self._game.set_seed(seed % 2**31)
+        self._game.new_episode()
+        self._game.make_action([0.0] * len(_BUTTONS), _FROZEN_TICS)
+        state = self._state()
+        self._momentum = 0j
+        return state
+
+    def step(self, action: Action) -> State | None:
+        turn = action.get("action_turn", action.get("yaw_rate", 0.0) * self.tick)
+        if "action_forward" in action or "action_side" in action:
+            forward, side = action.get("action_forward", 0), action.get("action_side", 0)
+        else:
+            wished = complex(action.get("vx", 0.0), action.get("vy", 0.0)) * self.tick
+            facing = cmath.exp(1j * (self._heading + math.radians(turn)))
+            move = (wished - self._momentum) / facing * _MOVE_A_UNIT
+            move /= max(abs(move.real) / _FASTEST_MOVE, abs(move.imag) / _FASTEST_MOVE, 1.0)
+            forward, side = round(move.real), round(-move.imag)
+        buttons = (action.get("action_attack", 0), action.get("action_use", 0))
+        self._game.make_action([float(each) for each in (forward, side, -turn, *buttons)])
+        if self._game.is_episode_finished() or self._game.is_player_dead():
+            return None
+        return self._state()
+
+    def _state(self) -> State:
+        state = {name: self._game.get_game_variable(v) for name, v in self._variables.items()}
+        place = complex(state["x"], state["y"])
+        self._momentum, self._place = (place - self._place) * _FRICTION, place
+        self._heading = math.radians(state["yaw"])
+        return state
+
+    def close(self) -> None:
+        """Stop the engine."""
+        self._game.close()
+        self._folder.cleanup()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def maps_in(wad: StrPath) -> list[str]:
+    """The names of the levels in a WAD file."""
+    try:
+        data = Path(wad).read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {wad}: {error.strerror}") from None
+    magic, count, start = struct.unpack("<4sII", data[:12].ljust(12))
+    if magic not in (b"IWAD", b"PWAD") or start + 16 * count > len(data):
+        raise InputError(f"{wad} is not a WAD file, or is cut short")
+    lumps = struct.iter_unpack("<8x8s", data[start : start + 16 * count])
+    names = (name.split(b"\0")[0].decode("latin-1").upper() for (name,) in lumps)
+    return [name for name in names if re.fullmatch(r"MAP\d\d|E\dM\d", name)]
+
+
+def _chosen_map(wad: Path, wanted: str | None) -> str:
+    # The engine waits for ever on a level that is not there, so this is checked first.
+    names = maps_in(wad)
+    if wanted is None and len(names) == 1:
+        return names[0]
+    if wanted is None or wanted.upper() not in names:
+        problem = "say which map to play" if wanted is None else f"there is no map {wanted}"
+        raise InputError(f"{wad}: {problem}; its maps are {listing(names)}")
+    return wanted.upper()
