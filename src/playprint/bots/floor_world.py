@@ -38,10 +38,12 @@ class FloorWorld:
         step = complex(action["vx"], action["vy"]) * self.tick
         self._walk(step, action.get("vz", 0) * self.tick)
         for column, rows in enumerate(self._events):
-            values = territory.recording.conditions[:, column]
-            rows = rows[self._touches(rows) & (values[rows - 1] == self._conditions[column])]
+            values, own = territory.recording.conditions[:, column], self._conditions[column]
+            # A gain is there for anyone who has less. A loss is mostly an opponent's doing.
+            gains = (values[rows] > np.maximum(values[rows - 1], own)) | territory.texts[column]
+            rows = rows[self._touches(rows) & (gains | (values[rows - 1] == own))]
             if len(rows):
-                self._conditions[column] = values[rows[0]]
+                self._conditions[column] = values[rows].max()
         before, after = territory.floor.warps
         entered = self._touches(before) & (
             (step * territory.recording.step[before].conj()).real > 0

@@ -33,12 +33,16 @@ class Target:
 
 @dataclass(frozen=True, eq=False)
 class _Need:
-    """A condition to bring about. `sense` is 1 for at least, -1 for at most and 0 for exactly."""
+    """A condition to bring about. `sense` is 1 for at least, -1 for at most and 0 for exactly.
+
+    `events` are the rows at which people met it, and `gains` those at which they got nearer to it.
+    """
 
     column: int
     value: float
     sense: int
     events: Ints
+    gains: Ints
 
     def holds(self, values: Any) -> Any:
         return (values - self.value) * self.sense >= 0 if self.sense else values == self.value
@@ -126,12 +130,13 @@ class Quest:
         territory = self._territory
         values, events = territory.recording.conditions[:, column], territory.events[column]
         if territory.texts[column]:
-            return _Need(column, value, 0, events[values[events] == value])
+            events = events[values[events] == value]
+            return _Need(column, value, 0, events, events)
         usual = np.median(values[territory.starts])
         sense = 1 if value > usual or (value == usual and value > values.min()) else -1
         events = events[(values[events] - values[events - 1]) * sense > 0]
         final = events[(values[events] - value) * sense >= 0]
-        return _Need(column, value, sense, final if len(final) else events)
+        return _Need(column, value, sense, final if len(final) else events, events)
 
     def _prerequisites(self) -> list[_Need]:
         """What people always had, though they did not begin with it, when they met a condition."""
@@ -155,7 +160,7 @@ class Quest:
         if self._waiting > territory.ticks(_WAIT_SECONDS):
             others: Bools = gaps > 3
             kept = Target(target.places[others], target.rows[others])
-            self._pursued = (need, kept if others.any() else self._spots(need.events))
+            self._pursued = (need, kept if others.any() else self._spots(need.gains))
             self._waiting = 0
         return self._pursued[1]
 

@@ -37,7 +37,7 @@ def model_chapter(model: BotModel) -> Chapter:
         replays.append(_replay(name, (people.place, bots), clips, state.tick))
     counts = [
         Finding(f"{summary['samples'] * state.tick:,.0f} s", "of play learned"),
-        Finding(f"{summary['players']:,}", "players"),
+        Finding(f"{summary['players']:,}", "players" if summary["players"] > 1 else "player"),
         Finding(f"{len(state.levels):,}", "maps" if len(state.levels) > 1 else "map"),
     ]
     text = (

@@ -34,10 +34,11 @@ class Follower:
         wanted = angle / (territory.ticks(_HEADING_SECONDS) + 1)
         self._correction += (wanted - self._correction) / territory.ticks(_ONSET_SECONDS)
         tilt = (float(recording.pitch[row]) - body.pitch + 180) % 360 - 180
+        rise = float(recording.position[row, 2]) - body.height
         return Move(
             drive=drive,
             turn=float(recording.turn[row]) + self._correction,
             row=row,
-            climb=territory.climb[row],
+            climb=territory.climb[row] + rise / territory.ticks(_HEADING_SECONDS),
             nod=territory.nod[row] + tilt / (territory.ticks(_HEADING_SECONDS) + 1),
         )

@@ -74,7 +74,10 @@ class ClipPilot:
         assert route
         drive, turn = head_for(territory, body, self._aim(body, route, node))
         tilt = (float(territory.recording.pitch[self._nearby]) - body.pitch + 180) % 360 - 180
-        return Move(drive, turn, self._nearby, nod=tilt / territory.ticks(0.5))
+        onward = route.onward[node] if route.onward[node] >= 0 else node
+        rise = (territory.floor.centres[onward, 2] - body.height) / territory.ticks(0.1)
+        climb = min(max(rise, -territory.floor.cruise), territory.floor.cruise)
+        return Move(drive, turn, self._nearby, climb, tilt / territory.ticks(0.5))
 
     def _join(self, row: int | None) -> None:
         if row != self._row:

@@ -122,7 +122,7 @@ class Probabilities:
 
     def _count_actions(self, weights: Floats, edge: Ints) -> None:
         action, count = self._codebook.primitive.astype(np.int64), len(self.turn)
-        self.prior: Floats = np.bincount(action, weights, minlength=count) + 1e-3
+        self.prior = np.bincount(action, weights, minlength=count).astype(np.float64) + 1e-3
         self.prior /= self.prior.sum()
         follows = weights[1:] * (self._territory.recording.age[1:] > 0)
         pairs = np.bincount(action[:-1] * count + action[1:], follows, minlength=count**2)

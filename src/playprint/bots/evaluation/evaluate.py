@@ -92,7 +92,7 @@ def evaluate_bots(
     names = sorted({name for match in matches for name in set(match.reference.player)})
     shared = any(set(match.reference.player) & set(match.others.player) for match in matches)
     return BotEvaluation(
-        tested_on=f"{'held-out play of ' * shared}{listing(n or 'the only player' for n in names)}",
+        tested_on=f"{'held-out play of ' * shared}{listing(f'player {n}'.strip() for n in names)}",
         cell=cell,
         scores=by_map.group_by("who", maintain_order=True).agg(pl.col(MEASURES).mean()),
         by_map=by_map,
