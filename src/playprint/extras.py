@@ -6,7 +6,11 @@ from typing import Any
 from playprint.errors import MissingPartError
 
 # By extra: the module that it brings, and the package that holds the module.
-_EXTRAS = {"doom": ("vizdoom", "vizdoom")}
+_EXTRAS = {
+    "doom": ("vizdoom", "vizdoom"),
+    "microrts": ("jpype", "jpype1"),
+    "sc2": ("sc2reader", "sc2reader"),
+}
 
 
 def import_extra(extra: str) -> Any:
