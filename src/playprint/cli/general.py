@@ -25,14 +25,15 @@ def convert(
 ) -> None:
     """Join recordings into one table, with our column names, in any table format.
 
-    Reads tables, Quake II demos (.dm2), Doom demos (.lmp) and Wubble World's .lisp files.
-    A Doom demo holds inputs only: its positions come from the .gst file beside it, or from
-    playing it in its --level.
+    Reads tables, Quake II demos (.dm2), Doom demos (.lmp), StarCraft II replays of one against
+    one (.SC2Replay) and Wubble World's .lisp files. A Doom demo holds inputs only: its positions
+    come from the .gst file beside it, or from playing it in its --level.
 
     \b
     Example:
       playprint convert logs/ --column player=@file --time-unit ms --out tracks.parquet
       playprint convert match.lmp --level match.wad --out tracks.parquet
+      playprint convert final.SC2Replay --out matches.parquet
     """
     from playprint.formats import read_recordings
     from playprint.tables.names import count_of

@@ -11,6 +11,7 @@ from playprint.errors import InputError, warn
 from playprint.files import StrPath
 from playprint.formats.doom.tracks import read_doom
 from playprint.formats.quake2.tracks import read_quake2
+from playprint.formats.starcraft2.matches import read_starcraft2
 from playprint.formats.wubble_world import read_wubble_world
 from playprint.tables import TABLE_SUFFIXES, RoleOptions, Roles, read_frame
 from playprint.tables.names import listing, matches_fluent
@@ -28,6 +29,7 @@ READERS: dict[str, Reader] = {
     ".dm2": read_quake2,
     ".lisp": read_wubble_world,
     ".lmp": read_doom,
+    ".sc2replay": read_starcraft2,
 }
 """By extension, in lower case."""
 
