@@ -14,6 +14,8 @@ BENCHMARKS = (
     "activities",
     "activity_speed",
     "alignment",
+    "bots",
+    "bot_speed",
     "start_up",
 )
 
