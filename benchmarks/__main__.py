@@ -16,6 +16,7 @@ BENCHMARKS = (
     "alignment",
     "bots",
     "bot_speed",
+    "strategy",
     "start_up",
 )
 

@@ -28,10 +28,14 @@ if TYPE_CHECKING:
     from playprint.formats import read_recordings
     from playprint.loading import load
     from playprint.reports.writing import write_report
+    from playprint.strategy.evaluation import StrategyEvaluation, evaluate_strategy
+    from playprint.strategy.match import Match
+    from playprint.strategy.model import StrategyModel
     from playprint.tables import (
         Table,
         read_episodes,
         read_intervals,
+        read_matches,
         read_objects,
         read_queries,
         read_series,
@@ -55,12 +59,15 @@ __all__ = [
     "BotEvaluation",
     "BotModel",
     "InputError",
+    "Match",
     "MissingPartError",
     "ModelFileError",
     "NotFittedError",
     "PlayprintError",
     "PlayprintWarning",
     "Recognition",
+    "StrategyEvaluation",
+    "StrategyModel",
     "Table",
     "TrajectoryEvaluation",
     "TrajectoryModel",
@@ -71,10 +78,12 @@ __all__ = [
     "discover_activities",
     "evaluate_activities",
     "evaluate_bots",
+    "evaluate_strategy",
     "evaluate_trajectories",
     "load",
     "read_episodes",
     "read_intervals",
+    "read_matches",
     "read_objects",
     "read_queries",
     "read_recordings",
@@ -91,12 +100,14 @@ _HOMES = (
     "tables",
     "formats",
     "bots.model",
+    "strategy.model",
     "trajectories.model",
     "activities.watch",
     "activities.model",
     "activities.discovery",
     "activities.evaluation.evaluate",
     "bots.evaluation.evaluate",
+    "strategy.evaluation",
     "trajectories.cut",
     "trajectories.evaluation.evaluate",
     "loading",

@@ -8,9 +8,10 @@ from playprint.errors import ModelFileError
 from playprint.files import StrPath
 from playprint.model import Model
 from playprint.storage.model_file import read_model_file
+from playprint.strategy.model import StrategyModel
 from playprint.trajectories.model import TrajectoryModel
 
-MODELS: tuple[type[Model[Any]], ...] = (TrajectoryModel, ActivityModel, BotModel)
+MODELS: tuple[type[Model[Any]], ...] = (TrajectoryModel, ActivityModel, BotModel, StrategyModel)
 
 
 def load(path: StrPath) -> Any:

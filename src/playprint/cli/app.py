@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 import playprint
-from playprint.cli import activities, bots, demo, general, trajectories
+from playprint.cli import activities, bots, demo, general, strategy, trajectories
 from playprint.cli.running import register
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ register(app, demo.demo, general.convert, general.info, general.report)
 app.add_typer(trajectories.app, name="trajectories")
 app.add_typer(activities.app, name="activities")
 app.add_typer(bots.app, name="bots")
+app.add_typer(strategy.app, name="strategy")
 
 
 def _show_version(asked: bool) -> None:

@@ -28,7 +28,7 @@ def demo(
     """
     from playprint.reports.page import write_page
 
-    chapters = [_trajectories(out, seed), _activities(out, seed), _bots(out, seed)]
+    chapters = [job(out, seed) for job in (_trajectories, _activities, _bots, _strategy)]
     write_page(chapters, out / "report.html", note="All players in this report are simulated.")
     print(f"Wrote the simulated play and the models to {out}")
     print(f"The report is {(out / 'report.html').resolve()}")
@@ -93,4 +93,24 @@ def _bots(out: Path, seed: int) -> "Chapter":
     )
     return evaluation_chapter(
         evaluate_bots(played, tracks, seed=seed), setting=setting, model=model
+    )
+
+
+def _strategy(out: Path, seed: int) -> "Chapter":
+    from playprint.games.microrts import recorded_games
+    from playprint.reports.strategy import evaluation_chapter
+    from playprint.strategy.evaluation import evaluate_strategy
+    from playprint.tables import write_table
+
+    collected, played = recorded_games()
+    write_table(collected, out / "matches.parquet")
+    write_table(played, out / "played.parquet")
+    evaluation = evaluate_strategy(collected, test=played, seed=seed)
+    evaluation.model.save(out / "commander.playprint")
+    setting = (
+        "Recorded games of microRTS against its eight scripted players, who are not named to the "
+        "AI. Time is in ticks."
+    )
+    return evaluation_chapter(
+        replace(evaluation, tested_on="those that it then played"), setting=setting
     )

@@ -42,12 +42,19 @@ def roles(
         list[str] | None, _patterns("Columns or fluents known only in training")
     ] = None,
     categories: Annotated[list[str] | None, _patterns("Numbers that are really names")] = None,
+    units: Annotated[list[str] | None, _patterns("In matches, the counts of units (n_*)")] = None,
+    safety: Annotated[
+        list[str] | None, _patterns("In matches, how safe a side is (safety*)")
+    ] = None,
+    parameters: Annotated[
+        list[str] | None, _patterns("In matches, what makes up a strategy (strategy*)")
+    ] = None,
     decimal: Annotated[
         str | None, Option(metavar="MARK", help='"." or ",", for a file that leaves it in doubt.')
     ] = None,
 ) -> Roles:
     lists = {"features": features, "ignore": ignore, "angles": angles, "hidden": hidden}
-    lists["categories"] = categories
+    lists |= {"categories": categories, "units": units, "safety": safety, "parameters": parameters}
     return {
         "columns": assignments("--column", column) or None,
         "time_unit": time_unit,

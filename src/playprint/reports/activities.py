@@ -13,6 +13,7 @@ from playprint.activities.state import ActivityState
 from playprint.reports import activity_pictures as pictures
 from playprint.reports.activity_figures import findings, score_rows, tested
 from playprint.reports.drawing import BLUE, INK, ORANGE
+from playprint.reports.grids import MOST_NUMBERED, matrix
 from playprint.reports.page import Chapter, Finding, Key, Picture, Section
 
 TITLE = "What players are doing, and why"
@@ -107,7 +108,7 @@ def _confusion(evaluation: ActivityEvaluation) -> Section:
         for _, true, predicted, count in evaluation.confusion.filter(method=method).rows():
             counts[names.index(true), names.index(predicted)] = count
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-        source = pictures.matrix(names, names, shares, ("the true activity", "the answer"))
+        source = matrix(names, names, shares, ("the true activity", "the answer"))
         shown.append(Picture(source, "A confusion matrix", method))
     return Section(
         "What is taken for what",
@@ -115,7 +116,7 @@ def _confusion(evaluation: ActivityEvaluation) -> Section:
         "method, and cave a published one. The calibration error is the mean gap between how sure "
         "a method says it is and how often it is right.",
         shown,
-        columns=2 if len(names) <= pictures.MOST_NUMBERED else 1,
+        columns=2 if len(names) <= MOST_NUMBERED else 1,
         rows=score_rows(evaluation),
     )
 
@@ -200,16 +201,14 @@ def _hidden_relations(evaluation: ActivityEvaluation) -> Section:
             shares[labels.index(true), -1 if signature is None else labels.index(signature)] = (
                 overlap
             )
-    source = pictures.matrix(
-        labels, [*labels, "(any)"], shares, ("the true activity", "the signature")
-    )
+    source = matrix(labels, [*labels, "(any)"], shares, ("the true activity", "the signature"))
     return Section(
         "Hidden relations, by cave",
         "The published method infers the ten heaviest hidden relations of the signature that it "
         "picks. Shown is the share of them that really occur. The last column names the ten "
         "commonest relations whatever the activity, and a signature helps only if it beats that.",
         [Picture(source, "The overlap of inferred and true relations")],
-        columns=2 if len(labels) <= pictures.MOST_NUMBERED else 1,
+        columns=2 if len(labels) <= MOST_NUMBERED else 1,
     )
 
 

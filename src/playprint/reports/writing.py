@@ -10,8 +10,10 @@ from playprint.bots.model import BotModel
 from playprint.errors import InputError
 from playprint.files import StrPath
 from playprint.progress import announce
-from playprint.reports import activities, bots, trajectories
+from playprint.reports import activities, bots, strategy, trajectories
 from playprint.reports.page import Chapter, write_page
+from playprint.strategy.evaluation import StrategyEvaluation
+from playprint.strategy.model import StrategyModel
 from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 from playprint.trajectories.model import TrajectoryModel
 
@@ -20,6 +22,8 @@ _CHAPTERS: dict[type, Callable[[Any], Chapter]] = {
     ActivityEvaluation: activities.evaluation_chapter,
     BotModel: bots.model_chapter,
     BotEvaluation: bots.evaluation_chapter,
+    StrategyModel: strategy.model_chapter,
+    StrategyEvaluation: strategy.evaluation_chapter,
     TrajectoryModel: trajectories.model_chapter,
     TrajectoryEvaluation: trajectories.evaluation_chapter,
 }

@@ -7,6 +7,7 @@ from playprint.tables.objects import join_objects
 from playprint.tables.readers import (
     read_episodes,
     read_intervals,
+    read_matches,
     read_objects,
     read_queries,
     read_series,
@@ -35,6 +36,7 @@ __all__ = [
     "read_episodes",
     "read_frame",
     "read_intervals",
+    "read_matches",
     "read_objects",
     "read_queries",
     "read_series",

@@ -12,6 +12,7 @@ from playprint.tables.collisions import ROW, keep_files_apart
 from playprint.tables.features import as_feature, join_feature
 from playprint.tables.headers import check_patterns, choose_columns
 from playprint.tables.intervals import merge_intervals
+from playprint.tables.matches import as_outcomes, check_sides
 from playprint.tables.names import count_of, listing, matches, matches_fluent
 from playprint.tables.numbers import as_numbers
 from playprint.tables.order import in_order
@@ -28,6 +29,7 @@ from playprint.tables.tracks import drop_spikes
 _LAST_STEPS: dict[str, Callable[[Table, Callable[[int], str]], Table]] = {
     "tracks": drop_spikes,
     "intervals": merge_intervals,
+    "matches": check_sides,
     "queries": one_row_a_query,
 }
 _TOTALS = ("total", "totals", "grand total", "sum")
@@ -39,7 +41,8 @@ def check_sheets(name: str, sheets: list[Sheet], schema: Schema, request: Reques
     chosen = [choose_columns(sheet, request, schema) for sheet in sheets]
     # In intervals, the other patterns pick fluents too.
     by_fluent = "fluent" in schema.columns
-    roles = ["angles", "categories", *([] if by_fluent else ["features", "ignore", "hidden"])]
+    roles = ["angles", "categories", "units", "safety", "parameters"]
+    roles += [] if by_fluent else ["features", "ignore", "hidden"]
     notes = check_patterns(sheets, request, name, *roles)
     if not schema.may_be_empty and not any(sheet.frame.height for sheet in sheets):
         raise InputError(f"{name} has a header but no rows")
@@ -145,7 +148,7 @@ def _joined(
 def _converted(
     column: str, cells: pl.Series, sheet: Sheet, schema: Schema, request: Request
 ) -> pl.Series:
-    if column in TEXT_COLUMNS:
+    if column in TEXT_COLUMNS or column in schema.texts:
         return as_ids(cells, sheet)
     if column not in schema.columns:
         if matches(column, request.roles.categories):
@@ -159,6 +162,8 @@ def _converted(
             empty = count_of(flags.null_count(), "empty cell")
             sheet.note(f"took {empty} of {cells.name} as {str(default).lower()}")
         return flags.fill_null(default)
+    if column == "outcome":
+        return as_outcomes(cells, sheet, request)
     numbers = as_numbers(cells, sheet, request)
     infinite = numbers.is_infinite().fill_null(False)
     return numbers.set(infinite, None) if infinite.any() else numbers

@@ -9,7 +9,7 @@ import polars as pl
 from playprint.errors import InputError
 from playprint.tables.headers import file_stem
 from playprint.tables.names import count_of
-from playprint.tables.schemas import OBJECTS, Schema
+from playprint.tables.schemas import MATCHES, OBJECTS, Schema
 from playprint.tables.sheet import Sheet, shown
 
 ROW = " row"
@@ -28,6 +28,8 @@ def keep_files_apart(
     ends = np.cumsum([sheet.frame.height for sheet in sheets])
     file = pl.Series("file", np.searchsorted(ends, frame[ROW].to_numpy(), side="right"))
     shared = _shared_keys(frame.select(*keys, *schema.times, file), keys, schema.times)
+    if schema is MATCHES:
+        return _games_apart(frame, file, shared, sheets)
     lacking = [key for key in ("episode", "player") if key not in keys]
     if shared.is_empty():
         return frame, []
@@ -54,6 +56,24 @@ def keep_files_apart(
     names = pl.Series(lacking[0], _distinct_names([Path(sheet.name) for sheet in sheets]))
     note = f"{example(shared)}; kept the files apart by taking {lacking[0]} from their names"
     return frame.with_columns(names.gather(file)), [note]
+
+
+def _games_apart(
+    frame: pl.DataFrame, file: pl.Series, shared: pl.DataFrame, sheets: Sequence[Sheet]
+) -> tuple[pl.DataFrame, list[str]]:
+    """One game may have a file for each side, or roll over. Any other id in common is a clash."""
+    games = frame.select("game", "player", file).group_by("game").agg(pl.all().n_unique())
+    crowded = games.filter(pl.col("player") > 2, pl.col("file") > 1)["game"]
+    clashing = pl.concat([crowded, shared.filter("overlaps")["game"]]).unique().sort()
+    if clashing.is_empty():
+        return frame, []
+    names = pl.Series(_distinct_names([Path(sheet.name) for sheet in sheets])).gather(file)
+    apart = pl.when(pl.col("game").is_in(clashing.implode())).then(names + "/" + frame["game"])
+    note = (
+        f"several files hold a game {shown(clashing[0])}; kept "
+        f"{count_of(len(clashing), 'such id')} apart by putting the file's name before it"
+    )
+    return frame.with_columns(game=apart.otherwise("game")), [note]
 
 
 def _shared_keys(frame: pl.DataFrame, keys: list[str], times: tuple[str, ...]) -> pl.DataFrame:

@@ -4,11 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 # Enough names to recognise a table by, in a message of a line or two.
 _MOST_LISTED = 20
 
 
+# Live calls ask for the same few names on every tick.
+@lru_cache(maxsize=4096)
 def standard_name(name: str) -> str:
     """Spell a column name in lower case, with underscores for spaces.
 

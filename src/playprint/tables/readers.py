@@ -69,6 +69,13 @@ def read_episodes(
     return _read(source, schemas.SERIES, Request.of(roles, options), schemas.INTERVALS)
 
 
+def read_matches(
+    source: Source, *, roles: Roles | None = None, **options: Unpack[RoleOptions]
+) -> Table:
+    """Read matches: game, player, t, [map], [outcome], [phase], [strategy], and any features."""
+    return _read(source, schemas.MATCHES, Request.of(roles, options))
+
+
 def _read(
     source: Source,
     schema: schemas.Schema,

@@ -27,6 +27,9 @@ class RoleOptions(TypedDict, total=False):
     angles: str | Sequence[str] | None
     hidden: str | Sequence[str] | None
     categories: str | Sequence[str] | None
+    units: str | Sequence[str] | None
+    safety: str | Sequence[str] | None
+    parameters: str | Sequence[str] | None
     decimal: str | None
 
 
@@ -46,6 +49,9 @@ class Roles:
     angles: tuple[str, ...] = ("yaw*", "pitch*")
     hidden: tuple[str, ...] = ()
     categories: tuple[str, ...] = ()
+    units: tuple[str, ...] = ("n_*",)
+    safety: tuple[str, ...] = ("safety*",)
+    parameters: tuple[str, ...] = ("strategy*",)
     decimal: str | None = None
 
     def __post_init__(self) -> None:

@@ -16,6 +16,8 @@ class Schema:
     may_be_empty: bool = False
     may_be_null: tuple[str, ...] = ()
     """Keys that a row may lack."""
+    texts: tuple[str, ...] = ()
+    """Columns that are text in this kind of table, though they may be numbers in another."""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -66,7 +68,15 @@ SERIES = Schema(
     optional=("label",),
     row_order=("t",),
 )
-SCHEMAS = (STROKES, TRACKS, OBJECTS, QUERIES, INTERVALS, SERIES)
+MATCHES = Schema(
+    kind="matches",
+    keys=("game", "player"),
+    required=("game", "player", "t"),
+    optional=("map", "outcome", "phase", "strategy", "mode"),
+    row_order=("t",),
+    texts=("phase", "strategy", "mode"),
+)
+SCHEMAS = (STROKES, TRACKS, OBJECTS, QUERIES, INTERVALS, SERIES, MATCHES)
 
 # A name has one type in every kind of table. A declared column not listed here holds numbers.
 TEXT_COLUMNS = frozenset({"player", "episode", "stroke", "game", "label", "map", "kind", "fluent"})

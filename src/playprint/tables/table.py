@@ -40,12 +40,12 @@ class Table:
     def angles(self) -> tuple[str, ...]:
         """The numeric features that are angles, in degrees as they were given."""
         numeric = (name for name in self.features if self.frame.schema[name] != pl.String)
-        return tuple(name for name in numeric if self._has_role(name, self.roles.angles))
+        return tuple(name for name in numeric if self.has_role(name, self.roles.angles))
 
     @property
     def hidden(self) -> tuple[str, ...]:
         """The features known in training only. Intervals have a `hidden` column instead."""
-        return tuple(name for name in self.features if self._has_role(name, self.roles.hidden))
+        return tuple(name for name in self.features if self.has_role(name, self.roles.hidden))
 
     @property
     def lasting_roles(self) -> Roles:
@@ -56,7 +56,8 @@ class Table:
         texts = (name for name in self.features if self.frame.schema[name] == pl.String)
         return self.roles.updated(categories=tuple(dict.fromkeys([*self.roles.categories, *texts])))
 
-    def _has_role(self, name: str, patterns: tuple[str, ...]) -> bool:
+    def has_role(self, name: str, patterns: tuple[str, ...]) -> bool:
+        """Say whether a pattern picks a column, by our name for it or by the user's."""
         return matches(name, patterns) or matches(self.roles.columns.get(name, name), patterns)
 
     def filter(self, predicate: pl.Expr | pl.Series | NDArray[np.bool_]) -> Self:

@@ -1,0 +1,1 @@
+"""What kind of opponent is this, and how should the AI answer?"""

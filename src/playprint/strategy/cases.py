@@ -1,0 +1,128 @@
+"""The case base of one map: games, as observations of both sides at once."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+import numpy as np
+
+from playprint.kernels import Bools, Floats, Indices, Ints, Singles
+from playprint.storage.layout import Shape, expect
+
+UNKNOWN = -1
+
+
+@dataclass(frozen=True)
+class Cases:
+    """`t` counts from a game's first observation. A strategy holds from its observation on.
+
+    An outcome, a strategy or a player that was not logged is `UNKNOWN`. A game with one side has
+    an unknown second player, whose state is all 0.
+    """
+
+    games: tuple[str, ...]
+    players: tuple[str, ...]
+    strategies: tuple[str, ...]
+    offsets: Annotated[Ints, Shape("bounds")]
+    player: Annotated[Indices, Shape("games", 2)]
+    outcome: Annotated[Floats, Shape("games", 2)]
+    t: Annotated[Floats, Shape("rows")]
+    states: Annotated[Singles, Shape("rows", 2, "features")]
+    phase: Annotated[Indices, Shape("rows", 2, into="phases")]
+    strategy: Annotated[Indices, Shape("rows", 2)]
+
+    def __len__(self) -> int:
+        return len(self.games)
+
+    @cached_property
+    def game(self) -> Ints:
+        """The game of each row."""
+        return np.repeat(np.arange(len(self)), np.diff(self.offsets))
+
+    @property
+    def firsts(self) -> Ints:
+        return self.offsets[:-1]
+
+    @property
+    def lasts(self) -> Ints:
+        return self.offsets[1:] - 1
+
+    @property
+    def decided(self) -> Bools:
+        """The games whose outcome is known."""
+        return self.outcome[:, 0] >= 0
+
+    @cached_property
+    def played(self) -> tuple[Ints, Ints]:
+        """The game and the side of each case: a side whose strategies and outcome are known."""
+        game, side = np.nonzero((self.strategy[self.firsts] != UNKNOWN) & self.decided[:, None])
+        return game, side
+
+    def rows_at(self, game: Any, t: Any) -> Ints:
+        """The last row of each game at or before a time, or else its first."""
+        span = self._clock[1]
+        rows: Ints = np.searchsorted(self._clock[0], game * span + np.clip(t, 0, span - 1), "right")
+        return rows - 1
+
+    @cached_property
+    def _clock(self) -> tuple[Floats, float]:
+        span = float(np.ceil(self.t.max(initial=0))) + 2
+        return self.game * span + self.t, span
+
+    def some(self, games: Ints) -> Self:
+        lengths = np.diff(self.offsets)[games]
+        offsets = np.r_[0, np.cumsum(lengths)]
+        rows = np.arange(offsets[-1]) + np.repeat(self.firsts[games] - offsets[:-1], lengths)
+        names = tuple(self.games[at] for at in games)
+        by_row = (each[rows] for each in (self.t, self.states, self.phase, self.strategy))
+        per_game = (offsets, self.player[games], self.outcome[games])
+        return type(self)(names, self.players, self.strategies, *per_game, *by_row)
+
+    def joined(self, other: Self) -> Self:
+        """These games, and then the other's. Our own numbers for things stay as they are."""
+        players, player = _merged(self.players, other.players, other.player)
+        strategies, strategy = _merged(self.strategies, other.strategies, other.strategy)
+        return type(self)(
+            self.games + other.games,
+            players,
+            strategies,
+            np.concatenate([self.offsets, other.offsets[1:] + self.offsets[-1]]),
+            np.concatenate([self.player, player]),
+            np.concatenate([self.outcome, other.outcome]),
+            np.concatenate([self.t, other.t]),
+            np.concatenate([self.states, other.states]),
+            np.concatenate([self.phase, other.phase]),
+            np.concatenate([self.strategy, strategy]),
+        )
+
+    def sizes(self) -> dict[str, int]:
+        return {"games": len(self), "bounds": len(self) + 1}
+
+    def check(self) -> None:
+        expect(
+            self.offsets[0] == 0 and self.offsets[-1] == len(self.t), "games that cover the rows"
+        )
+        expect(len(self) and (np.diff(self.offsets) > 0).all(), "rows in each game")
+        expect(
+            not self.t[self.firsts].any() and (np.diff(self._clock[0]) >= 0).all(), "time in order"
+        )
+        for codes, names in ((self.player, self.players), (self.strategy, self.strategies)):
+            expect(
+                ((codes >= UNKNOWN) & (codes < len(names))).all(), "known players and strategies"
+            )
+        known = self.strategy != UNKNOWN
+        expect((known == known[self.firsts][self.game]).all(), "a strategy all through a game")
+        try:
+            expect(
+                all(isinstance(json.loads(each), list) for each in self.strategies), "parameters"
+            )
+        except ValueError:
+            expect(False, "strategies in JSON")
+
+
+def _merged(
+    ours: tuple[str, ...], theirs: tuple[str, ...], codes: Indices
+) -> tuple[tuple[str, ...], Indices]:
+    places = {name: at for at, name in enumerate(dict.fromkeys(ours + theirs))}
+    return tuple(places), np.array([*map(places.get, theirs), UNKNOWN], dtype=np.int32)[codes]

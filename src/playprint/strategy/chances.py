@@ -1,0 +1,227 @@
+"""The chance of winning, at any moment of a game, from that moment and the ones before it.
+
+A logistic regression on how the sides differ, whose weights drift with time, is blended with extra
+trees, which can learn what beats what. The blend is fitted on games that neither has seen, which
+also calibrates it. The two sides' chances add up to 1, and a draw counts as half a win.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, NamedTuple, Self
+
+import numpy as np
+
+from playprint.kernels import Bools, Floats, Ints, Singles, blocks, thread_count
+from playprint.learning.blas import single_threaded_blas
+from playprint.learning.forest import Forest
+from playprint.learning.probabilities import sigmoid
+from playprint.storage.layout import Shape, expect
+from playprint.strategy.cases import Cases
+
+TREES, _KNOTS = 40, 4
+_MOST_ROWS, _MOST_CELLS, _MOST_TREE_ROWS = 60_000, 6_000_000, 20_000
+_TREND_STEPS = 2
+# The penalties on a weight and on its drift, for one game. They were chosen on the later third of
+# the StarCraft II training games. A feature that is mostly 0 is penalised more.
+_SHRINK, _STEADY, _RARITY = 0.4, 0.8, 0.02
+_HELD_OUT, _FEWEST_FOR_TREES = 5, 50
+
+
+class Moments(NamedTuple):
+    """Both sides' states now and a little earlier."""
+
+    t: Floats
+    now: Singles
+    before: Singles
+
+    @classmethod
+    def of(cls, cases: Cases, rows: Ints, step: float) -> Self:
+        earlier = cases.rows_at(cases.game[rows], cases.t[rows] - _TREND_STEPS * step)
+        return cls(cases.t[rows], cases.states[rows], cases.states[earlier])
+
+    def some(self, chosen: Any) -> Self:
+        return type(self)(*(each[chosen] for each in self))
+
+
+@dataclass(frozen=True)
+class Trees:
+    forest: Forest
+    chance: Annotated[Singles, Shape("leaves")]
+
+    @classmethod
+    def fit(cls, moments: Moments, outcome: Floats, games: int, seed: int) -> Self:
+        from sklearn.ensemble import ExtraTreesRegressor
+
+        rows, target = np.concatenate(_views(moments)), np.r_[outcome, 1 - outcome]
+        # A leaf should hold several games, and a game's rows are much alike.
+        leaf = int(np.clip(1.5 * len(outcome) / games, 5, 60))
+        fitted = ExtraTreesRegressor(
+            TREES,
+            min_samples_leaf=leaf,
+            max_features=min(rows.shape[1], 24),
+            random_state=seed % 2**32,
+            n_jobs=thread_count(),
+        ).fit(rows, target)
+        values = [
+            each.tree_.value[each.tree_.children_left < 0, 0, 0] for each in fitted.estimators_
+        ]
+        return cls(Forest.from_sklearn(fitted), np.concatenate(values).astype(np.float32))
+
+    def logits(self, moments: Moments) -> Floats:
+        own, other = (
+            self.chance[self.forest.leaves(v)].mean(axis=1, dtype=float) for v in _views(moments)
+        )
+        chance = np.clip((own + 1 - other) / 2, 0.005, 0.995)
+        logits: Floats = np.log(chance / (1 - chance))
+        return logits
+
+    def sizes(self) -> dict[str, int]:
+        return {"leaves": self.forest.leaf_count}
+
+
+@dataclass(frozen=True)
+class Chances:
+    """`weights` hold for the times in `knots`, and are interpolated between them."""
+
+    scales: Annotated[Singles, Shape("features")]
+    knots: Annotated[Floats, Shape("knots")]
+    weights: Annotated[Floats, Shape(3, "features", "knots")]
+    blend: Annotated[Floats, Shape(2)]
+    trees: Trees | None
+
+    @classmethod
+    def fit(cls, bases: Sequence[Cases], step: float, seed: int) -> Self | None:
+        """None if no game has an outcome."""
+        moments, outcome, game = _sample(bases, step, seed)
+        if not len(game):
+            return None
+        games, present = len(np.unique(game)), (moments.now != 0).sum(axis=(0, 1))
+        scales = (
+            np.sqrt(np.square(moments.now, dtype=float).sum(axis=(0, 1)) / (present + 1)) + 1e-9
+        )
+        knots = np.unique(np.quantile(moments.t, np.linspace(0.02, 0.95, _KNOTS)))
+        weights = np.zeros((3, len(scales), len(knots)))
+        blank = cls(scales.astype(np.float32), knots, weights, np.array([1.0, 0.0]), None)
+        terms, hats = blank._terms(moments), blank._hats(moments.t)
+        dearness = np.tile(1 / (present / (2 * len(game)) + _RARITY), 3)[:, None] / games
+
+        def regress(rows: Bools | slice, start: Floats) -> Floats:
+            return _regress(terms[rows], hats[rows], outcome[rows], dearness, start)
+
+        with single_threaded_blas():
+            if games < _FEWEST_FOR_TREES:
+                return cls(blank.scales, knots, regress(slice(None), weights), blank.blend, None)
+            held = np.unique(game, return_inverse=True)[1] % _HELD_OUT == 0
+            weights = regress(~held, weights)
+            some = np.flatnonzero(~held)[:: -(-int((~held).sum()) // _MOST_TREE_ROWS)]
+            trees = Trees.fit(moments.some(some), outcome[some], games, seed)
+            logits = np.c_[
+                _logits(terms[held], hats[held], weights), trees.logits(moments.some(held))
+            ]
+            blend = _blend(logits, outcome[held], games / _HELD_OUT)
+            weights = regress(slice(None), weights)
+        return cls(blank.scales, knots, weights, blend, trees if blend[1] else None)
+
+    def of(self, cases: Cases, rows: Ints, step: float) -> Floats:
+        """The first side's chance in each of the rows."""
+        found = []
+        for part in blocks(len(rows), 20_000):
+            moments = Moments.of(cases, rows[part], step)
+            logits = self.blend[0] * _logits(
+                self._terms(moments), self._hats(moments.t), self.weights
+            )
+            found.append(
+                logits + self.blend[1] * self.trees.logits(moments) if self.trees else logits
+            )
+        return sigmoid(np.concatenate(found))
+
+    def _terms(self, moments: Moments) -> Singles:
+        """For each feature: the difference, the same as a share, and how that share has moved."""
+
+        def share(states: Singles) -> Any:
+            return (states[:, 0] - states[:, 1]) / (np.abs(states).sum(axis=1) + self.scales / 2)
+
+        now = share(moments.now)
+        apart = np.clip((moments.now[:, 0] - moments.now[:, 1]) / self.scales, -20, 20)
+        return np.hstack([apart, now, now - share(moments.before)])
+
+    def _hats(self, t: Floats) -> Floats:
+        return np.column_stack([np.interp(t, self.knots, peak) for peak in np.eye(len(self.knots))])
+
+    def check(self) -> None:
+        expect(len(self.knots) and (self.scales > 0).all(), "knots, and scales above 0")
+        expect(
+            not self.trees or self.trees.forest.inputs == 1 + 3 * len(self.scales),
+            "the trees' inputs",
+        )
+
+
+def _views(moments: Moments) -> tuple[Singles, Singles]:
+    """What the trees see, from the first side and from the second."""
+    t, first, second = moments.t[:, None].astype(np.float32), moments.now[:, 0], moments.now[:, 1]
+    return np.hstack([t, first, second, first - second]), np.hstack(
+        [t, second, first, second - first]
+    )
+
+
+def _sample(bases: Sequence[Cases], step: float, seed: int) -> tuple[Moments, Floats, Ints]:
+    """Moments of the decided games, with the first side's outcome and a number for each game."""
+    rng, decided = np.random.default_rng(seed), [np.flatnonzero(c.decided[c.game]) for c in bases]
+    share = min(_MOST_ROWS, _MOST_CELLS / bases[0].states.shape[2]) / max(sum(map(len, decided)), 1)
+    parts, before = [], 0
+    for cases, rows in zip(bases, decided, strict=True):
+        rows = rows[rng.random(len(rows)) < share]
+        game = cases.game[rows]
+        parts.append((*Moments.of(cases, rows, step), cases.outcome[game, 0], game + before))
+        before += len(cases)
+    *moments, outcome, game = map(np.concatenate, zip(*parts, strict=True))
+    return Moments(*moments), outcome, game
+
+
+def _logits(terms: Singles, hats: Floats, weights: Floats) -> Floats:
+    logits: Floats = np.einsum(
+        "rf,fk,rk->r",
+        terms,
+        weights.reshape(-1, hats.shape[1]),
+        hats,
+        optimize=["einsum_path", (0, 1), (0, 1)],
+    )
+    return logits
+
+
+def _regress(
+    terms: Singles, hats: Floats, outcome: Floats, dearness: Floats, start: Floats
+) -> Floats:
+    from scipy.optimize import minimize
+
+    knots = hats.shape[1]
+
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        weights = flat.reshape(-1, knots)
+        logits = (terms @ weights.astype(np.float32) * hats).sum(axis=1)
+        pull = (
+            dearness
+            * (_SHRINK * weights + _STEADY * (weights - weights.mean(1, keepdims=True)))
+            / knots
+        )
+        misses = hats * (sigmoid(logits) - outcome)[:, None] / len(outcome)
+        value = np.mean(np.logaddexp(0, logits) - outcome * logits) + np.sum(pull * weights)
+        return float(value), (terms.T @ misses.astype(np.float32) + 2 * pull).ravel()
+
+    found: Floats = minimize(
+        loss, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 60}
+    ).x
+    return found.reshape(start.shape)
+
+
+def _blend(logits: Floats, outcome: Floats, games: float) -> Floats:
+    """The weights of the two logits. With few games they stay near the regression alone."""
+    from scipy.optimize import minimize
+
+    def loss(blend: Floats) -> float:
+        mixed = logits @ blend
+        prior = 3 * ((blend.sum() - 1) ** 2 + blend[1] ** 2 / 3) / games
+        return float(np.mean(np.logaddexp(0, mixed) - outcome * mixed) + prior)
+
+    blend: Floats = minimize(loss, [0.7, 0.3], bounds=[(0, 3)] * 2).x
+    return blend

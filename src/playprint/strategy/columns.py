@@ -1,0 +1,168 @@
+"""What the columns of matches mean to the model."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Self
+
+import numpy as np
+import polars as pl
+
+from playprint.errors import InputError, warn
+from playprint.kernels import Bools, Floats, Singles
+from playprint.storage.layout import Shape, expect
+from playprint.tables import Table
+from playprint.tables.coded import Column
+from playprint.tables.names import listing, standard_name
+
+# Text with more values than this is an id or a note, and says nothing about a side's state.
+MOST_CATEGORIES = 32
+MOST_FEATURES = 1000
+_LARGEST = 1e15
+
+Strategy = str | dict[str, Any]
+"""A name, if the matches had only the column `strategy`, and else the value of each parameter."""
+
+
+@dataclass(frozen=True)
+class Columns:
+    """A side's state is one number a feature; a text feature has one for each of its values.
+
+    `units` and `safety` mark the numbers with those roles. A strategy is held as the JSON list of
+    its `parameters`. `phases` are the names in the column `phase`, in the order of play.
+    """
+
+    features: tuple[Column, ...]
+    parameters: tuple[str, ...]
+    phases: tuple[str, ...]
+    units: Annotated[Bools, Shape("features")]
+    safety: Annotated[Bools, Shape("features")]
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        frame, roles = table.frame, table.roles
+        further = [name for name in table.features if frame[name].count()]
+        named = ["strategy"] if "strategy" in frame and frame["strategy"].count() else []
+        parameters = [*named, *(name for name in further if table.has_role(name, roles.parameters))]
+        found = [Column.of(frame[n]) for n in further if n not in (*parameters, *table.hidden)]
+        if ids := [each.name for each in found if len(each.names) > MOST_CATEGORIES]:
+            warn(f"{table.source}: left out {listing(ids)}, with over {MOST_CATEGORIES} names")
+        features = tuple(each for each in found if each.name not in ids)
+        owners = [each for each in features for _ in each.names or [""]]
+        if not 0 < len(owners) <= MOST_FEATURES:
+            raise InputError(
+                f"{table.source} has {len(owners):,} features, such as counts of units; "
+                f"from 1 to {MOST_FEATURES:,} are needed"
+            )
+        numeric = np.array([each.kind != "text" for each in owners])
+        units, safety = (
+            numeric & [table.has_role(each.name, patterns) for each in owners]
+            for patterns in (roles.units, roles.safety)
+        )
+        phases: tuple[str, ...] = ()
+        if "phase" in frame:
+            age = pl.col("t") - pl.col("t").min().over("game")
+            ages = frame.select("phase", age).drop_nulls().group_by("phase").mean()
+            phases = tuple(ages.sort("t", "phase")["phase"])
+        return cls(
+            features, tuple(parameters), phases, units if units.any() else numeric & ~safety, safety
+        )
+
+    @cached_property
+    def names(self) -> list[str]:
+        """What each number of a state is called."""
+        return [
+            f"{each.name}={value}" if each.names else each.name
+            for each in self.features
+            for value in each.names or [""]
+        ]
+
+    def states(self, table: Table, rows: Any) -> Singles:
+        """The states in some rows. An empty cell keeps the side's last value, or else is 0."""
+        states = np.empty((len(rows), len(self.names)), dtype=np.float32)
+        frame, at = table.frame, 0
+        for column in self.features:
+            cells = frame[column.name]
+            if cells.dtype == pl.String and column.kind != "text":
+                raise InputError(
+                    f"{table.source}: {column.name} is text, but the model knows numbers"
+                )
+            if cells.has_nulls():
+                cells = frame.select(
+                    pl.col(column.name).forward_fill().over(table.keys)
+                ).to_series()
+            numbers = (
+                column.numbers(cells.gather(rows)).fill_null(-1 if column.names else 0).to_numpy()
+            )
+            if column.names:
+                states[:, at : at + len(column.names)] = numbers[:, None] == np.arange(
+                    len(column.names)
+                )
+            else:
+                states[:, at] = np.clip(numbers, -_LARGEST, _LARGEST)
+            at += len(column.names) or 1
+        return states
+
+    def cells(self, states: Singles) -> dict[str, pl.Series]:
+        """The reverse of `states`."""
+        cells, at = {}, 0
+        for column in self.features:
+            part = states[:, at : at + (len(column.names) or 1)]
+            if column.names:
+                codes = np.where(part.any(axis=1), part.argmax(axis=1), len(column.names))
+                cells[column.name] = pl.Series([*column.names, None]).gather(codes)
+            else:
+                cells[column.name] = pl.Series(part[:, 0]).cast(pl.Float64)
+            at += part.shape[1]
+        return cells
+
+    def state(self, side: Mapping[str, Any], last: Floats | None, whose: str) -> Floats:
+        """One side's state, from values under our names. What is empty stays as it `last` was."""
+        numbers: list[float] = []
+        for column in self.features:
+            try:
+                number = column.number(side[column.name])
+            except KeyError:
+                missing = (each.name for each in self.features if each.name not in side)
+                raise InputError(f"{whose} has no {listing(missing)}") from None
+            except (TypeError, ValueError, OverflowError):
+                found = f"{whose}: {column.name} is {side[column.name]!r}"
+                raise InputError(f"{found}, not a number") from None
+            if column.names:
+                numbers += [
+                    number if math.isnan(number) else number == at
+                    for at in range(len(column.names))
+                ]
+            else:
+                numbers.append(number)
+        state = np.array(numbers, dtype=np.float64)
+        known = np.isfinite(state)
+        return np.where(known, np.clip(state, -_LARGEST, _LARGEST), 0.0 if last is None else last)
+
+    def strategy(self, held: str) -> Strategy:
+        values = json.loads(held)
+        if self.parameters == ("strategy",):
+            return str(values[0])
+        return dict(zip(self.parameters, values, strict=True))
+
+    def in_words(self, held: str) -> str:
+        if isinstance(strategy := self.strategy(held), str):
+            return strategy
+        short = {name.removeprefix("strategy").strip("_."): v for name, v in strategy.items()}
+        return ", ".join(f"{name}={value}" if name else str(value) for name, value in short.items())
+
+    def sizes(self) -> dict[str, int]:
+        return {"features": len(self.names)}
+
+    def check(self) -> None:
+        expect(self.features, "a feature")
+
+
+def under_our_names(side: object, mapped: Mapping[str, str], whose: str) -> dict[str, Any]:
+    """`mapped` has the user's names for ours."""
+    if not isinstance(side, Mapping):
+        raise InputError(f"{whose} is {side!r}, not a mapping of features to values")
+    ours = {standard_name(theirs): name for name, theirs in mapped.items()}
+    return {ours.get(key := standard_name(str(name)), key): value for name, value in side.items()}

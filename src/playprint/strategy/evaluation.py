@@ -1,0 +1,219 @@
+"""How well a strategy model foresees the ends of games, and how its modes did in play."""
+
+from dataclasses import dataclass, field
+from typing import Any, Unpack
+
+import numpy as np
+import polars as pl
+
+from playprint.errors import InputError
+from playprint.kernels import Floats
+from playprint.learning.bootstrap import mean_interval
+from playprint.model import Evaluation
+from playprint.strategy.intake import Observations
+from playprint.strategy.match import AI
+from playprint.strategy.model import StrategyModel
+from playprint.strategy.modes import MODES
+from playprint.strategy.paper.fitness import BEST
+from playprint.strategy.paper.index import fitness_at
+from playprint.tables import RoleOptions, Source, Table, read_matches
+
+_HELD_OUT, _CALIBRATION_BINS, _SHARES = 0.25, 10, np.linspace(0, 1, 21)
+_SUREST = 1e-4
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class StrategyEvaluation(Evaluation):
+    """What `evaluate_strategy` found. A game's `mode` is that column of its table, if there is one.
+
+    Attributes:
+        tested_on: Which games were tested, in words.
+        counts: The games that were learned and tested, and the rows that were tested.
+        scores: For playprint, the paper's fitness and a coin: log loss with a 95% interval over
+            games, the share right over all rows and at a game's last, and the calibration error.
+        by_time: playprint's log loss and share right, by how much of the game has passed.
+        calibration: The mean outcome of the rows in each tenth of stated probability.
+        modes: The AI's score in each mode, with a 95% interval.
+        opponents: The same against each opponent: the paper's Table 4.
+        fitness: The median fitness over the share of the game, by mode: the paper's Figure 4.
+        model: The model that was tested.
+    """
+
+    tested_on: str
+    counts: dict[str, int]
+    scores: pl.DataFrame
+    by_time: pl.DataFrame
+    calibration: pl.DataFrame
+    modes: pl.DataFrame
+    opponents: pl.DataFrame
+    fitness: pl.DataFrame
+    model: StrategyModel
+    _rows: pl.DataFrame = field(repr=False)
+
+
+def evaluate_strategy(
+    matches: Source, *, test: Source | None = None, seed: int = 0, **roles: Unpack[RoleOptions]
+) -> StrategyEvaluation:
+    """Fit on the matches and test on `test`, or else on the last quarter of each map's games.
+
+    If the tested games have a column `mode`, as those that `playprint strategy play --matches`
+    writes, the modes are compared too.
+    """
+    table = read_matches(matches, **roles)
+    table.require("outcome", why="it is what is foreseen")
+    if test is None:
+        where = pl.col("map") if "map" in table.frame else pl.lit(0)
+        rank = pl.col("game").rle_id().rank("dense").over(where)
+        late = table.frame.select(
+            rank > (rank.max().over(where) * (1 - _HELD_OUT)).ceil()
+        ).to_series()
+        training, tested, words = (
+            table.filter(~late),
+            table.filter(late),
+            "the last quarter of the games",
+        )
+    else:
+        tested = read_matches(test, roles=table.lasting_roles)
+        training, words = table, tested.source
+        tested.require("outcome", why="it is what is foreseen")
+    tested = tested.filter(pl.col("outcome").is_not_null())
+    if not len(tested):
+        raise InputError(f"{tested.source} has no game with an outcome to test on; four are needed")
+    model = StrategyModel(seed=seed).fit(training)
+    if not model._fitted.chances:
+        raise InputError(f"{table.source} has no game with an outcome to learn from")
+    rows = _rows(model, tested)
+    played = _played(rows)
+    return StrategyEvaluation(
+        tested_on=words,
+        counts={
+            "learned": model.summary()["games"],
+            "tested": rows["game"].n_unique(),
+            "rows": len(rows),
+        },
+        scores=_scores(rows, seed),
+        by_time=_by_time(rows),
+        calibration=_calibration(rows, "win_probability"),
+        modes=with_intervals(played, ["map", "mode"]),
+        opponents=with_intervals(played, ["map", "mode", "opponent"]),
+        fitness=_median_fitness(rows.join(played, on=["game", "player"], how="semi")),
+        model=model,
+        _rows=rows,
+    )
+
+
+def _rows(model: StrategyModel, tested: Table) -> pl.DataFrame:
+    """Each tested row with what was foreseen in it, and the share of its game that had passed."""
+    state, table = model._fitted, model._read(tested, {})
+    seen = Observations.of(table, ())
+    fitness = np.empty((len(seen.t), 2))
+    for _, cases, chosen in seen.by_map(state.columns, state.timing, thin=False):
+        for side in (0, 1):
+            fitness[chosen, side] = fitness_at(cases, state.fitness, np.arange(len(chosen)), side)
+    frame, age = table.frame, pl.col("seconds")
+    given = {name: frame[name] if name in frame else pl.lit(None) for name in ("map", "mode")}
+    chooses = pl.lit(False)
+    for name in (each for each in state.columns.parameters if each in frame):
+        chooses |= frame[name].is_not_null()
+    return (
+        model.predict(table)
+        .with_columns(
+            **{name: cells.cast(pl.String).fill_null("") for name, cells in given.items()},
+            outcome=frame["outcome"],
+            fitness=fitness[seen.of_row, seen.side],
+            seconds=seen.t[seen.of_row],
+            chooses=chooses,
+        )
+        .with_columns(share=(age / age.max().over("game")).fill_nan(1.0))
+    )
+
+
+def _losses(chance: Any, outcome: Any) -> Floats:
+    chance = np.clip(chance, _SUREST, 1 - _SUREST)
+    losses: Floats = -(outcome * np.log(chance) + (1 - outcome) * np.log(1 - chance))
+    return losses
+
+
+def _right(chance: str) -> pl.Expr:
+    """Of the rows of games that somebody won. An even chance is half right."""
+    lead = ((pl.col(chance) - 0.5) * (pl.col("outcome") - 0.5)).round(12).sign()
+    return pl.when(pl.col("outcome") != 0.5).then((lead + 1) / 2)
+
+
+def _scores(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
+    rows = rows.with_columns(paper=(pl.col("fitness") / BEST + 1) / 2, coin=0.5)
+    games, found = rows["game"].rle_id().to_numpy().astype(np.int64), []
+    for name, column in (("playprint", "win_probability"), ("fitness", "paper"), ("coin", "coin")):
+        losses = _losses(rows[column].to_numpy(), rows["outcome"].to_numpy())
+        bins = _calibration(rows, column)
+        error = ((bins["stated"] - bins["outcome"]).abs() * bins["rows"]).sum() / len(rows)
+        right = rows.select(
+            all=_right(column).mean(), last=_right(column).filter(pl.col("share") == 1).mean()
+        )
+        found.append(
+            (name, losses.mean(), *mean_interval(losses, games, 0.95, seed), *right.row(0), error)
+        )
+    names = ("log_loss", "low", "high", "right", "right_at_end", "calibration_error")
+    return pl.DataFrame(
+        found, {"model": pl.String, **dict.fromkeys(names, pl.Float64)}, orient="row"
+    )
+
+
+def _by_time(rows: pl.DataFrame) -> pl.DataFrame:
+    losses = _losses(rows["win_probability"].to_numpy(), rows["outcome"].to_numpy())
+    tenths = rows.with_columns(share=(pl.col("share") * 10).round() / 10, log_loss=losses)
+    return (
+        tenths.group_by("share")
+        .agg(pl.mean("log_loss"), right=_right("win_probability").mean())
+        .sort("share")
+    )
+
+
+def _calibration(rows: pl.DataFrame, chance: str) -> pl.DataFrame:
+    tenth = (pl.col(chance) * _CALIBRATION_BINS).floor().clip(0, _CALIBRATION_BINS - 1).alias("bin")
+    bins = rows.group_by(tenth).agg(
+        pl.mean(chance).alias("stated"), pl.mean("outcome"), rows=pl.len()
+    )
+    return bins.sort("bin").drop("bin")
+
+
+def _played(rows: pl.DataFrame) -> pl.DataFrame:
+    """One row for each side that played in a named mode."""
+    sides = rows.group_by("game", "player", maintain_order=True).agg(
+        pl.col("map", "mode", "outcome").first(), pl.col("chooses").any()
+    )
+    ours = pl.when((pl.col("player") == AI).any().over("game")).then(pl.col("player") == AI)
+    return sides.with_columns(opponent=pl.col("player").reverse().over("game")).filter(
+        ours.otherwise("chooses"), pl.col("mode").is_in(MODES)
+    )
+
+
+def with_intervals(played: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
+    """The games, the score and its 95% interval, for each group of some outcomes."""
+    groups = played.group_by(keys).agg(games=pl.len(), score=pl.mean("outcome")).sort(keys)
+    low, high = _wilson(groups["score"].to_numpy(), groups["games"].to_numpy())
+    return groups.with_columns(low=low, high=high)
+
+
+def _wilson(score: Any, games: Any) -> tuple[Any, Any]:
+    """Wilson's 95% interval. It is a little wide where there are draws, which vary less."""
+    pull = 1.96**2 / games
+    reach = 1.96 * np.sqrt(score * (1 - score) / games + pull / (4 * games))
+    return np.maximum((score + pull / 2 - reach) / (1 + pull), 0), np.minimum(
+        (score + pull / 2 + reach) / (1 + pull), 1
+    )
+
+
+def _median_fitness(rows: pl.DataFrame) -> pl.DataFrame:
+    curves: dict[tuple[str, str], list[Floats]] = {}
+    for game in rows.partition_by("game", "player"):
+        curve = np.interp(_SHARES, game["share"], game["fitness"])
+        curves.setdefault((game["map"][0], game["mode"][0]), []).append(curve)
+    found = [
+        (*key, share, fitness)
+        for key in sorted(curves)
+        for share, fitness in zip(_SHARES, np.median(curves[key], axis=0), strict=True)
+    ]
+    return pl.DataFrame(
+        found, {"map": str, "mode": str, "share": float, "fitness": float}, orient="row"
+    )

@@ -1,0 +1,101 @@
+"""The evaluation function: material and safety, weighted by phase, from -100 to 100."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+import numpy as np
+
+from playprint.kernels import Floats, Ints, Singles, kernel
+from playprint.learning.blas import single_threaded_blas
+from playprint.storage.layout import Shape
+from playprint.strategy.cases import Cases
+from playprint.strategy.columns import Columns
+
+BEST = 100.0
+# TD(lambda), with the lambda of the authors' earlier work on this function.
+_LAMBDA, _RATE, _SWEPT_ROWS, _MOST_SWEEPS = 0.95, 0.3, 1_500_000, 30
+_MOST_ROWS = 200_000
+
+
+@dataclass(frozen=True)
+class Fitness:
+    """`units` and `safety` weigh each feature into the two terms, and `phases` weigh the terms."""
+
+    units: Annotated[Floats, Shape("features")]
+    safety: Annotated[Floats, Shape("features")]
+    phases: Annotated[Floats, Shape("phases", 2)]
+
+    @classmethod
+    def fit(cls, bases: Sequence[Cases], columns: Columns, phases: int, seed: int) -> Self:
+        apart, phase, outcome, offsets = _differences(bases, seed)
+        spreads = (
+            np.sqrt(np.square(apart, dtype=float).sum(axis=0) / ((apart != 0).sum(axis=0) + 1))
+            + 1e-9
+        )
+        units = np.zeros(len(spreads))
+        if len(apart):
+            scaled = np.ascontiguousarray((apart / spreads)[:, columns.units], dtype=np.float32)
+            sweeps = int(np.clip(_SWEPT_ROWS // len(apart), 1, _MOST_SWEEPS))
+            units[columns.units] = temporal_differences(scaled, offsets, outcome, sweeps)
+        blank = cls(units / spreads, columns.safety / spreads, np.zeros((phases, 2)))
+        with single_threaded_blas():
+            terms, won = blank.terms(apart), np.repeat(outcome, np.diff(offsets))
+            weights = [
+                _term_weights(terms[phase == each], won[phase == each]) for each in range(phases)
+            ]
+        return cls(blank.units, blank.safety, np.array(weights))
+
+    def terms(self, apart: Any) -> Floats:
+        """Material and safety, for differences between own and opposing states."""
+        return np.stack(
+            [(apart * each).sum(axis=-1) for each in (self.units, self.safety)], axis=-1
+        )
+
+    def of(self, own: Any, theirs: Any, phase: Any) -> Any:
+        return BEST * np.tanh((self.terms(own - theirs) * self.phases[phase]).sum(axis=-1) / 2)
+
+
+def _differences(bases: Sequence[Cases], seed: int) -> tuple[Singles, Ints, Floats, Ints]:
+    """Of some decided games, in a random order: differences and phases, outcomes, and offsets."""
+    rng, share = np.random.default_rng(seed), _MOST_ROWS / sum(len(cases.t) for cases in bases)
+    games = [
+        (c, g) for c in bases for g in np.flatnonzero(c.decided & (rng.random(len(c)) < share))
+    ]
+    games = [games[at] for at in rng.permutation(len(games))]
+    spans = [(cases, slice(*cases.offsets[game : game + 2])) for cases, game in games]
+    nothing = [(bases[0], slice(0))]
+    apart = np.concatenate([c.states[s, 0] - c.states[s, 1] for c, s in spans or nothing])
+    phase = np.concatenate([c.phase[s, 0] for c, s in spans or nothing]).astype(np.int64)
+    outcome = np.array([cases.outcome[game, 0] for cases, game in games])
+    return apart, phase, outcome, np.cumsum([0, *(s.stop - s.start for _, s in spans)])
+
+
+@kernel
+def temporal_differences(states: Singles, offsets: Ints, outcomes: Floats, sweeps: int) -> Floats:
+    """The weights with which the sigmoid of a state foretells the next state's, and so the end."""
+    weights, games = np.zeros(states.shape[1]), len(outcomes)
+    for turn in range(sweeps * games):
+        game, trace = turn % games, np.zeros(len(weights))
+        first, end = offsets[game], offsets[game + 1]
+        rate = _RATE * (1 - turn / (sweeps * games)) / (end - first)
+        values = np.empty(end - first + 1)
+        for row in range(first, end):
+            values[row - first] = 1 / (1 + np.exp(-np.sum(weights * states[row])))
+        values[-1] = outcomes[game]
+        for row in range(first, end):
+            value, surprise = values[row - first], values[row - first + 1] - values[row - first]
+            for unit in range(len(weights)):
+                trace[unit] = _LAMBDA * trace[unit] + value * (1 - value) * states[row, unit]
+                weights[unit] += rate * surprise * trace[unit]
+    return weights
+
+
+def _term_weights(terms: Floats, outcome: Floats) -> Floats:
+    """Logistic regression, drawn towards material alone. The loss bends by a quarter at most."""
+    usual, prior = np.array([1.0, 0.0]), 20.0
+    weights, bend = usual.copy(), terms.T @ terms / 4 + prior * np.eye(2)
+    for _ in range(40):
+        chance = (1 + np.tanh(terms @ weights / 2)) / 2
+        weights -= np.linalg.solve(bend, terms.T @ (chance - outcome) + prior * (weights - usual))
+    return weights

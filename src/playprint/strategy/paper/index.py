@@ -1,0 +1,102 @@
+"""The paper's offline processing: games indexed by their fitness, and observations in clusters."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+import numpy as np
+
+from playprint.kernels import Floats, Ints, Singles, blocks
+from playprint.learning.kmeans import k_means
+from playprint.storage.layout import Shape, expect
+from playprint.strategy.cases import Cases
+from playprint.strategy.columns import Columns
+from playprint.strategy.paper.fitness import BEST, Fitness
+from playprint.strategy.styles import Styles
+from playprint.strategy.timing import STEPS, Timing
+
+_CLUSTERS, _ROWS_A_CLUSTER, _MOST_CLUSTERED = 32, 100, 20_000
+_LONGEST_INDEX = 2 * STEPS
+
+
+def strategic_features(
+    fitness: Fitness, columns: Columns, own: Any, theirs: Any, phase: Any
+) -> Floats:
+    """The paper's six: material, safety, phase, positions, economy and the count of units.
+
+    Positions and economy are the features whose names begin so, and 0 if there are none.
+    """
+    apart = own - theirs
+    named = ([name.startswith(word) for name in columns.names] for word in ("position", "econom"))
+    sums = [apart[..., each].sum(axis=-1) for each in (*named, columns.units)]
+    return np.concatenate([fitness.terms(apart), np.stack([phase, *sums], axis=-1)], axis=-1)
+
+
+@dataclass(frozen=True)
+class Clusters:
+    """Of observations, by their strategic features in units of `spreads`."""
+
+    spreads: Annotated[Floats, Shape(6)]
+    centres: Annotated[Floats, Shape("clusters", 6)]
+
+    @classmethod
+    def fit(cls, cases: Cases, fitness: Fitness, columns: Columns, seed: int) -> Self:
+        rows, sides = np.nonzero(cases.strategy >= 0)
+        rows, sides = (each[:: -(-len(rows) // _MOST_CLUSTERED) | 1] for each in (rows, sides))
+        points = observed(cases, fitness, columns, rows, sides)
+        spreads = points.std(axis=0) + 1e-9
+        count = int(np.clip(len(points) // _ROWS_A_CLUSTER, 1, _CLUSTERS))
+        return cls(spreads, k_means(points / spreads, count, seed)[0])
+
+    def nearest(self, points: Floats) -> Ints:
+        nearest: Ints = (
+            ((points[:, None] / self.spreads - self.centres) ** 2).sum(axis=2).argmin(axis=1)
+        )
+        return nearest
+
+    def check(self) -> None:
+        expect(len(self.centres) and (self.spreads > 0).all(), "clusters, and spreads above 0")
+
+
+def observed(cases: Cases, fitness: Fitness, columns: Columns, rows: Ints, sides: Any) -> Floats:
+    own, theirs = cases.states[rows, sides], cases.states[rows, 1 - sides]
+    return strategic_features(fitness, columns, own, theirs, cases.phase[rows, sides])
+
+
+def fitness_at(cases: Cases, fitness: Fitness, rows: Any, sides: Any) -> Any:
+    own, theirs = cases.states[rows, sides], cases.states[rows, 1 - sides]
+    return fitness.of(own, theirs, cases.phase[rows, sides])
+
+
+@dataclass(frozen=True)
+class GameIndex:
+    """For each case: its fitness by step, its last step, how it ended, and its opponent's style.
+
+    The final fitness is halfway between that of the last observation and that of the outcome, as
+    a side can be far ahead in a game that ends in a draw.
+    """
+
+    curves: Singles
+    lasts: Ints
+    final: Floats
+    style: Ints
+
+    @classmethod
+    def of(cls, cases: Cases, fitness: Fitness, styles: Styles, timing: Timing) -> Self:
+        game, side = cases.played
+        curves = np.empty((_LONGEST_INDEX, len(game)), dtype=np.float32)
+        times = np.arange(_LONGEST_INDEX)[:, None] * timing.step
+        for part in blocks(len(game), 200):
+            curves[:, part] = fitness_at(
+                cases, fitness, cases.rows_at(game[part], times), side[part]
+            )
+        ends = cases.lasts[game]
+        final = (
+            fitness_at(cases, fitness, ends, side) + BEST * (2 * cases.outcome[game, side] - 1)
+        ) / 2
+        return cls(
+            curves, timing.steps(cases.t[ends]), final, styles.final(cases, timing, game, 1 - side)
+        )
+
+    def joined(self, other: Self) -> Self:
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return type(self)(*(np.concatenate(pair, axis=-1) for pair in pairs))

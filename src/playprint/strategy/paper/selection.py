@@ -1,0 +1,109 @@
+"""The initial strategy, and the selection of another during play."""
+
+import numpy as np
+
+from playprint.kernels import Floats, Ints, Singles, kernel
+from playprint.strategy.cases import Cases
+from playprint.strategy.choice import Choice
+from playprint.strategy.columns import Columns
+from playprint.strategy.paper.fitness import BEST, Fitness
+from playprint.strategy.paper.index import Clusters, GameIndex, observed
+from playprint.strategy.timing import Timing
+
+PRESELECTED, SELECTED = 50, 5
+"""The paper's N and M."""
+# A strategy that was tried in few games is taken to be this many games nearer to the mean.
+_DOUBT = 3
+_PHASE = 2
+
+
+class Selector:
+    """Retrieval from the cases of one map. A `style` narrows it to games against that style."""
+
+    def __init__(
+        self,
+        cases: Cases,
+        index: GameIndex,
+        clusters: Clusters,
+        fitness: Fitness,
+        columns: Columns,
+        timing: Timing,
+    ) -> None:
+        self._cases, self._index, self._clusters = cases, index, clusters
+        self._fitness, self._columns, self._timing = fitness, columns, timing
+        self._game, self._side = cases.played
+
+    def likeliest_style(self, opponent: str | None) -> int:
+        """The commonest opponent model of this player, or else of all."""
+        cases, styles = self._cases, self._index.style
+        if opponent in cases.players:
+            theirs = cases.player[self._game, 1 - self._side] == cases.players.index(opponent)
+            styles = styles[theirs] if theirs.any() else styles
+        return int(np.bincount(styles).argmax())
+
+    def initial(self, goal: float, style: int | None) -> Choice:
+        """The first strategy whose games ended nearest to the goal."""
+        among = self._against(style, np.ones(len(self._game), dtype=np.bool_))
+        rows = self._cases.firsts[self._game[among]]
+        strategy, misses = (
+            self._cases.strategy[rows, self._side[among]],
+            np.abs(self._index.final[among] - goal),
+        )
+        counts = np.bincount(strategy)
+        means = (np.bincount(strategy, misses) + _DOUBT * misses.mean()) / (counts + _DOUBT)
+        best = int(np.where(counts > 0, means, np.inf).argmin())
+        shown = np.flatnonzero(strategy == best)
+        shown = shown[np.argsort(misses[shown], kind="stable")[:SELECTED]]
+        return Choice(best, lambda: (rows[shown], self._side[among][shown]))
+
+    def select(
+        self, curve: Floats, now: Floats, goal: float, style: int | None, rng: np.random.Generator
+    ) -> Choice:
+        """`curve` is this game's fitness at each step so far, and `now` its strategic features."""
+        similar = self._preselect(curve, style, rng)
+        # A case that stood 10 higher than this game does is expected to end 10 lower here.
+        then = self._index.curves[min(len(curve), len(self._index.curves)) - 1, similar]
+        expected = np.clip(self._index.final[similar] + curve[-1] - then, -BEST, BEST)
+        chosen = similar[np.argsort(np.abs(expected - goal), kind="stable")[:SELECTED]]
+        rows, sides = self._most_similar(chosen, now)
+        return Choice(int(self._cases.strategy[rows[0], sides[0]]), lambda: (rows, sides))
+
+    def _against(self, style: int | None, among: np.ndarray) -> Ints:
+        narrowed = among & (self._index.style == style) if style is not None else among
+        return np.flatnonzero(narrowed if narrowed.any() else among)
+
+    def _preselect(self, curve: Floats, style: int | None, rng: np.random.Generator) -> Ints:
+        """The N cases with the least accumulated difference in fitness, nearest first."""
+        lasts = self._index.lasts
+        among = self._against(style, lasts >= min(len(curve) - 1, lasts.max()))
+        # Early on, many games are exactly alike.
+        gaps = accumulated_differences(self._index.curves, curve)[among] + 1e-3 * rng.random(
+            len(among)
+        )
+        nearest = np.argpartition(gaps, min(PRESELECTED, len(gaps)) - 1)[:PRESELECTED]
+        return among[nearest[np.argsort(gaps[nearest])]]
+
+    def _most_similar(self, chosen: Ints, now: Floats) -> tuple[Ints, Ints]:
+        """Each case's most similar observation, the best first, and from our cluster if it can."""
+        cases, games = self._cases, self._game[chosen]
+        lengths = cases.offsets[games + 1] - cases.offsets[games]
+        case = np.repeat(np.arange(len(chosen)), lengths)
+        rows = np.concatenate([np.arange(*cases.offsets[game : game + 2]) for game in games])
+        sides = self._side[chosen][case]
+        points = observed(cases, self._fitness, self._columns, rows, sides)
+        gaps = (np.abs(points - now) / self._clusters.spreads).sum(axis=1)
+        gaps *= 1 + np.abs(points[:, _PHASE] - now[_PHASE])
+        clusters = self._clusters.nearest(np.vstack([now, points]))
+        order = np.lexsort((gaps, clusters[1:] != clusters[0]))
+        best = order[np.sort(np.unique(case[order], return_index=True)[1])]
+        return rows[best], sides[best]
+
+
+@kernel
+def accumulated_differences(curves: Singles, curve: Floats) -> Singles:
+    total = np.zeros(curves.shape[1], dtype=np.float32)
+    for step in range(min(len(curve), len(curves))):
+        own = np.float32(curve[step])
+        for case in range(len(total)):
+            total[case] += abs(curves[step, case] - own)
+    return total
