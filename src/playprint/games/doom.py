@@ -3,8 +3,6 @@
 import cmath
 import contextlib
 import math
-import re
-import struct
 import tempfile
 from pathlib import Path
 from typing import Self
@@ -13,6 +11,8 @@ from playprint.bots.world import Action, State
 from playprint.errors import InputError
 from playprint.extras import import_extra
 from playprint.files import StrPath
+from playprint.formats.doom.wad import read_wad
+from playprint.games.doom_level import DEATHMATCH_START, PLAYER_START, things_in
 from playprint.tables.names import listing
 
 TICS_A_SECOND = 35
@@ -39,7 +39,7 @@ _VARIABLES = {
 
 
 class DoomWorld:
-    """One level of a WAD file in deathmatch mode, with nobody else in it. Close it after use.
+    """One level of a WAD file with nobody else in it. Close it after use.
 
     States are the engine's own x, y, z, yaw, pitch, armor and health. The body moves by inputs
     alone: those that `playprint convert` reads from a demo, or else the ones that come nearest to
@@ -49,16 +49,17 @@ class DoomWorld:
     tick = 1 / TICS_A_SECOND
 
     def __init__(self, wad: StrPath, *, map: str | None = None) -> None:
-        wad, vizdoom = Path(wad).resolve(), import_extra("doom")
+        wad, vizdoom = Path(wad), import_extra("doom")
         self.map = _chosen_map(wad, map)
+        mode = _mode(wad, self.map)
         self._variables = {n: getattr(vizdoom.GameVariable, v) for n, v in _VARIABLES.items()}
         self._place, self._momentum, self._heading = 0j, 0j, 0.0
         self._game = game = vizdoom.DoomGame()
-        game.set_doom_scenario_path(str(wad))
+        game.set_doom_scenario_path(str(wad.resolve()))
         if not self.map.startswith("MAP"):
             game.set_doom_game_path(str(Path(vizdoom.__file__).with_name("freedoom1.wad")))
         game.set_doom_map(self.map.lower())
-        game.add_game_args("-deathmatch -nomonsters")
+        game.add_game_args(f"{mode} -nomonsters")
         game.set_window_visible(False)
         game.set_sound_enabled(False)
         game.set_screen_resolution(vizdoom.ScreenResolution.RES_160X120)
@@ -73,7 +74,7 @@ class DoomWorld:
             raise InputError(f"ViZDoom cannot play {self.map} of {wad}: {error}") from None
 
     def reset(self, seed: int) -> State:
-        """Begin a life at one of the level's deathmatch starts."""
+        """Begin a life at one of the level's deathmatch starts or, if it has none, the player's."""
         self._game.set_seed(seed % 2**31)
         self._game.new_episode()
         self._game.make_action([0.0] * len(_BUTTONS), _FROZEN_TICS)
@@ -118,21 +119,20 @@ class DoomWorld:
 
 def maps_in(wad: StrPath) -> list[str]:
     """The names of the levels in a WAD file."""
-    try:
-        data = Path(wad).read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {wad}: {error.strerror}") from None
-    magic, count, start = struct.unpack("<4sII", data[:12].ljust(12))
-    if magic not in (b"IWAD", b"PWAD") or start + 16 * count > len(data):
-        raise InputError(f"{wad} is not a WAD file, or is cut short")
-    lumps = struct.iter_unpack("<8x8s", data[start : start + 16 * count])
-    names = (name.split(b"\0")[0].decode("latin-1").upper() for (name,) in lumps)
-    return [name for name in names if re.fullmatch(r"MAP\d\d|E\dM\d", name)]
+    return sorted(read_wad(Path(wad)).maps)
+
+
+def _mode(wad: Path, level: str) -> str:
+    things = things_in(wad, level)
+    if not things & {DEATHMATCH_START, PLAYER_START}:
+        raise InputError(f"{wad}: {level} has no place for a player to start")
+    return "-deathmatch" if DEATHMATCH_START in things else ""
 
 
 def _chosen_map(wad: Path, wanted: str | None) -> str:
     # The engine waits for ever on a level that is not there, so this is checked first.
-    names = maps_in(wad)
+    if not (names := maps_in(wad)):
+        raise InputError(f"{wad} holds no level")
     if wanted is None and len(names) == 1:
         return names[0]
     if wanted is None or wanted.upper() not in names:
