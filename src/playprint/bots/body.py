@@ -1,9 +1,9 @@
 """What a bot knows of itself, from the states that the game gives it."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -14,8 +14,10 @@ from playprint.bots.world import State
 from playprint.errors import InputError
 from playprint.tables.names import listing, standard_name
 
-# A step of this many running steps is a respawn or a teleport.
-_LEAP = 6
+# A step of this many cells a tick is a respawn or a teleport. A wait counts as a few ticks at most.
+_LEAP_CELLS, _LEAP_TICKS = 6, 3
+# Squares of a state's numbers are taken, and must be finite too.
+_LARGEST = 1e100
 
 
 @dataclass(slots=True)
@@ -33,7 +35,7 @@ class Body:
     """Time is in the model's ticks, and velocities are by the tick. Unknown conditions are NaN."""
 
     def __init__(self, territory: Territory, per_second: float, names: Mapping[str, str]) -> None:
-        self._territory, self._per_tick = territory, per_second * territory.tick
+        self._territory, self._per_second = territory, per_second
         self._columns, self._pose = territory.columns, territory.columns.pose
         self._ours = {standard_name(theirs): ours for ours, theirs in names.items()}
         self._keys: dict[str, Any] = {}
@@ -45,16 +47,22 @@ class Body:
         self.height = self.heading = self.pitch = self.turning = 0.0
         self.conditions = np.full(len(self._columns.conditions), np.nan)
 
-    def our_name(self, name: Any) -> str:
-        name = standard_name(str(name))
-        return self._ours.get(name, name)
+    def our_names(self, keys: Iterable[Any]) -> dict[str, Any]:
+        """The keys by our names for them. As in a table, a mapped one goes before a namesake."""
+        named = {standard_name(str(key)): key for key in keys}
+        plain = {name: key for name, key in named.items() if name not in self._ours}
+        return plain | {self._ours[name]: key for name, key in named.items() if name in self._ours}
+
+    def tilt_to(self, pitch: float) -> float:
+        """The degrees from the body's pitch to another, the short way round."""
+        return (float(pitch) - self.pitch + 180) % 360 - 180
 
     def sense(self, state: State) -> bool:
         """Take in a state. Returns False, and changes nothing, if no tick has passed yet."""
         time, pose, conditions = self._read(state)
         elapsed = 1.0
         if time is not None and self._time is not None and time >= self._time:
-            elapsed = (time - self._time) / self._per_tick
+            elapsed = (time - self._time) / self._territory.tick
             if elapsed + self._owed < 0.5 or not elapsed:
                 return False
         self._time, self.passed = time, max(round(elapsed + self._owed), 1)
@@ -63,7 +71,8 @@ class Body:
 
         place = complex(pose["x"], pose["y"])
         heading = self._columns.heading(pose.get("yaw", 0.0))
-        self.leapt = abs(place - self.place) > _LEAP * self._territory.floor.cell * min(elapsed, 3)
+        reach = _LEAP_CELLS * self._territory.floor.cell * min(elapsed, _LEAP_TICKS)
+        self.leapt = abs(place - self.place) > reach
         self.velocity = 0j if self.leapt else (place - self.place) / elapsed
         self.turning = 0.0 if self.leapt else short_turn(heading - self.heading) / elapsed
         self.place, self.heading = place, heading
@@ -75,7 +84,7 @@ class Body:
         if not isinstance(state, Mapping):
             raise InputError(f"the state is {state!r}, not a mapping of {listing(self._pose)}")
         if (given := tuple(state)) != self._given:
-            keys = {self.our_name(key): key for key in given}
+            keys = self.our_names(given)
             if missing := [name for name in self._pose if name not in keys]:
                 raise InputError(f"the state has no {listing(missing)}; it has {listing(keys)}")
             self._keys, self._given = keys, given
@@ -87,15 +96,24 @@ class Body:
                 name = column.name
                 conditions.append(column.number(state[keys[name]]) if name in keys else math.nan)
             name = "t"
-            time = state[keys[name]] if name in keys else None
-            time = time.timestamp() if isinstance(time, datetime) else time
-            return None if time is None else _finite(time), pose, conditions
+            return self._seconds(state[keys[name]]) if name in keys else None, pose, conditions
         except (TypeError, ValueError, OverflowError):
             raise InputError(f"the state's {name} is {state[keys[name]]!r}, not a number") from None
 
+    def _seconds(self, time: Any) -> float | None:
+        if time is None:
+            return None
+        if isinstance(time, str) and ":" in time:
+            time = datetime.fromisoformat(time.strip())
+        if isinstance(time, datetime):
+            # Local time would leap when the clocks change.
+            return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
+        if isinstance(time, np.datetime64):
+            return _finite((time - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
+        return _finite(time) / self._per_second
+
 
 def _finite(value: Any) -> float:
-    # Squares of such numbers are taken, and must be finite too.
-    if not abs(number := float(value)) < 1e100:
+    if not abs(number := float(value)) < _LARGEST:
         raise ValueError
     return number

@@ -12,9 +12,14 @@ from playprint.bots.steering import turn_by
 from playprint.bots.territory import Territory
 from playprint.bots.world import Action, State
 from playprint.errors import InputError
+from playprint.kernels import Indices
 
 # A bot that has hardly moved for this long tries its buttons, as a person does at a door.
 _BLOCKED_SECONDS, _PRESS_SECONDS = 0.2, 0.1
+# As shares of a run: slower than the first in spite of a drive above the second is being blocked.
+_HARDLY, _PUSHING = 1 / 8, 1 / 2
+_BUTTON_CELLS = 4
+_NOD_SECONDS = 0.2
 
 
 class Pilot(Protocol):
@@ -46,7 +51,9 @@ class Bot:
         """Set a new goal in any state columns, such as `{"x": 640, "y": 128}`, or none."""
         if goal is not None and not isinstance(goal, Mapping):
             raise InputError(f'the goal is {goal!r}, not a mapping such as {{"x": 640, "y": 128}}')
-        named = {self._body.our_name(name): value for name, value in (goal or {}).items()}
+        named = (
+            {name: goal[key] for name, key in self._body.our_names(goal).items()} if goal else {}
+        )
         self._quest, self._arrived = Quest(self._territory, named) if named else None, False
 
     def act(self, state: State) -> Action:
@@ -64,7 +71,7 @@ class Bot:
         move = self._pilot.move(body, target)
         if quest and not target and quest.is_met(body):
             if view := quest.view(body):
-                nod = view[1] / self._territory.ticks(0.2)
+                nod = view[1] / self._territory.ticks(_NOD_SECONDS)
                 return Move(0j, turn_by(self._territory, body, view[0]), move.row, nod=nod)
             self._quest, self._arrived = None, True
         return move
@@ -93,7 +100,8 @@ class Bot:
         wanted = (complex(move.drive), float(move.turn))
         self._pressed = controls.choose(wanted, body.heading, usual, self._pressed, scales)
         levels: list[int] = self._pressed.tolist()
-        held_up = abs(body.velocity) < territory.floor.cruise / 8 < abs(move.drive) / 4
+        cruise = territory.floor.cruise
+        held_up = abs(body.velocity) < _HARDLY * cruise and abs(move.drive) > _PUSHING * cruise
         self._blocked = self._blocked + 1 if held_up else 0
         if (since := self._blocked - territory.ticks(_BLOCKED_SECONDS)) >= 0:
             press, phase = divmod(since, territory.ticks(_PRESS_SECONDS))
@@ -103,11 +111,13 @@ class Bot:
                 levels[button] = int(self._tried[button])
         return levels
 
-    def _rare_inputs(self) -> Any:
+    def _rare_inputs(self) -> Indices:
         """The inputs of someone near here, where each way to hold the buttons is as likely."""
         territory, body = self._territory, self._body
-        everyone = (0, len(territory.recording))
-        rows = territory.floor.rows_near(body.place, body.height, 4, everyone, self._rng.random())
+        rows = territory.floor.rows_near(
+            body.place, body.height, _BUTTON_CELLS, territory.everyone, self._rng.random()
+        )
         inputs = territory.recording.inputs[rows]
         firsts = np.unique(inputs[:, territory.controls.buttons], axis=0, return_index=True)[1]
-        return inputs[self._rng.choice(firsts)] if territory.controls.buttons else inputs[0]
+        chosen: Indices = inputs[self._rng.choice(firsts) if territory.controls.buttons else 0]
+        return chosen

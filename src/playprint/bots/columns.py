@@ -14,9 +14,14 @@ from playprint.tables import Table
 INPUT_PREFIX = "action_"
 # Keys and sticks keep every value that they have. A mouse is graded into this many.
 MOST_LEVELS = 256
+# Conditions are held in 32 bits, and their differences must fit too.
+LARGEST_CONDITION = 1e30
 # Motion is worked out from the positions, so logged velocities are no part of the state.
 _RATES = ("vx", "vy", "vz", "yaw_rate", "pitch_rate")
 _KINDS = ("number", "whole", "flag", "text")
+# The usual convention for yaw stands unless the other agrees with the course by this factor and
+# this margin more. Below the least agreement, people do not go where they look.
+_CLEARLY, _MARGIN, _LEAST_AGREEMENT = 1.1, 0.02, 0.1
 
 
 @dataclass(frozen=True)
@@ -151,8 +156,8 @@ def _compass(table: Table) -> tuple[float, float]:
         return 1.0, 0.0
     ways = steps[moving] / np.abs(steps[moving])
     along, against = (np.mean(ways * np.exp(-1j * sign * yaw[moving])) for sign in (1, -1))
-    # The usual convention stands unless the other is clearly better.
-    sign, agreement = (-1.0, against) if abs(against) > 1.1 * abs(along) + 0.02 else (1.0, along)
-    if abs(agreement) < 0.1:
+    clockwise = abs(against) > _CLEARLY * abs(along) + _MARGIN
+    sign, agreement = (-1.0, against) if clockwise else (1.0, along)
+    if abs(agreement) < _LEAST_AGREEMENT:
         return 1.0, 0.0
     return sign, 90.0 * round(float(np.angle(agreement, deg=True)) / 90)

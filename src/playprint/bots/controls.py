@@ -15,11 +15,11 @@ import numpy as np
 
 from playprint.bots.columns import Columns, Input
 from playprint.bots.recording import Points, Recording
-from playprint.kernels import Floats, Indices, Ints, kernel
+from playprint.kernels import Bools, Floats, Indices, Ints, kernel
 from playprint.learning.blas import single_threaded_blas
 from playprint.storage.layout import Shape, expect
 
-_MOST_ROWS = 20_000
+_MOST_ROWS, _ENOUGH_ROWS = 20_000, 200
 # An input with more levels than this is a stick or a mouse, whose effect is in proportion.
 _MOST_KEY_LEVELS = 12
 # Inputs steer, or turn, if they account for this share of the changes of motion.
@@ -27,6 +27,15 @@ _EXPLAINED = 0.35
 # Without inputs to go by, the body is taken to need this many seconds to change its course.
 _ASSUMED_COAST = 0.15
 _MOST_INERTIA = 0.98
+# An input with less than this share of the strongest effect is a button.
+_BUTTON_EFFECT = 1 / 8
+# The fit: its rounds, its ridge, and the length given to a mean step, which is about Doom's, so
+# that the ridge shrinks the inputs' effects and leaves the inertia alone.
+_ROUNDS, _RIDGE, _MEAN_STEP = 6, 0.01, 10.0
+# Small terms are shrunk more, so that a level that is seldom pressed stays near the line.
+_OFF_THE_LINE = 0.05
+# A row that misses by twice this quantile of the misses counts half.
+_USUAL_MISS = 0.7
 
 
 @dataclass(frozen=True)
@@ -40,19 +49,23 @@ class Controls:
     effects: Annotated[Floats, Shape("all_levels", 5)]
 
     @classmethod
-    def fit(cls, recording: Recording, columns: Columns, tick: float) -> tuple[Self, Recording]:
+    def fit(
+        cls, recording: Recording, logged: Bools, columns: Columns, tick: float
+    ) -> tuple[Self, Recording]:
         """Also returns the recording with each input in the row that it led on from.
 
-        Some games log an input with the state before it, and others with the state after.
+        Some games log an input with the state before it, and others with the state after. Rows
+        that were not `logged`, but filled in, show nothing of what an input did.
         """
         bounds = np.cumsum([0, *(len(each.levels) for each in columns.inputs)])
-        idle = cls(
-            False, False, math.exp(-tick / _ASSUMED_COAST), bounds, np.zeros((bounds[-1], 5))
-        )
+        inertia, effects = math.exp(-tick / _ASSUMED_COAST), np.zeros((bounds[-1], 5))
+        idle = cls(steers=False, turns=False, inertia=inertia, bounds=bounds, effects=effects)
         everywhere = np.arange(len(recording))
         rows = np.flatnonzero((recording.age > 0) & (recording.last > everywhere))
         if not columns.inputs or not len(rows):
             return idle, recording
+        if len(exact := rows[logged[rows - 1] & logged[rows] & logged[rows + 1]]) >= _ENOUGH_ROWS:
+            rows = exact
         rows = rows[:: -(-len(rows) // _MOST_ROWS)]
         with single_threaded_blas():
             tries = [idle._fitted(recording, columns, rows, lag) for lag in (0, 1)]
@@ -64,30 +77,38 @@ class Controls:
         self, recording: Recording, columns: Columns, rows: Ints, lag: int
     ) -> tuple[Self, float]:
         """The controls if inputs are logged `lag` rows late, and how much they explain."""
-        from scipy.linalg import block_diag
-
         pressed = recording.inputs[rows + lag] + self.bounds[:-1]
-        counts = np.bincount(pressed.ravel(), minlength=self.bounds[-1])
-        basis = block_diag(
-            *(
-                _basis(each, counts[a:b])
-                for each, (a, b) in zip(columns.inputs, self._spans, strict=True)
-            )
-        )
-        terms = sum(basis[levels] for levels in pressed.T)
-        step, velocity = recording.step[rows], recording.velocity[rows]
+        basis = self._joint_basis(columns, pressed)
+        terms = np.asarray(sum(basis[levels] for levels in pressed.T))
+
+        # In this unit, the fit is the same whatever the game measures its world in.
+        unit = (float(np.abs(recording.step[rows]).mean()) or 1.0) / _MEAN_STEP
+        step, velocity = recording.step[rows] / unit, recording.velocity[rows] / unit
         along = terms * np.exp(1j * recording.heading[rows + 1])[:, None] * columns.has_yaw
         weights, left = _robust_fit(np.c_[velocity, along, terms], step)
         steering = _explained(left, _robust_fit(velocity[:, None], step)[1])
-        turn_weights, left = _robust_fit(np.asarray(terms), recording.turn[rows])
-        turning = _explained(left, recording.turn[rows])
+        turn = recording.turn[rows]
+        turn_weights, left = _robust_fit(terms, turn)
+        # On a circuit people always turn one way, which is no input's doing.
+        turning = _explained(left, turn - np.median(turn))
 
         steers, turns = steering > _EXPLAINED, turning > _EXPLAINED
         inertia = float(np.clip(weights[0].real, 0, _MOST_INERTIA)) if steers else self.inertia
-        own, world = (steers * basis @ part / (1 - inertia) for part in np.split(weights[1:], 2))
+        own, world = (
+            steers * basis @ part * unit / (1 - inertia) for part in np.split(weights[1:], 2)
+        )
         effects = np.c_[own.real, own.imag, world.real, world.imag, turns * basis @ turn_weights]
         fitted = replace(self, steers=steers, turns=turns, inertia=inertia, effects=effects)
         return fitted, steering + turning
+
+    def _joint_basis(self, columns: Columns, pressed: Ints) -> Floats:
+        """The terms of all inputs' effects, with a row for each level."""
+        from scipy.linalg import block_diag
+
+        counts = np.bincount(pressed.ravel(), minlength=self.bounds[-1])
+        spans = zip(columns.inputs, self._spans, strict=True)
+        basis: Floats = block_diag(*(_basis(each, counts[a:b]) for each, (a, b) in spans))
+        return basis
 
     @property
     def _spans(self) -> list[tuple[int, int]]:
@@ -120,7 +141,8 @@ class Controls:
         """The inputs that hardly move or turn the body, such as fire, jump or use."""
         reach = np.array([np.ptp(self.effects[a:b], axis=0) for a, b in self._spans]).reshape(-1, 5)
         sizes = np.c_[reach[:, :4].sum(axis=1), reach[:, 4]]
-        return [at for at, size in enumerate(sizes) if (size <= sizes.max(axis=0) / 8).all()]
+        slight = _BUTTON_EFFECT * sizes.max(axis=0, initial=0)
+        return [at for at, size in enumerate(sizes) if (size <= slight).all()]
 
     def choose(
         self,
@@ -149,19 +171,18 @@ def _basis(pressed: Input, counts: Ints) -> Floats:
     if pressed.column.kind == "text":
         return common
     line = levels[:, None] / (np.abs(levels).max() or 1.0)
-    # Small terms are shrunk more, so that a level that is seldom pressed stays near the line.
-    return line if len(levels) > _MOST_KEY_LEVELS else np.c_[line, 0.05 * common]
+    return line if len(levels) > _MOST_KEY_LEVELS else np.c_[line, _OFF_THE_LINE * common]
 
 
 def _robust_fit(terms: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Least squares that gives little weight to the rows where a wall or a blow had a say."""
     trust, floor = np.ones(len(target)), 1e-4 * np.abs(target).mean() + 1e-12
-    for _ in range(6):
+    for _ in range(_ROUNDS):
         weighted = terms.conj().T * trust
-        ridge = 0.01 * np.eye(terms.shape[1])
+        ridge = _RIDGE * np.eye(terms.shape[1])
         weights = np.linalg.lstsq(weighted @ terms + ridge, weighted @ target)[0]
         left = np.abs(target - terms @ weights)
-        trust = 1 / (1 + (left / (2 * np.quantile(left, 0.7) + floor)) ** 2)
+        trust = 1 / (1 + (left / (2 * np.quantile(left, _USUAL_MISS) + floor)) ** 2)
     return weights, left
 
 

@@ -17,6 +17,10 @@ HEIGHT_WEIGHT = 2.0
 # down it, if it lies between two cells that touch, and if it crosses ground that nobody trod.
 _BACKWARDS, _UP_A_DROP, _TOUCHING, _UNTRODDEN = 1.6, 40.0, 2.0, 12.0
 _NEIGHBOURS = 10
+# Cells touch if their middles are this many cells apart, and this many in height.
+_TOUCH_CELLS, _LEVEL_CELLS = 1.25, 0.25
+# A teleport costs as much as a run of this many cells, and a way taken once this share more.
+_TELEPORT_CELLS, _SELDOM = 4, 0.5
 
 
 class Floor:
@@ -79,13 +83,13 @@ class Floor:
     @cached_property
     def graph(self) -> Graph:
         source, target, counts, fell = self.trodden
-        usual = self._ticks(source, target) * (1 + 0.5 / np.sqrt(counts))
+        usual = self._ticks(source, target) * (1 + _SELDOM / np.sqrt(counts))
         backwards = usual * np.where(fell > 0.5, _UP_A_DROP, _BACKWARDS)
         before, after = (self.node[rows] for rows in self.warps)
         parts = [
             (source, target, usual),
             (target, source, backwards),
-            (before, after, np.full(len(before), 4 * self.cell / self.cruise)),
+            (before, after, np.full(len(before), _TELEPORT_CELLS * self.cell / self.cruise)),
             self._side_ways(),
         ]
         return Graph.of(
@@ -105,8 +109,8 @@ class Floor:
         source, target = np.repeat(np.arange(count), near.shape[1] - 1), near[:, 1:].ravel()
         ticks = self._ticks(source, target)
         rise = (self.centres[target, 2] - self.centres[source, 2]) / self.cell
-        touching = (ticks * self.cruise < 1.25 * self.cell) & (np.abs(rise) < 0.25)
-        dearness = np.where(touching, _TOUCHING, np.where(rise > 0.25, _UP_A_DROP, _UNTRODDEN))
+        touching = (ticks * self.cruise < _TOUCH_CELLS * self.cell) & (np.abs(rise) < _LEVEL_CELLS)
+        dearness = np.select([touching, rise > _LEVEL_CELLS], [_TOUCHING, _UP_A_DROP], _UNTRODDEN)
         return source, target, ticks * dearness
 
     def _falling(self) -> Bools:

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 
 from playprint.bots.body import Body
+from playprint.bots.columns import LARGEST_CONDITION
 from playprint.bots.recording import Points, short_turn
 from playprint.bots.territory import Territory
 from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats, Ints
+from playprint.tables.cells import FLAG_WORDS
 from playprint.tables.names import listing
 
 ARRIVAL_CELLS = 0.75
@@ -21,14 +23,25 @@ _FAR_CELLS = 4
 _WAIT_SECONDS = 1.0
 # People needed one thing for another if, this many times or more, they had it without exception.
 _FEWEST_PROOFS = 3
+# Height cannot be steered, so it only has to be right within this many times the reach.
+_HEIGHT_SLACK = 3
+# Events within the first distance are taken to be at one item, and beyond the second at another.
+_ONE_ITEM_CELLS, _OTHER_ITEM_CELLS = 2, 3
+_MOST_SPOTS = 256
+# The recordings hold conditions in 32 bits, where a game's 0.1 is not quite 0.1.
+_PRECISION = 2.0**-23
 
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """Places of which any one will do, and for each the recorded row that is nearest to it."""
+    """Places of which any one will do, and for each the recorded row that is nearest to it.
+
+    Where only the place matters, `passers` are all rows there, whatever their conditions.
+    """
 
     places: Points
     rows: Ints
+    passers: Ints | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +58,9 @@ class _Need:
     gains: Ints
 
     def holds(self, values: Any) -> Any:
-        return (values - self.value) * self.sense >= 0 if self.sense else values == self.value
+        if not self.sense:
+            return values == self.value
+        return (values - self.value) * self.sense >= -_PRECISION * abs(self.value)
 
 
 class Quest:
@@ -71,11 +86,7 @@ class Quest:
             if column.name in goal
         ]
         for need in self._asked:
-            if not len(need.events):
-                name = columns.conditions[need.column].name
-                warn(
-                    f"nobody was seen to bring {name} to {goal[name]}, so the bot cannot go for it"
-                )
+            _warn_if_unseen(territory, need, goal)
         needs = [*self._asked, *self._prerequisites()]
         needs = [need for need in needs if len(need.events)]
         self._needs = sorted(
@@ -97,15 +108,15 @@ class Quest:
                     return self._source(need, body)
         here = (body.place.real, body.place.imag, body.height)
         reach = ARRIVAL_CELLS * self._territory.floor.cell
-        # Height cannot be steered, so it only has to be about right.
-        gaps = ((here[at] - value) / (3 if at == 2 else 1) for at, value in self._axes.items())
+        slack = (1, 1, _HEIGHT_SLACK)
+        gaps = ((here[at] - value) / slack[at] for at, value in self._axes.items())
         self._been_there |= math.hypot(*gaps) <= reach
         return None if self._been_there else self._destination
 
     def view(self, body: Body) -> tuple[float, float] | None:
         """The turn and the nod that are still wanted, if any."""
         turn = 0.0 if self._heading is None else short_turn(self._heading - body.heading)
-        nod = 0.0 if self._pitch is None else (self._pitch - body.pitch + 180) % 360 - 180
+        nod = 0.0 if self._pitch is None else body.tilt_to(self._pitch)
         return (turn, nod) if max(abs(math.degrees(turn)), abs(nod)) > _FACING_DEGREES else None
 
     def is_met(self, body: Body) -> bool:
@@ -120,11 +131,11 @@ class Quest:
         gaps = np.linalg.norm(recording.position[:, axes] - values, axis=1)
         if gaps.min() > _FAR_CELLS * cell:
             warn(f"nobody came within {gaps.min():.4g} of the goal, so it may be out of reach")
-        rows = np.flatnonzero(gaps <= gaps.min() + cell / 2)
-        rows = rows[np.unique(self._territory.floor.node[rows], return_index=True)[1]]
+        passers = np.flatnonzero(gaps <= gaps.min() + cell / 2)
+        rows = passers[np.unique(self._territory.floor.node[passers], return_index=True)[1]]
         position = recording.position[rows]
         position[:, axes] = values
-        return Target(position[:, 0] + 1j * position[:, 1], rows)
+        return Target(position[:, 0] + 1j * position[:, 1], rows, passers)
 
     def _need(self, column: int, value: float) -> _Need:
         territory = self._territory
@@ -158,7 +169,7 @@ class Quest:
         gaps: Floats = np.abs(target.places - body.place) / territory.floor.cell
         self._waiting += body.passed * bool(gaps.min() < 1)
         if self._waiting > territory.ticks(_WAIT_SECONDS):
-            others: Bools = gaps > 3
+            others: Bools = gaps > _OTHER_ITEM_CELLS
             kept = Target(target.places[others], target.rows[others])
             self._pursued = (need, kept if others.any() else self._spots(need.gains))
             self._waiting = 0
@@ -167,19 +178,27 @@ class Quest:
     def _spots(self, events: Ints) -> Target:
         """People touch an item at its rim, so the middle of such events is nearer to the item."""
         recording, floor = self._territory.recording, self._territory.floor
-        rows = events[np.unique(floor.node[events], return_index=True)[1]][:256]
+        rows = events[np.unique(floor.node[events], return_index=True)[1]][:_MOST_SPOTS]
         inside = recording.place[rows] + recording.velocity[rows] / 2
-        near = np.abs(inside[:, None] - inside) < 2 * floor.cell
+        near = np.abs(inside[:, None] - inside) < _ONE_ITEM_CELLS * floor.cell
         return Target((near * inside).sum(axis=1) / near.sum(axis=1), rows)
 
 
+def _warn_if_unseen(territory: Territory, need: _Need, goal: Mapping[str, Any]) -> None:
+    values = territory.recording.conditions[:, need.column]
+    if need.holds(values[need.events]).any() or need.holds(values[territory.starts]).all():
+        return
+    name = territory.columns.conditions[need.column].name
+    result = "it may be out of reach" if len(need.events) else "the bot cannot go for it"
+    warn(f"nobody was seen to bring {name} to {goal[name]}, so {result}")
+
+
 def _number(name: str, value: Any) -> float:
-    flags = {"true": 1.0, "false": 0.0}
     try:
-        number = flags[str(value).lower()] if str(value).lower() in flags else float(value)
+        number = float(value)
     except (TypeError, ValueError, OverflowError):
         number = math.nan
-    if not abs(number) < 1e30:
+    if not abs(number) < LARGEST_CONDITION:
         raise InputError(f"the goal's {name} is {value!r}, not a number")
     return number
 
@@ -187,6 +206,7 @@ def _number(name: str, value: Any) -> float:
 def _condition(territory: Territory, at: int, value: Any) -> float:
     column = territory.columns.conditions[at]
     if column.kind != "text":
+        value = FLAG_WORDS.get(str(value).lower(), value)
         return float(np.float32(_number(column.name, value)))
     if str(value) not in column.names:
         raise InputError(

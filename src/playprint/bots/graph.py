@@ -34,6 +34,11 @@ class Graph:
         first, last = self.bounds[source : source + 2]
         return int(first + np.searchsorted(self.target[first:last], target))
 
+    def edges(self, source: Ints, target: Ints) -> Ints:
+        """The edge for each pair of nodes, or -1 where there is none."""
+        codes, wanted = self.source * self.nodes + self.target, source * self.nodes + target
+        return np.where(np.isin(wanted, codes), np.searchsorted(codes, wanted), -1)
+
     def ways_to(self, ends: Ints, penalties: dict[int, float]) -> tuple[Floats, Ints]:
         """For each node, the cost to the nearest of `ends`, and the next node or a negative one.
 

@@ -3,10 +3,46 @@
 import numpy as np
 import polars as pl
 
-from playprint.bots.columns import Columns
+from playprint.bots.columns import LARGEST_CONDITION, Columns
 from playprint.bots.recording import Points, Recording
 from playprint.bots.sampling import Sampling
+from playprint.errors import warn
 from playprint.kernels import Bools
+from playprint.tables import Table
+from playprint.tables.names import count_of
+from playprint.tables.table import time_steps
+
+# Two leaps are alike if their ends are within this many fast steps.
+_ALIKE_STEPS, _FAST = 3, 0.9
+# A view that keeps within a full turn in radians, and sweeps over this much of it, is in radians.
+_SWEPT_RADIANS = 5.0
+
+
+def on_named_maps(table: Table) -> Table:
+    """Where some rows name their map, there is no telling where the others are."""
+    maps = table.frame.get_column("map", default=None)
+    if maps is None or maps.null_count() in (0, len(table)):
+        return table
+    warn(f"{table.source}: left out {count_of(maps.null_count(), 'row')} whose map is empty")
+    return table.filter(maps.is_not_null())
+
+
+def warn_of_units(table: Table, columns: Columns, tick: float) -> None:
+    """A wrong unit gives a bot that works, but badly, and nothing else would show why."""
+    if tick >= 1 and table.clock.unit == "s" and table.roles.time_unit is None:
+        warn(
+            f"{table.source}: rows are {tick:g} s apart; if t is not in seconds, give --time-unit "
+            "ms or a tick rate, and if it is, --time-unit s"
+        )
+    if (repeats := int((steps := time_steps(table) == 0).sum())) > len(steps) / 2:
+        warn(
+            f"{table.source}: {count_of(repeats, 'row')} repeat the time of the row before, and "
+            "only the last at each time is learned from; log t more finely"
+        )
+    if columns.has_yaw:
+        yaw = table.frame["yaw"].drop_nulls().cast(pl.Float64).to_numpy()
+        if np.abs(yaw).max() < 2.01 * np.pi and np.ptp(yaw) > _SWEPT_RADIANS and (yaw % 1).any():
+            warn(f"{table.source}: yaw looks like radians, but is read as degrees; convert it")
 
 
 def record(sampling: Sampling, columns: Columns, players: tuple[str, ...]) -> Recording:
@@ -17,7 +53,8 @@ def record(sampling: Sampling, columns: Columns, players: tuple[str, ...]) -> Re
     pitch = sampling.between("pitch", angle=True) if columns.has_pitch else nothing
     conditions = np.empty((len(nothing), len(columns.conditions)), dtype=np.float32)
     for at, column in enumerate(columns.conditions):
-        conditions[:, at] = sampling.held(column.numbers(frame[column.name]))
+        values = sampling.held(column.numbers(frame[column.name]))
+        conditions[:, at] = np.clip(values, -LARGEST_CONDITION, LARGEST_CONDITION)
     inputs = np.empty((len(nothing), len(columns.inputs)), dtype=np.int32)
     for at, each in enumerate(columns.inputs):
         inputs[:, at] = each.nearest_levels(
@@ -58,6 +95,6 @@ def _warps(sampling: Sampling, place: Points) -> Bools:
     elif leaps.any():
         source, target = place[begins[leaps] - 1], place[begins[leaps]]
         ends = np.c_[source.real, source.imag, target.real, target.imag]
-        near = 3 * np.quantile(np.abs(np.diff(place)), 0.9)
+        near = _ALIKE_STEPS * np.quantile(np.abs(np.diff(place)), _FAST)
         leaps[leaps] = KDTree(ends).query(ends, k=2)[0][:, 1] <= near
     return np.append(False, leaps)

@@ -1,5 +1,6 @@
 """The bot model: its public face. Input is checked here, and the work is done below."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from numbers import Real
@@ -28,6 +29,7 @@ from playprint.tables.names import listing
 METHODS = ("auto", "bayesian")
 MOST_CLUSTERS = 2000
 MOST_TICKS = 20_000_000
+_ELSEWHERE_CELLS = 20
 
 
 class BotModel(Model[BotState]):
@@ -68,9 +70,10 @@ class BotModel(Model[BotState]):
         table = read_tracks(tracks, **roles)
         announce("Learning the controls")
         state = BotState.of(table)
-        for name in counted("Clustering", list(state.levels)) if self.method == "bayesian" else ():
+        if self.method == "bayesian":
             settings = (self.prototypes, self.primitives, self.seed)
-            state.levels[name].codebook = Codebook.fit(state.territory(name), *settings)
+            for name in counted("Clustering", list(state.levels)):
+                state.levels[name].codebook = Codebook.fit(state.territory(name), *settings)
         self._adopt(state, table.lasting_roles, table.clock)
         self._spawned = 0
         return self
@@ -122,18 +125,25 @@ class BotModel(Model[BotState]):
         state = self._fitted
         name = self._map_of(world, map)
         if player is not None and self._style(player, name) is None:
-            known = listing(
-                state.players[at] for at in np.unique(state.levels[name].recording.player)
+            here = np.unique(state.levels[name].recording.player)
+            warn(
+                f"there is no player {player!r}{f' on {name}' if name else ''}, so the bot plays "
+                f"in everyone's style; the players are {listing(state.players[at] for at in here)}"
             )
-            warn(f"there is no player {player!r}, only {known}; the bot plays in everyone's style")
         tracks = self._play(
-            world or FloorWorld(state.territory(name)),
+            FloorWorld(state.territory(name), self._roles.columns) if world is None else world,
             lambda own: self.spawn(player=player, goal=goal, map=name, seed=own),
             lives,
             seconds,
             seed,
         )
+        if world is not None:
+            self._warn_if_elsewhere(name, tracks)
         tracks = tracks if goal else tracks.drop("arrived")
+        tracks = tracks.with_columns(self._clock.restore(tracks["t"] / self._clock.per_second))
+        # So that the tracks of several runs can be read as one table.
+        run = f"{name}/{seed}/" if name else f"{seed}/"
+        tracks = tracks.with_columns(episode=run + pl.col("episode"))
         names = {"player": "bot" if player is None else f"bot-{player}", "map": name}
         keys = [pl.lit(value).alias(column) for column, value in names.items() if value]
         return tracks.select(keys[0], "episode", "t", *keys[1:], pl.exclude("episode", "t"))
@@ -208,19 +218,36 @@ class BotModel(Model[BotState]):
     def _map_of(self, world: World | None, map: str | None) -> str:
         """A world may say, as `map`, which map it is."""
         state, own = self._fitted, getattr(world, "map", None)
-        if map is None and own is not None:
+        if map is None and isinstance(own, str):
             map = next((name for name in state.levels if name.lower() == own.lower()), own)
         return state.map_named(None if map is None else checked_name(map))
 
+    def _warn_if_elsewhere(self, map: str, tracks: pl.DataFrame) -> None:
+        """A world of the right name, or of none, may still be another map."""
+        floor, body = self._fitted.territory(map).floor, self._body(map)
+        for first in tracks.unique("episode", keep="first").iter_rows(named=True):
+            body.sense({**first, "t": None})
+            if np.abs(floor.places - body.place).min() < _ELSEWHERE_CELLS * floor.cell:
+                return
+        warn("every life began far from where people have been; is this the map that was learned?")
+
+    def _body(self, map: str) -> Body:
+        return Body(self._fitted.territory(map), self._clock.per_second, self._roles.columns)
+
     def _bot(self, map: str, pilot: Pilot, rng: np.random.Generator) -> Bot:
-        territory = self._fitted.territory(map)
-        body = Body(territory, self._clock.per_second, self._roles.columns)
-        return Bot(territory, pilot, body, rng)
+        return Bot(self._fitted.territory(map), pilot, self._body(map), rng)
 
     def _play(
         self, world: World, spawn: Callable[[int], Bot], lives: int, seconds: float, seed: int
     ) -> pl.DataFrame:
         lives = checked_whole("lives", lives, least=1)
+        if not all(hasattr(world, name) for name in ("tick", "reset", "step")):
+            raise InputError(
+                f"{world!r} is not a world, with tick, reset and step; "
+                "wrap a Gymnasium environment in playprint.games.gym.GymWorld"
+            )
+        if not isinstance(world.tick, Real) or not 0 < world.tick < math.inf:
+            raise InputError(f"the world's tick is {world.tick!r}, not a number of seconds above 0")
         if not isinstance(seconds, Real) or not seconds > 0:
             raise InputError(f"seconds is {seconds!r}, not a number above 0")
         if lives * max(seconds / world.tick, 1) > MOST_TICKS:

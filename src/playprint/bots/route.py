@@ -15,8 +15,8 @@ from playprint.kernels import Ints
 class Route:
     """`left` is each node's cost to the target, and `onward` its next node, or below zero.
 
-    `ends` has the node of each of the target's places. `blocked` is the bot's own memory of edges
-    that failed it, which outlasts the route.
+    `ends` are the nodes at the target. `blocked` is the bot's own memory of edges that failed it,
+    which outlasts the route.
     """
 
     def __init__(self, graph: Graph, target: Target, ends: Ints, blocked: dict[int, float]) -> None:

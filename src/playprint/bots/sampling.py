@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import InputError
-from playprint.kernels import Floats, Ints
+from playprint.kernels import Bools, Floats, Ints
 from playprint.tables import Table, track_pieces, unwrap
 from playprint.tables.table import time_steps
 
@@ -59,6 +59,11 @@ class Sampling:
         inside = rows < np.repeat(lasts, lengths)
         shares = np.where(inside, np.maximum(at - clock[rows], 0) / np.maximum(spans, 1e-9), 0.0)
         return cls(offsets, rows, shares, table)
+
+    @property
+    def logged(self) -> Bools:
+        """Which ticks fall on a row of the table."""
+        return self.shares < _ROUNDING / _LONGEST_GAP
 
     def held(self, cells: pl.Series) -> Floats:
         """A column's last known value at each tick."""

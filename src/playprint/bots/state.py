@@ -8,7 +8,7 @@ import numpy as np
 from playprint.bots.bayesian.codebook import Codebook
 from playprint.bots.columns import Columns
 from playprint.bots.controls import Controls
-from playprint.bots.intake import record
+from playprint.bots.intake import on_named_maps, record, warn_of_units
 from playprint.bots.recording import Recording
 from playprint.bots.sampling import Sampling, usual_tick
 from playprint.bots.territory import Territory
@@ -42,12 +42,15 @@ class BotState:
 
     @classmethod
     def of(cls, table: Table) -> Self:
+        table = on_named_maps(table)
         tick, columns = usual_tick(table), Columns.of(table)
         sampling = Sampling.of(table, tick)
         players = tuple(sampling.of_clips("player").unique().sort())
-        controls, recording = Controls.fit(record(sampling, columns, players), columns, tick)
+        recording = record(sampling, columns, players)
         if not recording.step.any():
             raise InputError(f"{table.source}: nobody moves, so there is nothing to learn")
+        warn_of_units(table, columns, tick)
+        controls, recording = Controls.fit(recording, sampling.logged, columns, tick)
         maps = sampling.of_clips("map").to_numpy()
         order = np.argsort(recording.player, kind="stable")
         levels = {m: Level(recording.clips(order[maps[order] == m])) for m in sorted(set(maps))}

@@ -10,6 +10,9 @@ from playprint.bots.floor import Floor
 from playprint.bots.recording import Recording
 from playprint.kernels import Ints
 
+# The quantiles of people's drives and turns that count as full and as brisk.
+_FULL, _BRISK = 0.9, 0.95
+
 
 class Territory:
     """Nothing here is stored: it is worked out again when a model is opened. All bots share it."""
@@ -17,12 +20,13 @@ class Territory:
     def __init__(self, recording: Recording, columns: Columns, controls: Controls, tick: float):
         self.recording, self.columns, self.controls, self.tick = recording, columns, controls, tick
         self.floor = Floor(recording, tick)
+        self.everyone = (0, len(recording))
         self.drive = controls.drives(recording)
         self.climb = recording.changes(recording.position[:, 2])
         self.nod = recording.changes(recording.pitch)
-        self.full_drive = max(float(np.quantile(np.abs(self.drive), 0.9)), self.floor.cruise)
+        self.full_drive = max(float(np.quantile(np.abs(self.drive), _FULL)), self.floor.cruise)
         turns = np.abs(recording.turn[recording.turn != 0])
-        self.brisk_turn = float(np.quantile(turns, 0.95)) if len(turns) else 1e-3
+        self.brisk_turn = float(np.quantile(turns, _BRISK)) if len(turns) else 1e-3
         self.texts = np.array([each.kind == "text" for each in columns.conditions], dtype=np.bool_)
 
     def ticks(self, seconds: float) -> int:

@@ -9,6 +9,7 @@ from playprint.bots.evaluation.evaluate import BotEvaluation, Match
 from playprint.bots.evaluation.motion import Motion
 from playprint.bots.model import BotModel
 from playprint.bots.recording import Points
+from playprint.bots.state import BotState
 from playprint.kernels import Floats, Ints
 from playprint.reports import bot_pictures as pictures
 from playprint.reports.bot_figures import findings, score_rows, tested
@@ -72,29 +73,28 @@ def evaluation_chapter(
 
 
 def _graphs(model: BotModel) -> Section:
-    state, shown = model._fitted, []
-    edges: tuple[Ints, Ints, Floats]
-    for name, level in list(state.levels.items())[:MOST_MAPS]:
-        territory = state.territory(name)
-        if level.codebook:
-            known = Probabilities.of(territory, level.codebook, None)
-            taken = known.weight > 0
-            edges = (known.graph.source[taken], known.graph.target[taken], known.weight[taken])
-            places, nodes = known.places, "prototypes"
-        else:
-            source, target, counts, _ = territory.floor.trodden
-            places, nodes, edges = (
-                territory.floor.places,
-                "cells",
-                (source, target, counts.astype(np.float64)),
-            )
-        picture = pictures.graph(places, *edges, nodes=level.codebook is not None)
-        caption = f"{len(places):,} {nodes} and {len(edges[0]):,} ways between them"
-        shown.append(Picture(picture, "The learned graph", name, caption))
+    state = model._fitted
+    shown = [_graph(state, name) for name in list(state.levels)[:MOST_MAPS]]
     text = (
         "The ways that people took, from above; wider ones more often. Routes to goals follow them."
     )
     return Section("The learned graph", text, shown, columns=2)
+
+
+def _graph(state: BotState, name: str) -> Picture:
+    territory, codebook = state.territory(name), state.levels[name].codebook
+    if codebook:
+        ways = Probabilities.of(territory, codebook, None).ways
+        places, taken = ways.places, ways.weight > 0
+        source, target = ways.graph.source[taken], ways.graph.target[taken]
+        weights = ways.weight[taken]
+    else:
+        source, target, counts, _ = territory.floor.trodden
+        places, weights = territory.floor.places, counts.astype(np.float64)
+    picture = pictures.graph(places, source, target, weights, nodes=codebook is not None)
+    nodes = "prototypes" if codebook else "cells"
+    caption = f"{len(places):,} {nodes} and {len(source):,} ways between them"
+    return Picture(picture, "The learned graph", name, caption)
 
 
 def _heat(name: str, sides: dict[str, tuple[Points, str]], cell: float) -> list[Picture]:

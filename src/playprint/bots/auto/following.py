@@ -33,7 +33,7 @@ class Follower:
             angle += max(-_MOST_ASIDE, min(_MOST_ASIDE, cmath.phase(drive / usual)))
         wanted = angle / (territory.ticks(_HEADING_SECONDS) + 1)
         self._correction += (wanted - self._correction) / territory.ticks(_ONSET_SECONDS)
-        tilt = (float(recording.pitch[row]) - body.pitch + 180) % 360 - 180
+        tilt = body.tilt_to(recording.pitch[row])
         rise = float(recording.position[row, 2]) - body.height
         return Move(
             drive=drive,

@@ -19,21 +19,24 @@ _REVIEW_SECONDS = 0.2
 _SEARCH_CELLS = 3.0
 # In units of mismatch: what the present clip is allowed, the scale of chance, and the price of
 # a clip that is someone else's, or that this bot has followed lately.
-_LOYALTY, _CHANCE, _STRANGER, _REPEAT = (
-    4.0,
-    0.7,
-    8.0,
-    4.0,
-)
-_REMEMBERED_CLIPS = 12
+_LOYALTY, _CHANCE, _STRANGER, _REPEAT = 4.0, 0.7, 8.0, 4.0
+_REMEMBERED_CLIPS, _SAME_MOMENT_ROWS = 12, 2
 # And what it is worth that a clip makes straight for the place that the bot has in mind.
 _WHIM = 6.0
 # On the way to a target, a clip must fit this well, and gain this share of what a run would.
 _FIT, _GAIN, _GAIN_SECONDS = 5.0, 0.55, 0.5
-_AIM_CELLS, _LAST_CELLS = 2.0, 5.0
-_STALL_SECONDS, _PATIENT_SECONDS = 1.3, 4.0
+# What gaining as much as a run is worth, and the most gain that counts.
+_HASTE, _MOST_GAIN = 3, 1.2
+# Steering aims this far along the route, and takes over from the clips this near to the target.
+_AIM_CELLS, _AIM_EDGES, _LAST_CELLS = 2.0, 8, 5.0
+_CLIMB_SECONDS, _NOD_SECONDS = 0.1, 0.5
+# A stalled bot makes its next edges this much dearer or, at the route's end, wanders for a while.
+_STALL_SECONDS, _AVOIDED_EDGES, _AVOID_SECONDS, _WANDER_SECONDS = 1.3, 3, 1.0, 0.5
+# Someone waited if it took them between these times to get as far on as a short run would.
+_WAITED_SECONDS, _PATIENT_SECONDS, _THROUGH_SECONDS, _WAITS_TRIED = 1.0, 4.0, 0.7, 8
 # A free bot that stays within a few cells for this long runs an errand to somewhere else.
 _CONFINED_SECONDS, _CONFINED_CELLS, _ERRAND_SECONDS = 1.5, 2.5, 2.0
+_ERRAND_DRAWS = 4
 
 
 class ClipPilot:
@@ -41,7 +44,7 @@ class ClipPilot:
 
     def __init__(self, territory: Territory, player: int | None, rng: np.random.Generator) -> None:
         self._territory, self._rng, self._follower = territory, rng, Follower(territory)
-        self._everyone = (0, len(territory.recording))
+        self._everyone = territory.everyone
         self._own = self._everyone if player is None else territory.recording.rows_of(player)
         self._row: int | None = None
         self._joined = self._nearby = self._review_at = 0
@@ -72,12 +75,15 @@ class ClipPilot:
         if self._row is not None:
             return self._follower.move(body, self._row)
         assert route
+        return self._steer(body, route, node)
+
+    def _steer(self, body: Body, route: Route, node: int) -> Move:
+        territory, floor = self._territory, self._territory.floor
         drive, turn = head_for(territory, body, self._aim(body, route, node))
-        tilt = (float(territory.recording.pitch[self._nearby]) - body.pitch + 180) % 360 - 180
         onward = route.onward[node] if route.onward[node] >= 0 else node
-        rise = (territory.floor.centres[onward, 2] - body.height) / territory.ticks(0.1)
-        climb = min(max(rise, -territory.floor.cruise), territory.floor.cruise)
-        return Move(drive, turn, self._nearby, climb, tilt / territory.ticks(0.5))
+        rise = (floor.centres[onward, 2] - body.height) / territory.ticks(_CLIMB_SECONDS)
+        nod = body.tilt_to(territory.recording.pitch[self._nearby]) / territory.ticks(_NOD_SECONDS)
+        return Move(drive, turn, self._nearby, min(max(rise, -floor.cruise), floor.cruise), nod)
 
     def _join(self, row: int | None) -> None:
         if row != self._row:
@@ -98,7 +104,7 @@ class ClipPilot:
         if abs(body.place - self._anchor) > _CONFINED_CELLS * territory.floor.cell or body.leapt:
             self._anchor, self._anchored_at = body.place, body.now
         if body.now - self._anchored_at > territory.ticks(_CONFINED_SECONDS):
-            rows = self._rng.integers(*self._everyone, size=4)
+            rows = self._rng.integers(*self._everyone, size=_ERRAND_DRAWS)
             row = rows[[np.abs(territory.recording.place[rows] - body.place).argmax()]]
             self._errand = Target(territory.recording.place[row], row)
             self._anchored_at = body.now + territory.ticks(_STALL_SECONDS)
@@ -119,12 +125,13 @@ class ClipPilot:
         costs += _STRANGER * ((rows < self._own[0]) | (rows >= self._own[1]))
         costs -= _CHANCE * self._rng.gumbel(size=len(rows))
         if self._followed:
-            spans = np.array(self._followed)
-            repeats = (rows >= spans[:, :1] - 2) & (rows <= spans[:, 1:] + 2)
+            spans = np.add(self._followed, (-_SAME_MOMENT_ROWS, _SAME_MOMENT_ROWS))
+            repeats = (rows >= spans[:, :1]) & (rows <= spans[:, 1:])
             costs += _REPEAT * repeats.sum(axis=0)
         if self._row is not None:
             # Stepping back within the clip would go round in circles.
-            costs[:-1] += _REPEAT * ((rows[:-1] >= self._joined - 2) & (rows[:-1] < self._row))
+            behind = (rows >= self._joined - _SAME_MOMENT_ROWS) & (rows < self._row)
+            costs += _REPEAT * behind
             costs[-1] -= _LOYALTY
         return rows, costs
 
@@ -142,9 +149,9 @@ class ClipPilot:
                 route.stalled = 0
                 return row
             self._tried_patience = False
-            route.avoid(node, 3, territory.ticks(1.0))
+            route.avoid(node, _AVOIDED_EDGES, territory.ticks(_AVOID_SECONDS))
             if route.onward[node] < 0:
-                self._patient_until = body.now + territory.ticks(0.5)
+                self._patient_until = body.now + territory.ticks(_WANDER_SECONDS)
                 return int(rows[costs.argmin()])
         if not _LAST_CELLS * floor.cell / floor.cruise < route.left[node] < math.inf:
             return None
@@ -152,20 +159,21 @@ class ClipPilot:
         later = route.left[floor.node[territory.recording.ahead(rows, ticks)]]
         with np.errstate(invalid="ignore"):
             now = np.minimum(route.left[floor.node[rows]], route.left[node])
-            gain = np.minimum((now - later) / ticks, 1.2)
-        costs = np.where((gain >= _GAIN) & (costs <= _FIT), costs - 3 * gain, np.inf)
+            gain = np.minimum((now - later) / ticks, _MOST_GAIN)
+        costs = np.where((gain >= _GAIN) & (costs <= _FIT), costs - _HASTE * gain, np.inf)
         return int(rows[costs.argmin()]) if costs.min() < math.inf else None
 
     def _patient_clip(self, body: Body, route: Route, node: int, rows: Ints) -> int | None:
         """Someone who got on from here after a wait, as by a lift or a door, to follow."""
         territory = self._territory
         recording, floor = territory.recording, territory.floor
-        waits = np.linspace(0, territory.ticks(_PATIENT_SECONDS), 9)[1:].astype(np.int64)
+        longest = territory.ticks(_PATIENT_SECONDS)
+        waits = np.linspace(0, longest, _WAITS_TRIED + 1)[1:].astype(np.int64)
         later = route.left[floor.node[[recording.ahead(rows, int(wait)) for wait in waits]]]
-        through = later < route.left[node] - territory.ticks(0.7)
+        through = later < route.left[node] - territory.ticks(_THROUGH_SECONDS)
         took = waits[through.argmax(axis=0)]
         near = np.abs(recording.position[rows, 2] - body.height) < floor.cell
-        slow = near & through.any(axis=0) & (took > territory.ticks(1.0))
+        slow = near & through.any(axis=0) & (took > territory.ticks(_WAITED_SECONDS))
         if not slow.any():
             return None
         gaps = np.abs(recording.place[rows] - body.place) / floor.cell
@@ -177,7 +185,7 @@ class ClipPilot:
         """A place a little way along the route. Before a teleport, it is just past the entrance."""
         floor = self._territory.floor
         reach = _AIM_CELLS * floor.cell
-        for _ in range(8):
+        for _ in range(_AIM_EDGES):
             if (onward := route.onward[node]) < 0:
                 return route.end_near(body.place)
             if (entrance := floor.entrances.get((node, int(onward)))) is not None:

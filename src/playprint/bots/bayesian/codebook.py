@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 
 from playprint.bots.bayesian.neural_gas import nearest_prototypes, neural_gas
+from playprint.bots.floor import HEIGHT_WEIGHT
 from playprint.bots.territory import Territory
 from playprint.kernels import Bools, Floats, Indices, Ints
 from playprint.storage.layout import Shape, expect
@@ -20,6 +21,10 @@ UNIT_CELLS = 12
 _MOST_CLUSTERED = 30_000
 # Turns are compared finely up to a brisk one over this, and on a log scale beyond.
 _TURN_GRAIN = 4
+# Among the movements: what a full drive counts, and a climb as a share of that.
+_SPEED_WEIGHT, _CLIMB_SHARE = 2, 1 / 4
+# Below this share of a run, a row is idle.
+_IDLE = 1 / 8
 
 
 @dataclass
@@ -58,9 +63,9 @@ class Codebook:
 
 
 def as_states(territory: Territory, position: Floats, conditions: Any) -> Floats:
-    """Points of the state space. Height counts double, as it parts floors."""
+    """Points of the state space. Height counts for more, as it parts floors."""
     scales = np.where(territory.texts, 1.0, territory.recording.spreads)
-    place = position * (1.0, 1.0, 2.0) / (UNIT_CELLS * territory.floor.cell)
+    place = position * (1.0, 1.0, HEIGHT_WEIGHT) / (UNIT_CELLS * territory.floor.cell)
     return np.concatenate([place, conditions / scales], axis=-1)
 
 
@@ -70,7 +75,7 @@ def exact_dimensions(territory: Territory) -> Bools:
 
 def is_moving(territory: Territory) -> Bools:
     """Idle rows are not learned from: through P(a | previous a), standing would feed on itself."""
-    moving = np.abs(territory.recording.step) > territory.floor.cruise / 8
+    moving = np.abs(territory.recording.step) > territory.floor.cruise * _IDLE
     return moving if moving.any() else ~moving
 
 
@@ -79,8 +84,8 @@ def movements(territory: Territory) -> Floats:
     recording = territory.recording
     drive = territory.drive * np.exp(-1j * (recording.heading + recording.turn))
     turns = np.c_[recording.turn, np.radians(territory.nod)] / territory.brisk_turn
-    speeds = np.c_[drive.real, drive.imag, territory.climb / 4] / territory.full_drive
-    return np.hstack([np.arcsinh(_TURN_GRAIN * turns), 2 * speeds])
+    speeds = np.c_[drive.real, drive.imag, territory.climb * _CLIMB_SHARE] / territory.full_drive
+    return np.hstack([np.arcsinh(_TURN_GRAIN * turns), _SPEED_WEIGHT * speeds])
 
 
 def _primitives(movements: Floats, moving: Ints, count: int, seed: int) -> tuple[Ints, Indices]:

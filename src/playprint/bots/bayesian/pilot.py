@@ -1,7 +1,5 @@
 """The Bayesian choice of a sub-goal, and of the action that leads to it."""
 
-import math
-
 import numpy as np
 
 from playprint.bots.bayesian.codebook import Codebook, as_states, exact_dimensions
@@ -20,8 +18,12 @@ _AIM_CELLS = 3.0
 # roaming and when bound for a goal; and how many observations it is worth.
 _SHARPNESS, _SHARPNESS_TO_GOAL, _PRIOR_WORTH = 3.5, 10, 30
 # How much facing the sub-goal counts, beside moving towards it.
-_FACING = 0.2
-_STALL_SECONDS, _BLOCKED_SECONDS = 1.5, 0.25
+_FACING, _FACING_SECONDS = 0.2, 0.2
+_NOD_SECONDS = 1.0
+# A bot is stuck after this long without progress, or this long below a share of a run.
+_STALL_SECONDS, _BLOCKED_SECONDS, _SLOW = 1.5, 0.25, 0.2
+# It then makes the edge this much dearer, and for a moment heads where someone nearby went.
+_AVOID_SECONDS, _ESCAPE_SECONDS, _ESCAPE_CELLS = 1.0, 0.3, 1
 # A first-order count is worth this share of a second-order one.
 _FIRST_ORDER = 0.03
 # The weight of going straight back, and the share of a run below which a course counts for less.
@@ -39,6 +41,7 @@ class BayesianPilot:
     ) -> None:
         self._territory, self._codebook, self._choice, self._rng = territory, codebook, choice, rng
         self._known = Probabilities.of(territory, codebook, player)
+        self._ways = self._known.ways
         self._exact = exact_dimensions(territory)
         self._plan: list[int] = []
         self._state, self._came_by = -1, -1
@@ -50,15 +53,22 @@ class BayesianPilot:
         self._escape, self._escape_until = 0j, 0
 
     def state_of(self, body: Body) -> int:
+        """The nearest prototype. On a route, it is the nearest of those that lead there.
+
+        Otherwise a bot would be lost if it held what nobody held on their way to that place.
+        """
         position = np.array([body.place.real, body.place.imag, body.height])
         point = as_states(self._territory, position, body.conditions)
-        return int(distances(point, self._codebook.prototypes, self._exact).argmin())
+        gaps = distances(point, self._codebook.prototypes, self._exact)
+        if self._route:
+            gaps[np.isinf(self._route.left)] = np.inf
+        return int(gaps.argmin())
 
     def move(self, body: Body, target: Target | None) -> Move:
         self._keep_planned(body, target)
-        posterior = self._forward_model(body) * self._given_place
-        if self._action is not None:
-            posterior *= self._known.given_previous[self._action] / self._known.prior
+        posterior = self._known.posterior(
+            self._forward_model(body), self._given_place, self._action
+        )
         return self.perform(body, self._pick(posterior))
 
     def perform(self, body: Body, action: int) -> Move:
@@ -66,8 +76,8 @@ class BayesianPilot:
         row, turn = int(self._codebook.primitives[action]), float(self._known.turn[action])
         drive = complex(self._known.drive[action] * np.exp(1j * (body.heading + turn)))
         # Nods that are drawn at random would add up, so the view is drawn back to the usual.
-        tilt = (float(territory.recording.pitch[row]) - body.pitch + 180) % 360 - 180
-        nod = territory.nod[row] + tilt / territory.ticks(1.0)
+        tilt = body.tilt_to(territory.recording.pitch[row])
+        nod = territory.nod[row] + tilt / territory.ticks(_NOD_SECONDS)
         return Move(drive, turn, row, territory.climb[row], nod)
 
     def _pick(self, weights: Floats) -> int:
@@ -81,54 +91,46 @@ class BayesianPilot:
         known, way = self._known, self._aim(body) - body.place
         courses = known.courses(body.heading, body.velocity)
         full = self._territory.floor.cruise * self._territory.ticks(HORIZON_SECONDS)
-        towards = (courses * np.exp(-1j * np.angle(way))).real / np.maximum(
-            np.abs(courses), _DAWDLE * full
-        )
+        lengths = np.maximum(np.abs(courses), _DAWDLE * full)
+        towards = (courses * np.exp(-1j * np.angle(way))).real / lengths
         if self._territory.columns.has_yaw:
-            facing = np.cos(body.heading + known.turn * self._territory.ticks(0.2) - np.angle(way))
-            towards += _FACING * (facing - 1)
+            headings = body.heading + known.turn * self._territory.ticks(_FACING_SECONDS)
+            towards += _FACING * (np.cos(headings - np.angle(way)) - 1)
         sharpness = _SHARPNESS_TO_GOAL if self._route else _SHARPNESS
         likelihood: Floats = np.exp(sharpness * (towards - towards.max()))
         if self._plan and body.now >= self._escape_until:
-            ways = direction_of(courses)
-            led = known.outcomes[self._plan[0], ways] + _PRIOR_WORTH / 2
-            likelihood *= led / (known.trials[self._state, ways] + _PRIOR_WORTH)
+            directions = direction_of(courses)
+            led = known.outcomes[self._plan[0], directions] + _PRIOR_WORTH / 2
+            likelihood *= led / (known.trials[self._state, directions] + _PRIOR_WORTH)
         return likelihood
 
     def _aim(self, body: Body) -> complex:
         """The first gate of the plan that is not just at hand, or else the goal itself."""
         if body.now < self._escape_until:
             return self._escape
-        known, reach = self._known, _AIM_CELLS * self._territory.floor.cell
+        ways, reach = self._ways, _AIM_CELLS * self._territory.floor.cell
         aim = body.place + body.velocity
         for edge in self._plan:
-            aim = complex(known.gate[edge])
-            if abs(aim - body.place) > reach or self._must_touch(edge):
+            aim = complex(ways.gate[edge])
+            if abs(aim - body.place) > reach or ways.must_touch[edge]:
                 return aim
-        return (
-            self._route.end_near(body.place)
-            if self._route and len(self._plan) < _PLANNED_EDGES
-            else aim
-        )
-
-    def _must_touch(self, edge: int) -> bool:
-        graph, prototypes = self._known.graph, self._codebook.prototypes
-        change = prototypes[graph.target[edge], 3:] - prototypes[graph.source[edge], 3:]
-        return bool(self._known.is_warp[edge] or (np.abs(change) >= 0.5).any())
+        if self._route and len(self._plan) < _PLANNED_EDGES:
+            return self._route.end_near(body.place)
+        return aim
 
     def _keep_planned(self, body: Body, target: Target | None) -> None:
-        territory, graph, state = self._territory, self._known.graph, self.state_of(body)
+        territory, graph = self._territory, self._ways.graph
         stale = target is not (self._route and self._route.target)
         if stale:
             self._route = self._route_to(target) if target else None
+        state = self.state_of(body)
         if self._route:
             self._route.note(state, body)
-        self._slow = self._slow + 1 if abs(body.velocity) < territory.floor.cruise / 5 else 0
-        stalled = self._route.stalled if self._route else body.now - self._since
-        if stalled > territory.ticks(_STALL_SECONDS) or self._slow > territory.ticks(
-            _BLOCKED_SECONDS
-        ):
-            self._get_free(body, state, stalled > territory.ticks(_STALL_SECONDS))
+        self._slow = self._slow + 1 if abs(body.velocity) < _SLOW * territory.floor.cruise else 0
+        waited = self._route.stalled if self._route else body.now - self._since
+        stalled = waited > territory.ticks(_STALL_SECONDS)
+        if stalled or self._slow > territory.ticks(_BLOCKED_SECONDS):
+            self._get_free(body, state, stalled)
             stale = True
         if stale or state != self._state:
             reached = graph.target[self._plan].tolist()
@@ -141,23 +143,24 @@ class BayesianPilot:
             self._extend_plan()
 
     def _route_to(self, target: Target) -> Route:
-        ends = self._codebook.prototype[target.rows].astype(np.int64)
-        return Route(self._known.graph, target, ends, self._blocked)
+        rows = target.rows if target.passers is None else target.passers
+        ends = self._codebook.prototype[rows].astype(np.int64)
+        return Route(self._ways.graph, target, ends, self._blocked)
 
     def _edge_between(self, source: int, target: int) -> int:
         if source < 0:
             return -1
         edges = self._edges_of(source)
-        return next(iter(edges[self._known.graph.target[edges] == target].tolist()), -1)
+        return next(iter(edges[self._ways.graph.target[edges] == target].tolist()), -1)
 
     def _edges_of(self, state: int) -> Ints:
-        return np.arange(*self._known.graph.bounds[state : state + 2])
+        return np.arange(*self._ways.graph.bounds[state : state + 2])
 
     def _extend_plan(self) -> None:
-        graph, route = self._known.graph, self._route
+        graph, route = self._ways.graph, self._route
         while len(self._plan) < _PLANNED_EDGES:
             state = int(graph.target[self._plan[-1]]) if self._plan else self._state
-            if route and route.left[state] < math.inf:
+            if route:
                 if route.onward[state] < 0:
                     break
                 self._plan.append(graph.edge(state, int(route.onward[state])))
@@ -172,12 +175,12 @@ class BayesianPilot:
 
     def _transitions(self, edges: Ints) -> Floats:
         """P(sub-goal | state), given also the state before where people came that way."""
-        known, last = self._known, self._plan[-1] if self._plan else self._came_by
-        after = known.after.get(last, {})
+        ways, last = self._ways, self._plan[-1] if self._plan else self._came_by
+        after = ways.after.get(last, {})
         weights: Floats = np.array([after.get(edge, 0.0) for edge in edges.tolist()])
-        weights += _FIRST_ORDER * known.weight[edges] + 1e-6
+        weights += _FIRST_ORDER * ways.weight[edges] + 1e-6
         if last >= 0:
-            weights[known.graph.target[edges] == known.graph.source[last]] *= _TURNING_BACK
+            weights[ways.graph.target[edges] == ways.graph.source[last]] *= _TURNING_BACK
         weights /= [1 + self._blocked.get(edge, 0.0) for edge in edges.tolist()]
         return weights
 
@@ -185,11 +188,12 @@ class BayesianPilot:
         """Think less of the edge that failed, and make for a trodden place nearby first."""
         territory = self._territory
         if self._route and stalled:
-            self._route.avoid(state, 1, territory.ticks(1.0))
+            self._route.avoid(state, 1, territory.ticks(_AVOID_SECONDS))
         elif self._plan and not self._route:
             self._blocked[self._plan[0]] = self._blocked.get(self._plan[0], 0.0) + 1
-        recording, everyone = territory.recording, (0, len(territory.recording))
-        rows = territory.floor.rows_near(body.place, body.height, 1, everyone, self._rng.random())
-        row = self._rng.choice(recording.ahead(rows, territory.ticks(0.3)))
-        self._escape, self._slow = complex(recording.place[row]), 0
-        self._escape_until = body.now + territory.ticks(0.3)
+        recording, ticks = territory.recording, territory.ticks(_ESCAPE_SECONDS)
+        rows = territory.floor.rows_near(
+            body.place, body.height, _ESCAPE_CELLS, territory.everyone, self._rng.random()
+        )
+        self._escape = complex(recording.place[self._rng.choice(recording.ahead(rows, ticks))])
+        self._escape_until, self._slow = body.now + ticks, 0

@@ -24,6 +24,8 @@ from playprint.tables.names import listing
 
 MEASURES = ("occupancy_ratio", "standing_still", "speed_ratio", "turn_change_ratio", "auc")
 _MOST_COMPARED = 12
+# Logs whose rates differ by this factor are taken to tell time in different units.
+_OTHER_UNIT = 100
 
 
 class Match(NamedTuple):
@@ -80,10 +82,14 @@ def evaluate_bots(
         if each is not None
     ]
     tick, tables = usual_tick(humans), [humans, *others]
+    for table in others:
+        _check_clock(table, humans, tick)
     has_view = all(_has_view(table) for table in tables)
     motions = [Motion.of(Sampling.of(table, tick), tick, has_view=has_view) for table in tables]
     cell = float(cell or motions[0].natural_cell())
     people, bots, *held = (each[each.speed < TOO_FAST * cell] for each in motions)
+    if len(people) < len(motions[0]) / 2:
+        raise InputError(f"cell is {cell:g}, which people cross at once; give a wider one")
     matches = _matches(bots, people, held[0] if held else None, tables)
     rows = [
         row for match in counted("Comparing", matches) for row in _scores(match, cell, tick, seed)
@@ -100,6 +106,14 @@ def evaluate_bots(
         _matches=matches,
         _tick=tick,
     )
+
+
+def _check_clock(table: Table, humans: Table, tick: float) -> None:
+    if not 1 / _OTHER_UNIT < (own := usual_tick(table)) / tick < _OTHER_UNIT:
+        raise InputError(
+            f"the rows of {table.source} are {own:g} s apart, and those of {humans.source} "
+            f"{tick:g} s; give t in the same unit in both"
+        )
 
 
 def _has_view(table: Table) -> bool:
@@ -124,20 +138,21 @@ def _matches(bots: Motion, people: Motion, held: Motion | None, tables: list[Tab
     matches = []
     for name in sorted(common):
         here = people[people.map == name]
-        if held is not None:
-            reference, others = held[held.map == name], here
-        else:
-            players = sorted(set(here.player), key=lambda player: (len(player), player))
-            last = (
-                here.player == players[-1]
-                if len(players) > 1
-                else np.arange(len(here)) >= len(here) * 2 // 3
-            )
-            reference, others = here[last], here[~last]
+        reference, others = _hold_out(here) if held is None else (held[held.map == name], here)
         if not len(others):
             raise InputError(f"{tables[0].source} has too little play to hold some of it out")
         matches.append(Match(name, bots[bots.map == name], reference, others))
     return matches
+
+
+def _hold_out(people: Motion) -> tuple[Motion, Motion]:
+    """The last player, or the last third of a lone player's play; and the rest."""
+    players = sorted(set(people.player), key=lambda player: (len(player), player))
+    if len(players) > 1:
+        held = people.player == players[-1]
+    else:
+        held = np.arange(len(people)) >= len(people) * 2 // 3
+    return people[held], people[~held]
 
 
 def _scores(match: Match, cell: float, tick: float, seed: int) -> list[dict[str, Any]]:
