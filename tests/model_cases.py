@@ -8,6 +8,7 @@ import playthings
 import polars as pl
 
 import playprint as pp
+from playprint.games.maze_arena import simulate
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,27 @@ def _activities(model):
     ]
 
 
+@cache
+def _tracks(size):
+    return {"tracks": simulate("courtyard", players=2, lives=2, seconds=12 * size)}
+
+
+def _bots(model):
+    """What was learned, and only then play, which a later release may do better."""
+    state = model._fitted
+    recording, codebook = state.levels["courtyard"].recording, state.levels["courtyard"].codebook
+    learned = {"x": recording.position[:, 0], "heading": recording.heading}
+    learned |= {"input": recording.inputs[:, 0], "condition": recording.conditions[:, 0]}
+    if codebook:
+        learned |= {"prototype": codebook.prototype, "primitive": codebook.primitive}
+    effects = pl.DataFrame(state.controls.effects, ["forward", "left", "x", "y", "turn"])
+    return [
+        effects.with_columns(inertia=state.controls.inertia).gather_every(5),
+        pl.DataFrame(learned).gather_every(5),
+        model.run(player="p02", lives=1, seconds=1),
+    ]
+
+
 CASES = [
     Case(pp.TrajectoryModel, method, _strokes, _paths)
     for method in ("auto", "clusters", "neighbours")
@@ -83,3 +105,4 @@ CASES += [
         (_series, "-series", (("hidden", "mood"),)),
     )
 ]
+CASES += [Case(pp.BotModel, method, _tracks, _bots) for method in ("auto", "bayesian")]

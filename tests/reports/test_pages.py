@@ -1,5 +1,6 @@
 import polars as pl
 import pytest
+from bot_cases import laps
 from playthings import arcs, objects_of, routines
 
 import playprint as pp
@@ -18,11 +19,23 @@ def subjects():
         pl.col("fluent").replace({"a": NAMES[3], "b": NAMES[4], "c": "<i>rock</i>"}),
     )
     activities = pp.evaluate_activities(episodes, folds=2)
-    return {"evaluation": evaluation, "model": evaluation.model, "activities": activities}
+    tracks = pl.concat(
+        laps(name, count=1, radius=200 + 20 * at).with_columns(map=pl.lit(map))
+        for map, names in (("<i>rock</i>", NAMES[:3]), (NAMES[4], NAMES[3:]))
+        for at, name in enumerate(names)
+    )
+    bot = pp.BotModel().fit(tracks)
+    played = pl.concat(bot.run(map=map, lives=1, seconds=5) for map in bot.maps)
+    return {
+        "evaluation": evaluation,
+        "model": evaluation.model,
+        "activities": activities,
+        "bots": pp.evaluate_bots(played, tracks),
+    }
 
 
 @pytest.mark.parametrize("width", [1200, 390])
-@pytest.mark.parametrize("subject", ["evaluation", "model", "activities"])
+@pytest.mark.parametrize("subject", ["evaluation", "model", "activities", "bots"])
 def test_a_report_stands_alone_and_shows_names_as_text(browser, subjects, subject, width, tmp_path):
     pp.write_report(subjects[subject], tmp_path / "report.html")
     page, fetched, logged = browser.new_page(viewport={"width": width, "height": 800}), [], []
@@ -37,6 +50,16 @@ def test_a_report_stands_alone_and_shows_names_as_text(browser, subjects, subjec
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     text = page.inner_text("body")
     assert all(name in text for name in [*NAMES, "<i>rock</i>"])
+    page.close()
+
+
+def test_the_replay_of_bots_moves(browser, subjects, tmp_path):
+    pp.write_report(subjects["bots"], tmp_path / "report.html")
+    page = browser.new_page()
+    page.goto((tmp_path / "report.html").as_uri())
+    replay = page.get_by_alt_text("An animated replay").first
+    first = replay.screenshot()
+    assert any(replay.screenshot() != first for _ in range(50))
     page.close()
 
 
