@@ -10,6 +10,7 @@ import polars as pl
 from playprint.kernels import Floats, Indices
 from playprint.storage.layout import Shape, expect
 from playprint.tables import Table
+from playprint.tables.coded import Column
 
 INPUT_PREFIX = "action_"
 # Keys and sticks keep every value that they have. A mouse is graded into this many.
@@ -18,51 +19,9 @@ MOST_LEVELS = 256
 LARGEST_CONDITION = 1e30
 # Motion is worked out from the positions, so logged velocities are no part of the state.
 _RATES = ("vx", "vy", "vz", "yaw_rate", "pitch_rate")
-_KINDS = ("number", "whole", "flag", "text")
 # The usual convention for yaw stands unless the other agrees with the course by this factor and
 # this margin more. Below the least agreement, people do not go where they look.
 _CLEARLY, _MARGIN, _LEAST_AGREEMENT = 1.1, 0.02, 0.1
-
-
-@dataclass(frozen=True)
-class Column:
-    """A column whose values are held as numbers. Text is held as its place in `names`."""
-
-    name: str
-    kind: str
-    names: tuple[str, ...]
-
-    @classmethod
-    def of(cls, cells: pl.Series) -> Self:
-        if cells.dtype == pl.String:
-            return cls(cells.name, "text", tuple(cells.drop_nulls().unique().sort()))
-        if cells.dtype == pl.Boolean:
-            return cls(cells.name, "flag", ())
-        return cls(cells.name, "whole" if (cells == cells.round()).all() else "number", ())
-
-    def numbers(self, cells: pl.Series) -> pl.Series:
-        if self.kind == "text":
-            return cells.cast(pl.Enum(self.names)).to_physical().cast(pl.Float64)
-        return cells.cast(pl.Float64)
-
-    def number(self, value: Any) -> float:
-        """One value as a number: NaN if it is missing, and -1 for text that was never seen."""
-        if value is None:
-            return math.nan
-        if self.kind == "text":
-            return self.names.index(str(value)) if str(value) in self.names else -1.0
-        return float(value)
-
-    def value(self, number: float) -> Any:
-        """The reverse of `number`."""
-        if self.kind == "text":
-            return self.names[min(max(int(number), 0), len(self.names) - 1)]
-        if self.kind == "flag":
-            return bool(number)
-        return round(number) if self.kind == "whole" else float(number)
-
-    def check(self) -> None:
-        expect(self.kind in _KINDS and (self.kind != "text" or self.names), "a kind of column")
 
 
 @dataclass(frozen=True)

@@ -126,12 +126,16 @@ class Quest:
         return all(need.holds(body.conditions[need.column]) for need in self._asked)
 
     def _place(self) -> Target:
-        recording, cell = self._territory.recording, self._territory.floor.cell
-        axes, values = list(self._axes), list(self._axes.values())
-        gaps = np.linalg.norm(recording.position[:, axes] - values, axis=1)
+        recording, floor = self._territory.recording, self._territory.floor
+        axes, values, cell = list(self._axes), list(self._axes.values()), floor.cell
+        # The nearest rows are in the nearest few cells, which spares a search of them all.
+        gaps = np.linalg.norm(floor.centres[:, axes] - values, axis=1)
+        near = np.flatnonzero(gaps <= gaps.min() + 2 * cell)
+        near = np.sort(np.concatenate([floor.rows[slice(*floor.bounds[n : n + 2])] for n in near]))
+        gaps = np.linalg.norm(recording.position[near][:, axes] - values, axis=1)
         if gaps.min() > _FAR_CELLS * cell:
             warn(f"nobody came within {gaps.min():.4g} of the goal, so it may be out of reach")
-        passers = np.flatnonzero(gaps <= gaps.min() + cell / 2)
+        passers = near[gaps <= gaps.min() + cell / 2]
         rows = passers[np.unique(self._territory.floor.node[passers], return_index=True)[1]]
         position = recording.position[rows]
         position[:, axes] = values

@@ -12,6 +12,9 @@ from playprint.kernels import Ints
 
 # The quantiles of people's drives and turns that count as full and as brisk.
 _FULL, _BRISK = 0.9, 0.95
+# A map has a finish if this share of lives, and at least this many, end within so many cells.
+_FINISHING, _FEWEST_FINISHES, _FINISH_CELLS = 0.6, 3, 5
+_MOST_ENDS = 500
 
 
 class Territory:
@@ -36,6 +39,19 @@ class Territory:
     def starts(self) -> Ints:
         """The rows at which lives began."""
         return self.recording.offsets[:-1][~self.recording.warped]
+
+    @cached_property
+    def finish(self) -> Ints:
+        """The last rows of lives, if most lives end at one place, as in a race. Otherwise none."""
+        recording = self.recording
+        ends = recording.offsets[1:][~np.append(recording.warped[1:], False)] - 1
+        ends = ends[:: len(ends) // _MOST_ENDS + 1]
+        near = (
+            np.abs(recording.place[ends, None] - recording.place[ends])
+            < _FINISH_CELLS * self.floor.cell
+        )
+        together = near[near.sum(axis=1).argmax()]
+        return ends[together & (together.sum() >= max(_FINISHING * len(ends), _FEWEST_FINISHES))]
 
     @cached_property
     def events(self) -> list[Ints]:

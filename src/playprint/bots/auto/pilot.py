@@ -10,6 +10,7 @@ from playprint.bots.auto.matching import mismatch
 from playprint.bots.auto.whim import Whim
 from playprint.bots.body import Body, Move
 from playprint.bots.goals import Target
+from playprint.bots.race import Race
 from playprint.bots.route import Route
 from playprint.bots.steering import head_for
 from playprint.bots.territory import Territory
@@ -43,7 +44,7 @@ class ClipPilot:
     """`player` is the one whose style to keep to, if any."""
 
     def __init__(self, territory: Territory, player: int | None, rng: np.random.Generator) -> None:
-        self._territory, self._rng, self._follower = territory, rng, Follower(territory)
+        self._territory, self._rng, self._follower = territory, rng, Follower(territory, rng)
         self._everyone = territory.everyone
         self._own = self._everyone if player is None else territory.recording.rows_of(player)
         self._row: int | None = None
@@ -55,6 +56,7 @@ class ClipPilot:
         self._errand: Target | None = None
         self._errand_until = 0
         self._whim = Whim(territory, self._own, self._blocked, rng)
+        self._race = Race(territory)
         self._anchor, self._anchored_at = 0j, 0
 
     def move(self, body: Body, target: Target | None) -> Move:
@@ -73,7 +75,9 @@ class ClipPilot:
             self._review_at = body.now + territory.ticks(_REVIEW_SECONDS)
             self._join(self._clip_towards(body, route, node) if route else self._any_clip(body))
         if self._row is not None:
-            return self._follower.move(body, self._row)
+            return self._follower.move(
+                body, self._row, roaming=not (route or self._race.target(body))
+            )
         assert route
         return self._steer(body, route, node)
 
@@ -137,7 +141,10 @@ class ClipPilot:
 
     def _any_clip(self, body: Body) -> int:
         rows, costs = self._candidates(body)
-        return int(rows[(costs - _WHIM * self._whim.gains(body, self._nearby, rows)).argmin()])
+        # In a race, every clip leads to the finish anyway.
+        if not self._race.target(body):
+            costs -= _WHIM * self._whim.gains(body, self._nearby, rows)
+        return int(rows[costs.argmin()])
 
     def _clip_towards(self, body: Body, route: Route, node: int) -> int | None:
         territory = self._territory

@@ -13,6 +13,8 @@ from playprint.bots.territory import Territory
 from playprint.kernels import Floats, Ints
 
 _LONGEST_SECONDS, _THERE_SECONDS, _FORESIGHT_SECONDS = 8.0, 0.6, 3.0
+# A few people's haunts are not everyone's, so busy cells are drawn less often than they were used.
+_DRAWS, _EVENING = 8, 0.6
 
 
 class Whim:
@@ -35,7 +37,9 @@ class Whim:
         node = territory.floor.node
         there = territory.ticks(_THERE_SECONDS)
         if self._left is None or body.now > self._until or self._left[node[here]] < there:
-            row = self._rng.integers(*self._among, size=1)
+            drawn = self._rng.integers(*self._among, size=_DRAWS)
+            weights = territory.floor.visits[node[drawn]] ** -_EVENING
+            row = self._rng.choice(drawn, size=1, p=weights / weights.sum())
             target = Target(territory.recording.place[row], row)
             self._left = np.minimum(Route.over(territory.floor, target, self._blocked).left, 1e9)
             self._until = body.now + territory.ticks(_LONGEST_SECONDS)

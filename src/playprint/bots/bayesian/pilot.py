@@ -7,6 +7,7 @@ from playprint.bots.bayesian.neural_gas import distances
 from playprint.bots.bayesian.probabilities import HORIZON_SECONDS, Probabilities, direction_of
 from playprint.bots.body import Body, Move
 from playprint.bots.goals import Target
+from playprint.bots.race import Race
 from playprint.bots.route import Route
 from playprint.bots.territory import Territory
 from playprint.kernels import Floats, Ints
@@ -17,6 +18,8 @@ _AIM_CELLS = 3.0
 # The geometric prior of the forward model: how sharply it favours a course at the sub-goal, when
 # roaming and when bound for a goal; and how many observations it is worth.
 _SHARPNESS, _SHARPNESS_TO_GOAL, _PRIOR_WORTH = 3.5, 10, 30
+# The maximum is nearly always the previous action again, unless the sub-goal counts for more.
+_SHARPER_FOR_MAXIMUM = 3
 # How much facing the sub-goal counts, beside moving towards it.
 _FACING, _FACING_SECONDS = 0.2, 0.2
 _NOD_SECONDS = 1.0
@@ -43,6 +46,7 @@ class BayesianPilot:
         self._known = Probabilities.of(territory, codebook, player)
         self._ways = self._known.ways
         self._exact = exact_dimensions(territory)
+        self._race = Race(territory)
         self._plan: list[int] = []
         self._state, self._came_by = -1, -1
         self._action: int | None = None
@@ -65,7 +69,7 @@ class BayesianPilot:
         return int(gaps.argmin())
 
     def move(self, body: Body, target: Target | None) -> Move:
-        self._keep_planned(body, target)
+        self._keep_planned(body, target or self._race.target(body))
         posterior = self._known.posterior(
             self._forward_model(body), self._given_place, self._action
         )
@@ -97,6 +101,7 @@ class BayesianPilot:
             headings = body.heading + known.turn * self._territory.ticks(_FACING_SECONDS)
             towards += _FACING * (np.cos(headings - np.angle(way)) - 1)
         sharpness = _SHARPNESS_TO_GOAL if self._route else _SHARPNESS
+        sharpness *= _SHARPER_FOR_MAXIMUM if self._choice == "map" else 1
         likelihood: Floats = np.exp(sharpness * (towards - towards.max()))
         if self._plan and body.now >= self._escape_until:
             directions = direction_of(courses)
