@@ -62,9 +62,11 @@ def _games_apart(
     frame: pl.DataFrame, file: pl.Series, shared: pl.DataFrame, sheets: Sequence[Sheet]
 ) -> tuple[pl.DataFrame, list[str]]:
     """One game may have a file for each side, or roll over. Any other id in common is a clash."""
-    games = frame.select("game", "player", file).group_by("game").agg(pl.all().n_unique())
-    crowded = games.filter(pl.col("player") > 2, pl.col("file") > 1)["game"]
-    clashing = pl.concat([crowded, shared.filter("overlaps")["game"]]).unique().sort()
+    maps = pl.col("map") if "map" in frame else pl.lit(None, pl.String).alias("map")
+    games = frame.select("game", "player", maps, file).group_by("game")
+    counts = games.agg(pl.all().drop_nulls().n_unique()).filter(pl.col("file") > 1)
+    crowded = counts.filter((pl.col("player") > 2) | (pl.col("map") > 1))["game"]
+    clashing = pl.concat([crowded, shared.filter(~pl.col("continues"))["game"]]).unique().sort()
     if clashing.is_empty():
         return frame, []
     names = pl.Series(_distinct_names([Path(sheet.name) for sheet in sheets])).gather(file)

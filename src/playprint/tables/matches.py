@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from playprint.errors import InputError
@@ -11,7 +12,7 @@ from playprint.tables.names import count_of, listing
 from playprint.tables.numbers import as_numbers
 from playprint.tables.roles import Request
 from playprint.tables.sheet import Sheet, shown
-from playprint.tables.table import Table
+from playprint.tables.table import Table, rows_at
 
 _WORDS = {
     **dict.fromkeys(("win", "won", "victory", "true", "yes"), "1"),
@@ -35,34 +36,53 @@ def as_outcomes(cells: pl.Series, sheet: Sheet, request: Request) -> pl.Series:
 
 
 def check_sides(table: Table, place: Callable[[int], str]) -> Table:
-    """Refuse a third side. Give every row its side's outcome, which is the last one logged."""
-    frame = table.frame
-    outcome = (
-        pl.col("outcome").drop_nulls().last() if "outcome" in frame else pl.lit(None, pl.Float64)
-    )
-    sides = frame.group_by("game", "player", maintain_order=True).agg(
-        pl.first(ROW), outcome=outcome
-    )
+    """Refuse a third side or a second map. Give every row its game's map and its side's outcome."""
+    _refuse_a_third_side(table, place)
+    if "phase" in table.frame:
+        # pandas writes the phase 2 as 2.0 if any cell is empty, but a game goes on calling it 2.
+        whole = pl.col("phase").str.replace(r"^(\d+)[.,]0+$", "$1")
+        table = replace(table, frame=table.frame.with_columns(whole))
+    if "map" in table.frame:
+        table = _with_one_map_a_game(table, place)
+    return _with_outcomes(table) if "outcome" in table.frame else table
+
+
+def _refuse_a_third_side(table: Table, place: Callable[[int], str]) -> None:
+    sides = rows_at(table.frame.select("game", "player", ROW), table.offsets()[:-1])
     if len(third := sides.filter(pl.int_range(pl.len()).over("game") == 2)):
-        game, players = third["game"][0], sides.filter(game=third["game"][0])["player"]
+        game = third["game"][0]
         raise InputError(
-            f"{place(third[ROW][0])}: game {shown(game)} has the players {listing(players)}, but a "
-            "match has two sides; give each game its own id, and a team one name"
+            f"{place(third[ROW][0])}: game {shown(game)} has the players "
+            f"{listing(sides.filter(game=game)['player'])}, but a match has two sides; give each "
+            "game its own id, and a team one name"
         )
-    if "outcome" not in frame:
-        return table
+
+
+def _with_one_map_a_game(table: Table, place: Callable[[int], str]) -> Table:
+    frame = table.frame.select("game", "map", ROW)
+    frame = frame.with_columns(first=pl.col("map").drop_nulls().first().over("game"))
+    if len(moved := frame.filter(pl.col("map") != pl.col("first"))):
+        game, other, row, first = moved.row(0)
+        raise InputError(
+            f"{place(row)}: game {shown(game)} is on the map {shown(other)}, but also on "
+            f"{shown(first)}; give each game its own id"
+        )
+    return replace(table, frame=table.frame.with_columns(map=frame["first"]))
+
+
+def _with_outcomes(table: Table) -> Table:
+    """A side's outcome is the last one logged, or else follows from the other side's."""
     own = pl.col("outcome")
+    sides = table.frame.group_by("game", "player", maintain_order=True).agg(own.drop_nulls().last())
     total, known = own.sum().over("game"), own.count().over("game")
-    sides = sides.with_columns(clash=(known == 2) & (total != 1)).with_columns(
-        outcome=pl.when((known > 0) & ~pl.col("clash")).then(own.fill_null(1 - total))
-    )
+    clash = (known == 2) & (total != 1)
     notes = table.notes
-    if len(clashes := sides.filter("clash")):
+    if len(clashes := sides.filter(clash)):
         notes += (
             f"{table.source}: left out the outcomes of {count_of(len(clashes) // 2, 'game')} in "
             f"which they do not add up to 1 (first: {shown(clashes['game'][0])})",
         )
-    offsets = table.offsets()
-    outcomes = sides["outcome"].to_numpy().repeat(offsets[1:] - offsets[:-1])
-    filled = frame.with_columns(outcome=pl.Series(outcomes, nan_to_null=True))
+    settled = sides.select(pl.when((known > 0) & ~clash).then(own.fill_null(1 - total)))
+    outcomes = settled.to_series().to_numpy().repeat(np.diff(table.offsets()))
+    filled = table.frame.with_columns(outcome=pl.Series(outcomes, nan_to_null=True))
     return replace(table, frame=filled, notes=notes)
