@@ -1,7 +1,7 @@
 """The `playprint strategy` commands."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option, Typer
 
@@ -25,6 +25,9 @@ from playprint.cli.output import (
     show_evaluation,
 )
 from playprint.cli.running import register
+
+if TYPE_CHECKING:
+    import polars as pl
 
 app = Typer(
     help="What kind of opponent is this, and how should the AI answer?",
@@ -164,10 +167,7 @@ def play(
     Example:
       playprint strategy play commander.playprint --map 8x8/basesWorkers8x8A --games 50 --out g.csv
     """
-    import polars as pl
-
     from playprint.games import microrts
-    from playprint.strategy.evaluation import with_intervals
     from playprint.strategy.model import StrategyModel
     from playprint.tables.names import count_of
 
@@ -186,19 +186,26 @@ def play(
         out=out,
         matches=matches,
     )
-    each, whole = (
-        with_intervals(r, ["opponent"])
-        for r in (results, results.with_columns(opponent=pl.lit("all")))
-    )
+    _print_scores(results, as_json=as_json)
+    if not as_json:
+        print(f"Wrote {count_of(games, 'game')} to {out}")
+
+
+def _print_scores(results: "pl.DataFrame", *, as_json: bool) -> None:
+    import polars as pl
+
+    from playprint.strategy.scores import with_intervals
+
+    each = with_intervals(results, ["opponent"])
+    whole = with_intervals(results.with_columns(opponent=pl.lit("all")), ["opponent"])
     if as_json:
         print_json({**whole.drop("opponent").row(0, named=True), "opponents": each.to_dicts()})
         return
     rows = [
-        (name, count, f"{s:.1%} ({low:.1%} to {high:.1%})")
-        for name, count, s, low, high in (*each.rows(), *whole.rows())
+        (name, games, f"{score:.1%} ({low:.1%} to {high:.1%})")
+        for name, games, score, low, high in (*each.rows(), *whole.rows())
     ]
     print_rows([("opponent", "games", "score (95%)"), *rows])
-    print(f"Wrote {count_of(games, 'game')} to {out}")
 
 
 def evaluate(

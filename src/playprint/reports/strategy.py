@@ -22,6 +22,7 @@ _COLOURS = {
     "om": ORANGE,
     "basic": CATEGORIES[2],
     "fixed": CATEGORIES[0],
+    "blind": CATEGORIES[6],
     "disabled": FAINT,
 }
 _ENDS = {1.0: ("won", BLUE), 0.0: ("lost", ORANGE), 0.5: ("drew", INK)}
@@ -34,7 +35,7 @@ def model_chapter(model: StrategyModel) -> Chapter:
         for name in ("games", "observations", "styles", "strategies")
     ]
     text = "The case base, and what was learned from it. These games are not held out."
-    sections = [*_own_curves(state), _styles(model), *_answers(state), *_material(state)]
+    sections = [*_own_curves(model), _styles(model), *_answers(state), *_material(state)]
     return Chapter(TITLE, text, counts, sections)
 
 
@@ -64,23 +65,15 @@ def _spread(count: int) -> list[int]:
     return sorted(set(np.linspace(0, count - 1, GAMES).astype(int).tolist())) if count else []
 
 
-def _own_curves(state: StrategyState) -> Iterator[Section]:
-    games = [
-        (each.cases, g)
-        for each in state.levels.values()
-        for g in np.flatnonzero(each.cases.decided)
-    ]
-    shown = []
+def _own_curves(model: StrategyModel) -> Iterator[Section]:
+    state, shown = model._fitted, []
+    games = [(cases, g) for cases in state.bases.values() for g in np.flatnonzero(cases.decided)]
     for cases, game in (games[at] for at in _spread(len(games))):
         assert state.chances
-        rows = np.arange(*cases.offsets[game : game + 2])
-        chance, player = (
-            state.chances.of(cases, rows, state.timing.step),
-            cases.players[cases.player[game, 0]],
-        )
-        shown.append(
-            _curve(cases.games[game], player, cases.t[rows], chance, cases.outcome[game, 0])
-        )
+        rows, player = cases.rows_of(int(game)), cases.players[cases.player[game, 0]]
+        t = cases.t[rows] * model._clock.per_second
+        chance = state.chances.of(cases, rows, state.timing.step)
+        shown.append(_curve(cases.games[game], player, t, chance, cases.outcome[game, 0]))
     if shown:
         yield _curves(shown, "some games of the case base")
 
@@ -90,11 +83,11 @@ def _tested_curves(evaluation: StrategyEvaluation) -> Section:
     games = rows["game"].unique(maintain_order=True)
     for name in games.gather(_spread(len(games))):
         game = rows.filter(game=name)
-        side = game.filter(
-            player=game.sort("chooses", descending=True, maintain_order=True)["player"][0]
-        )
-        t, chance = side.select("seconds", "win_probability").to_numpy().T
-        shown.append(_curve(name, side["player"][0], t, chance, side["outcome"][0]))
+        player = game.sort("chooses", descending=True, maintain_order=True)["player"][0]
+        side = game.filter(player=player)
+        seconds, chance = side.select("seconds", "win_probability").to_numpy().T
+        t = seconds * evaluation.model._clock.per_second
+        shown.append(_curve(name, player, t, chance, side["outcome"][0]))
     return _curves(shown, "games that the model never saw")
 
 
@@ -113,7 +106,7 @@ def _trust(evaluation: StrategyEvaluation) -> Section:
 def _styles(model: StrategyModel) -> Section:
     rows = [[name, f"{share:.0%}"] for name, share in model.styles().rows()[: 2 * MOST_NAMES]]
     text = (
-        f"Sides are grouped by how they stand at time {model.summary()['classified_at']:,.0f}, and "
+        f"Sides are grouped by how they stand at time {model.summary()['classified_at']:,.7g}, and "
         "by when each thing first happened. A style is named for what sets it apart from the rest."
     )
     return Section("Styles", text, rows=[["style", "of all sides"], *rows])
@@ -124,9 +117,8 @@ def _answers(state: StrategyState) -> Iterator[Section]:
     for name, level in state.levels.items():
         if level.playbook and len(shown) < MOST_MAPS:
             styles, cases = level.playbook.opponents.names[:MOST_NAMES], level.cases
-            used, scores = _scores(
-                cases, level.playbook.index(cases, state.fitness, state.timing).style, len(styles)
-            )
+            faced = level.playbook.index(cases, state.fitness, state.timing).style
+            used, scores = _scores(cases, faced, len(styles))
             names = [state.columns.in_words(cases.strategies[at]) for at in used]
             picture = matrix(styles, names, scores, ("the opponent's style", ""), zeros=True)
             shown.append(Picture(picture, "Scores by strategy and style", name))
@@ -154,13 +146,10 @@ def _scores(cases: Cases, style: np.ndarray, styles: int) -> tuple[np.ndarray, n
 
 def _material(state: StrategyState) -> Iterator[Section]:
     weights = state.fitness.units
-    heaviest = np.argsort(-np.abs(weights), kind="stable")[
-        : min(MOST_NAMES, np.count_nonzero(weights))
-    ]
-    if len(heaviest):
-        source = pictures.bars(
-            [state.columns.names[at] for at in heaviest], weights[heaviest], "log odds for one more"
-        )
+    count = min(MOST_NAMES, np.count_nonzero(weights))
+    if len(heaviest := np.argsort(-np.abs(weights), kind="stable")[:count]):
+        names = [state.columns.names[at] for at in heaviest]
+        source = pictures.bars(names, weights[heaviest], "log odds for one more")
         text = "The heaviest weights of the paper's fitness, learned by temporal differences."
         yield Section("What a unit is worth", text, [Picture(source, "Unit weights")])
 
@@ -175,15 +164,9 @@ def _modes(evaluation: StrategyEvaluation) -> Iterator[Section]:
             for mode, colour in colours.items()
             if len(own := evaluation.fitness.filter(map=name, mode=mode))
         ]
-        shown = [
-            Picture(
-                pictures.scores(list(colours), score, low, high, list(colours.values())),
-                "Scores by mode",
-            ),
-            Picture(
-                pictures.over_the_game(curves, "median fitness", (-103, 103)), "Fitness by mode"
-            ),
-        ]
+        scores = pictures.scores(list(colours), score, low, high, list(colours.values()))
+        fitness = pictures.over_the_game(curves, "median fitness", (-103, 103))
+        shown = [Picture(scores, "Scores by mode"), Picture(fitness, "Fitness by mode")]
         cells = pl.format("{}% of {}", (100 * pl.col("score")).round().cast(int), "games")
         table = evaluation.opponents.filter(map=name).with_columns(cell=cells)
         table = table.pivot("mode", index="opponent", values="cell").select("opponent", *colours)

@@ -11,6 +11,8 @@ from playprint.kernels import Bools, Floats, Indices, Ints, Singles
 from playprint.storage.layout import Shape, expect
 
 UNKNOWN = -1
+# In seconds. Sums of times are rounded, which must not decide whether a row has happened yet.
+_SAME_TIME = 1e-6
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,7 @@ class Cases:
     """`t` counts from a game's first observation. A strategy holds from its observation on.
 
     An outcome, a strategy or a player that was not logged is `UNKNOWN`. A game with one side has
-    an unknown second player, whose state is all 0.
+    an unknown second player.
     """
 
     games: tuple[str, ...]
@@ -61,14 +63,19 @@ class Cases:
 
     def rows_at(self, game: Any, t: Any) -> Ints:
         """The last row of each game at or before a time, or else its first."""
-        span = self._clock[1]
-        rows: Ints = np.searchsorted(self._clock[0], game * span + np.clip(t, 0, span - 1), "right")
-        return rows - 1
+        clock, span = self._clock
+        asked = game * span + np.clip(t + _SAME_TIME, 0, span - 1)
+        rows: Ints = np.searchsorted(clock, asked, side="right") - 1
+        return rows
 
     @cached_property
     def _clock(self) -> tuple[Floats, float]:
+        """Times that rise through all games, and the span that each game has of them."""
         span = float(np.ceil(self.t.max(initial=0))) + 2
         return self.game * span + self.t, span
+
+    def rows_of(self, game: int) -> Ints:
+        return np.arange(self.offsets[game], self.offsets[game + 1])
 
     def some(self, games: Ints) -> Self:
         lengths = np.diff(self.offsets)[games]
@@ -100,25 +107,28 @@ class Cases:
         return {"games": len(self), "bounds": len(self) + 1}
 
     def check(self) -> None:
-        expect(
-            self.offsets[0] == 0 and self.offsets[-1] == len(self.t), "games that cover the rows"
-        )
+        covered = self.offsets[0] == 0 and self.offsets[-1] == len(self.t)
+        expect(covered, "games that cover the rows")
         expect(len(self) and (np.diff(self.offsets) > 0).all(), "rows in each game")
-        expect(
-            not self.t[self.firsts].any() and (np.diff(self._clock[0]) >= 0).all(), "time in order"
-        )
+        expect(not self.t[self.firsts].any(), "games that begin at 0")
+        expect((np.diff(self._clock[0]) >= 0).all(), "time in order")
         for codes, names in ((self.player, self.players), (self.strategy, self.strategies)):
-            expect(
-                ((codes >= UNKNOWN) & (codes < len(names))).all(), "known players and strategies"
-            )
+            expect(((codes >= UNKNOWN) & (codes < len(names))).all(), "known names")
         known = self.strategy != UNKNOWN
         expect((known == known[self.firsts][self.game]).all(), "a strategy all through a game")
-        try:
-            expect(
-                all(isinstance(json.loads(each), list) for each in self.strategies), "parameters"
-            )
-        except ValueError:
-            expect(False, "strategies in JSON")
+        expect(all(map(_is_json_list, self.strategies)), "strategies as lists in JSON")
+
+
+def mostly_one_sided(sides: Ints | Indices) -> bool:
+    """Whether most games, of which each has a row here, have an `UNKNOWN` second side."""
+    return bool(np.mean(sides[:, 1] == UNKNOWN) > 0.5)
+
+
+def _is_json_list(text: str) -> bool:
+    try:
+        return isinstance(json.loads(text), list)
+    except ValueError:
+        return False
 
 
 def _merged(

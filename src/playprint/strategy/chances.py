@@ -5,6 +5,7 @@ trees, which can learn what beats what. The blend is fitted on games that neithe
 also calibrates it. The two sides' chances add up to 1, and a draw counts as half a win.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, NamedTuple, Self
@@ -96,9 +97,8 @@ class Chances:
         if not len(game):
             return None
         games, present = len(np.unique(game)), (moments.now != 0).sum(axis=(0, 1))
-        scales = (
-            np.sqrt(np.square(moments.now, dtype=float).sum(axis=(0, 1)) / (present + 1)) + 1e-9
-        )
+        squares = np.square(moments.now, dtype=float).sum(axis=(0, 1))
+        scales = np.sqrt(squares / (present + 1)) + 1e-9
         knots = np.unique(np.quantile(moments.t, np.linspace(0.02, 0.95, _KNOTS)))
         weights = np.zeros((3, len(scales), len(knots)))
         blank = cls(scales.astype(np.float32), knots, weights, np.array([1.0, 0.0]), None)
@@ -113,12 +113,11 @@ class Chances:
                 return cls(blank.scales, knots, regress(slice(None), weights), blank.blend, None)
             held = np.unique(game, return_inverse=True)[1] % _HELD_OUT == 0
             weights = regress(~held, weights)
-            some = np.flatnonzero(~held)[:: -(-int((~held).sum()) // _MOST_TREE_ROWS)]
+            some = np.flatnonzero(~held)[:: math.ceil(np.sum(~held) / _MOST_TREE_ROWS)]
             trees = Trees.fit(moments.some(some), outcome[some], games, seed)
-            logits = np.c_[
-                _logits(terms[held], hats[held], weights), trees.logits(moments.some(held))
-            ]
-            blend = _blend(logits, outcome[held], games / _HELD_OUT)
+            linear = _logits(terms[held], hats[held], weights)
+            both = np.column_stack([linear, trees.logits(moments.some(held))])
+            blend = _blend(both, outcome[held], games / _HELD_OUT)
             weights = regress(slice(None), weights)
         return cls(blank.scales, knots, weights, blend, trees if blend[1] else None)
 
@@ -127,12 +126,11 @@ class Chances:
         found = []
         for part in blocks(len(rows), 20_000):
             moments = Moments.of(cases, rows[part], step)
-            logits = self.blend[0] * _logits(
-                self._terms(moments), self._hats(moments.t), self.weights
-            )
-            found.append(
-                logits + self.blend[1] * self.trees.logits(moments) if self.trees else logits
-            )
+            terms, hats = self._terms(moments), self._hats(moments.t)
+            logits = self.blend[0] * _logits(terms, hats, self.weights)
+            if self.trees:
+                logits += self.blend[1] * self.trees.logits(moments)
+            found.append(logits)
         return sigmoid(np.concatenate(found))
 
     def _terms(self, moments: Moments) -> Singles:
@@ -146,6 +144,7 @@ class Chances:
         return np.hstack([apart, now, now - share(moments.before)])
 
     def _hats(self, t: Floats) -> Floats:
+        """How much each knot counts at each time."""
         return np.column_stack([np.interp(t, self.knots, peak) for peak in np.eye(len(self.knots))])
 
     def check(self) -> None:
@@ -159,9 +158,8 @@ class Chances:
 def _views(moments: Moments) -> tuple[Singles, Singles]:
     """What the trees see, from the first side and from the second."""
     t, first, second = moments.t[:, None].astype(np.float32), moments.now[:, 0], moments.now[:, 1]
-    return np.hstack([t, first, second, first - second]), np.hstack(
-        [t, second, first, second - first]
-    )
+    lead = first - second
+    return np.hstack([t, first, second, lead]), np.hstack([t, second, first, -lead])
 
 
 def _sample(bases: Sequence[Cases], step: float, seed: int) -> tuple[Moments, Floats, Ints]:
@@ -199,11 +197,8 @@ def _regress(
     def loss(flat: Floats) -> tuple[float, Floats]:
         weights = flat.reshape(-1, knots)
         logits = (terms @ weights.astype(np.float32) * hats).sum(axis=1)
-        pull = (
-            dearness
-            * (_SHRINK * weights + _STEADY * (weights - weights.mean(1, keepdims=True)))
-            / knots
-        )
+        drift = weights - weights.mean(axis=1, keepdims=True)
+        pull = dearness * (_SHRINK * weights + _STEADY * drift) / knots
         misses = hats * (sigmoid(logits) - outcome)[:, None] / len(outcome)
         value = np.mean(np.logaddexp(0, logits) - outcome * logits) + np.sum(pull * weights)
         return float(value), (terms.T @ misses.astype(np.float32) + 2 * pull).ravel()

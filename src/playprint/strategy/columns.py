@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Self
@@ -19,8 +19,9 @@ from playprint.tables.names import listing, standard_name
 
 # Text with more values than this is an id or a note, and says nothing about a side's state.
 MOST_CATEGORIES = 32
-MOST_FEATURES = 1000
-_LARGEST = 1e15
+MOST_FEATURES = MOST_LOGGED_PHASES = 1000
+# Numbers are cut off here, so that their squares still fit in single precision.
+LARGEST = 1e15
 
 Strategy = str | dict[str, Any]
 """A name, if the matches had only the column `strategy`, and else the value of each parameter."""
@@ -61,14 +62,8 @@ class Columns:
             numeric & [table.has_role(each.name, patterns) for each in owners]
             for patterns in (roles.units, roles.safety)
         )
-        phases: tuple[str, ...] = ()
-        if "phase" in frame:
-            age = pl.col("t") - pl.col("t").min().over("game")
-            ages = frame.select("phase", age).drop_nulls().group_by("phase").mean()
-            phases = tuple(ages.sort("t", "phase")["phase"])
-        return cls(
-            features, tuple(parameters), phases, units if units.any() else numeric & ~safety, safety
-        )
+        units = units if units.any() else numeric & ~safety
+        return cls(features, tuple(parameters), _phases_in_order(table), units, safety)
 
     @cached_property
     def names(self) -> list[str]:
@@ -82,41 +77,36 @@ class Columns:
     def states(self, table: Table, rows: Any) -> Singles:
         """The states in some rows. An empty cell keeps the side's last value, or else is 0."""
         states = np.empty((len(rows), len(self.names)), dtype=np.float32)
-        frame, at = table.frame, 0
-        for column in self.features:
-            cells = frame[column.name]
+        for column, part in self._parts(states):
+            cells = table.frame[column.name]
             if cells.dtype == pl.String and column.kind != "text":
-                raise InputError(
-                    f"{table.source}: {column.name} is text, but the model knows numbers"
-                )
+                problem = f"{column.name} is text, but the model knows numbers"
+                raise InputError(f"{table.source}: {problem}")
             if cells.has_nulls():
-                cells = frame.select(
-                    pl.col(column.name).forward_fill().over(table.keys)
-                ).to_series()
-            numbers = (
-                column.numbers(cells.gather(rows)).fill_null(-1 if column.names else 0).to_numpy()
-            )
+                carried = pl.col(column.name).forward_fill().over(table.keys)
+                cells = table.frame.select(carried).to_series()
+            numbers = column.numbers(cells.gather(rows))
             if column.names:
-                states[:, at : at + len(column.names)] = numbers[:, None] == np.arange(
-                    len(column.names)
-                )
+                part[:] = numbers.fill_null(-1).to_numpy()[:, None] == np.arange(part.shape[1])
             else:
-                states[:, at] = np.clip(numbers, -_LARGEST, _LARGEST)
-            at += len(column.names) or 1
+                part[:, 0] = np.clip(numbers.fill_null(0).to_numpy(), -LARGEST, LARGEST)
         return states
 
     def cells(self, states: Singles) -> dict[str, pl.Series]:
         """The reverse of `states`."""
-        cells, at = {}, 0
-        for column in self.features:
-            part = states[:, at : at + (len(column.names) or 1)]
+        cells = {}
+        for column, part in self._parts(states):
             if column.names:
                 codes = np.where(part.any(axis=1), part.argmax(axis=1), len(column.names))
                 cells[column.name] = pl.Series([*column.names, None]).gather(codes)
             else:
                 cells[column.name] = pl.Series(part[:, 0]).cast(pl.Float64)
-            at += part.shape[1]
         return cells
+
+    def _parts(self, states: Singles) -> Iterator[tuple[Column, Singles]]:
+        """Each feature, with a view of its numbers."""
+        ends = np.cumsum([len(each.names) or 1 for each in self.features])
+        return zip(self.features, np.split(states, ends[:-1], axis=1), strict=True)
 
     def state(self, side: Mapping[str, Any], last: Floats | None, whose: str) -> Floats:
         """One side's state, from values under our names. What is empty stays as it `last` was."""
@@ -130,16 +120,13 @@ class Columns:
             except (TypeError, ValueError, OverflowError):
                 found = f"{whose}: {column.name} is {side[column.name]!r}"
                 raise InputError(f"{found}, not a number") from None
-            if column.names:
-                numbers += [
-                    number if math.isnan(number) else number == at
-                    for at in range(len(column.names))
-                ]
+            if column.names and not math.isnan(number):
+                numbers += [number == at for at in range(len(column.names))]
             else:
-                numbers.append(number)
+                numbers += [number] * (len(column.names) or 1)
         state = np.array(numbers, dtype=np.float64)
         known = np.isfinite(state)
-        return np.where(known, np.clip(state, -_LARGEST, _LARGEST), 0.0 if last is None else last)
+        return np.where(known, np.clip(state, -LARGEST, LARGEST), 0.0 if last is None else last)
 
     def strategy(self, held: str) -> Strategy:
         values = json.loads(held)
@@ -158,6 +145,19 @@ class Columns:
 
     def check(self) -> None:
         expect(self.features, "a feature")
+
+
+def _phases_in_order(table: Table) -> tuple[str, ...]:
+    if "phase" not in table.frame:
+        return ()
+    age = pl.col("t") - pl.col("t").min().over("game")
+    ages = table.frame.select("phase", age).drop_nulls().group_by("phase").mean()
+    if len(ages) > MOST_LOGGED_PHASES:
+        raise InputError(
+            f"{table.source} has {len(ages):,} phases, but the most is {MOST_LOGGED_PHASES:,}; "
+            "a phase is a stretch of every game, such as its opening"
+        )
+    return tuple(ages.sort("t", "phase")["phase"])
 
 
 def under_our_names(side: object, mapped: Mapping[str, str], whose: str) -> dict[str, Any]:

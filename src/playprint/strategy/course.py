@@ -1,33 +1,34 @@
 """A game in progress, written down as the case base keeps its games."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
 
-from playprint.errors import InputError
+from playprint.errors import InputError, warn
 from playprint.kernels import Floats
 from playprint.strategy.cases import UNKNOWN, Cases
-from playprint.strategy.columns import Columns, under_our_names
-from playprint.strategy.timing import Timing
+from playprint.strategy.columns import LARGEST, under_our_names
+from playprint.strategy.state import StrategyState
+from playprint.tables.names import listing
 
 # A game that goes on for longer than this many steps keeps only its latest observation.
-_MOST_KEPT = 4096
+MOST_KEPT = 4096
+_SIDES = ("own", "theirs")
+# A float near today's epoch time resolves a quarter of a microsecond; the rest is rounding.
+_DECIMALS = 6
 
 
 class Course:
-    """It keeps an observation for each step, those at which something changed, and the latest."""
+    """It keeps an observation for each step, those at which something changed, and the latest.
 
-    def __init__(
-        self, columns: Columns, timing: Timing, per_second: float, mapped: Mapping[str, str]
-    ) -> None:
-        self._columns, self._timing, self._per_second, self._mapped = (
-            columns,
-            timing,
-            per_second,
-            mapped,
-        )
+    `mapped` has the user's names for ours, and `per_second` is the rate of their clock.
+    """
+
+    def __init__(self, state: StrategyState, per_second: float, mapped: Mapping[str, str]) -> None:
+        self._columns, self._timing, self._mapped = state.columns, state.timing, mapped
+        self.one_sided, self.per_second = state.one_sided, per_second
         self._began = 0.0
         self._latest_stays = True
         self.t: list[float] = []
@@ -37,45 +38,33 @@ class Course:
 
     def add(self, t: Any, own: object, theirs: object) -> None:
         """A bad observation is refused before anything is changed."""
-        seconds = self._seconds(t)
-        sides = [
-            under_our_names(side, self._mapped, whose)
-            for side, whose in ((own, "own"), (theirs, "theirs"))
-        ]
-        lasts = self.states[-1] if self.states else (None, None)
-        state = np.stack(
-            [
-                self._columns.state(*each)
-                for each in zip(sides, lasts, ("own", "theirs"), strict=True)
-            ]
-        )
-        self._began = self._began if self.t else seconds
-        if self.t and seconds - self._began < self.t[-1]:
+        now = _in_seconds(t, self.per_second)
+        began = self._began if self.t else now
+        seconds = round(now - began, _DECIMALS)
+        if self.t and seconds < self.t[-1]:
             raise InputError(f"t is {t!r}, which is before the last observation; start a new match")
-        seconds -= self._began
-        phases = (self._phase(sides[0], 0, seconds), self._phase(sides[1], 1, seconds))
-        stays = (
-            not self.t
-            or phases != self.phases[-1]
-            or self._timing.steps(seconds) > self._timing.steps(self.t[-1])
-        )
-        strategy = self.strategies[-1] if self.strategies else UNKNOWN
+        own_state, own_phase = self._side(0, own, seconds)
+        their_state, their_phase = self._side(1, theirs, seconds)
+
+        phases, strategy, stays = (own_phase, their_phase), UNKNOWN, True
+        if self.t:
+            new_step = self._timing.steps(seconds) > self._timing.steps(self.t[-1])
+            strategy, stays = self.strategies[-1], new_step or phases != self.phases[-1]
         if not self._latest_stays:
             del self.t[-1], self.states[-1], self.phases[-1], self.strategies[-1]
-        self._latest_stays = stays and len(self.t) < _MOST_KEPT
+        self._began, self._latest_stays = began, stays and len(self.t) < MOST_KEPT
         self.t.append(seconds)
-        self.states.append(state)
+        self.states.append(np.stack([own_state, their_state]))
         self.phases.append(phases)
         self.strategies.append(strategy)
 
     def play(self, strategy: int) -> None:
         """Note the strategy that is played from the latest observation on."""
-        self._latest_stays |= strategy != self.strategies[-1] and len(self.t) < _MOST_KEPT
+        self._latest_stays |= strategy != self.strategies[-1] and len(self.t) < MOST_KEPT
         self.strategies[-1] = strategy
 
     def as_cases(
         self,
-        name: str = "",
         players: tuple[str, str] = ("", ""),
         strategies: tuple[str, ...] = (),
         outcome: float | None = None,
@@ -83,29 +72,27 @@ class Course:
         """Our side is the first. Our numbers for strategies refer to the map's `strategies`."""
         strategy = np.full((len(self.t), 2), UNKNOWN, dtype=np.int32)
         used, strategy[:, 0] = np.unique(self.strategies, return_inverse=True)
+        outcomes = (UNKNOWN, UNKNOWN) if outcome is None else (outcome, 1 - outcome)
         return Cases(
-            games=(name,),
+            games=("",),
             players=players,
             strategies=tuple(strategies[at] for at in used) if strategies else (),
             offsets=np.array([0, len(self.t)]),
-            player=np.array([[0, 1]], dtype=np.int32),
-            outcome=np.array(
-                [[UNKNOWN] * 2 if outcome is None else [outcome, 1 - outcome]], dtype=float
-            ),
+            player=np.array([[0, UNKNOWN if self.one_sided else 1]], dtype=np.int32),
+            outcome=np.array([outcomes], dtype=float),
             t=np.array(self.t),
             states=np.array(self.states, dtype=np.float32),
             phase=np.array(self.phases, dtype=np.int32),
             strategy=strategy,
         )
 
-    def _seconds(self, t: Any) -> float:
-        try:
-            seconds = t.timestamp() if isinstance(t, datetime) else float(t) / self._per_second
-        except (TypeError, ValueError, OverflowError):
-            seconds = np.nan
-        if not abs(seconds) < 1e15:
-            raise InputError(f"t is {t!r}, not a time")
-        return seconds
+    def _side(self, at: int, given: object, seconds: float) -> tuple[Floats, int]:
+        """A side's state and phase. A model that never saw the other side is not shown it now."""
+        if at and self.one_sided:
+            return np.zeros(len(self._columns.names)), self._phase({}, at, seconds)
+        side = under_our_names(given, self._mapped, _SIDES[at])
+        last = self.states[-1][at] if self.states else None
+        return self._columns.state(side, last, _SIDES[at]), self._phase(side, at, seconds)
 
     def _phase(self, side: Mapping[str, Any], at: int, seconds: float) -> int:
         """A phase that was never seen leaves the side in the one that it was in."""
@@ -115,4 +102,29 @@ class Course:
             raise InputError("own has no phase, which the matches had")
         value = side.get("phase")
         name = str(int(value) if isinstance(value, float) and value.is_integer() else value)
-        return names.index(name) if name in names else self.phases[-1][at] if self.phases else 0
+        if name in names:
+            return names.index(name)
+        if name not in ("None", "nan", ""):
+            warn(f"passed over the phase {name!r}, as the matches had only {listing(names)}")
+        return self.phases[-1][at] if self.phases else 0
+
+
+def _in_seconds(t: Any, per_second: float) -> float:
+    try:
+        seconds = _on_any_clock(t, per_second)
+    except (TypeError, ValueError, OverflowError):
+        seconds = np.nan
+    if not abs(seconds) < LARGEST:
+        raise InputError(f"t is {t!r}, not a time")
+    return seconds
+
+
+def _on_any_clock(t: Any, per_second: float) -> float:
+    if isinstance(t, np.datetime64 | np.timedelta64):
+        t = t.astype(f"{t.dtype.kind}8[us]").item()
+    elif isinstance(t, str) and ":" in t:
+        t = datetime.fromisoformat(t)
+    if isinstance(t, datetime):
+        # As in a table, a time without a zone knows no summer time.
+        return (t if t.tzinfo else t.replace(tzinfo=UTC)).timestamp()
+    return t.total_seconds() if isinstance(t, timedelta) else float(t) / per_second

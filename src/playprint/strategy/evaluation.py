@@ -10,12 +10,12 @@ from playprint.errors import InputError
 from playprint.kernels import Floats
 from playprint.learning.bootstrap import mean_interval
 from playprint.model import Evaluation
-from playprint.strategy.intake import Observations
+from playprint.strategy.forecast import forecast
 from playprint.strategy.match import AI
 from playprint.strategy.model import StrategyModel
 from playprint.strategy.modes import MODES
 from playprint.strategy.paper.fitness import BEST
-from playprint.strategy.paper.index import fitness_at
+from playprint.strategy.scores import with_intervals
 from playprint.tables import RoleOptions, Source, Table, read_matches
 
 _HELD_OUT, _CALIBRATION_BINS, _SHARES = 0.25, 10, np.linspace(0, 1, 21)
@@ -62,30 +62,22 @@ def evaluate_strategy(
     table = read_matches(matches, **roles)
     table.require("outcome", why="it is what is foreseen")
     if test is None:
-        where = pl.col("map") if "map" in table.frame else pl.lit(0)
-        rank = pl.col("game").rle_id().rank("dense").over(where)
-        late = table.frame.select(
-            rank > (rank.max().over(where) * (1 - _HELD_OUT)).ceil()
-        ).to_series()
-        training, tested, words = (
-            table.filter(~late),
-            table.filter(late),
-            "the last quarter of the games",
-        )
+        late = _last_quarter(table)
+        training, tested = table.filter(~late), table.filter(late)
     else:
-        tested = read_matches(test, roles=table.lasting_roles)
-        training, words = table, tested.source
+        training, tested = table, read_matches(test, roles=table.lasting_roles)
         tested.require("outcome", why="it is what is foreseen")
     tested = tested.filter(pl.col("outcome").is_not_null())
     if not len(tested):
-        raise InputError(f"{tested.source} has no game with an outcome to test on; four are needed")
+        advice = " in its last quarter; give more games, or --test" if test is None else ""
+        raise InputError(f"{tested.source} has no game with an outcome to test on{advice}")
     model = StrategyModel(seed=seed).fit(training)
     if not model._fitted.chances:
         raise InputError(f"{table.source} has no game with an outcome to learn from")
     rows = _rows(model, tested)
     played = _played(rows)
     return StrategyEvaluation(
-        tested_on=words,
+        tested_on="the last quarter of the games" if test is None else tested.source,
         counts={
             "learned": model.summary()["games"],
             "tested": rows["game"].n_unique(),
@@ -102,29 +94,26 @@ def evaluate_strategy(
     )
 
 
+def _last_quarter(table: Table) -> pl.Series:
+    """Which rows are in the last of each map's games, in the order of their ids."""
+    where = pl.col("map") if "map" in table.frame else pl.lit(0)
+    rank = pl.col("game").rle_id().rank("dense").over(where)
+    return table.frame.select(rank > (rank.max().over(where) * (1 - _HELD_OUT)).ceil()).to_series()
+
+
 def _rows(model: StrategyModel, tested: Table) -> pl.DataFrame:
     """Each tested row with what was foreseen in it, and the share of its game that had passed."""
     state, table = model._fitted, model._read(tested, {})
-    seen = Observations.of(table, ())
-    fitness = np.empty((len(seen.t), 2))
-    for _, cases, chosen in seen.by_map(state.columns, state.timing, thin=False):
-        for side in (0, 1):
-            fitness[chosen, side] = fitness_at(cases, state.fitness, np.arange(len(chosen)), side)
     frame, age = table.frame, pl.col("seconds")
     given = {name: frame[name] if name in frame else pl.lit(None) for name in ("map", "mode")}
     chooses = pl.lit(False)
     for name in (each for each in state.columns.parameters if each in frame):
         chooses |= frame[name].is_not_null()
-    return (
-        model.predict(table)
-        .with_columns(
-            **{name: cells.cast(pl.String).fill_null("") for name, cells in given.items()},
-            outcome=frame["outcome"],
-            fitness=fitness[seen.of_row, seen.side],
-            seconds=seen.t[seen.of_row],
-            chooses=chooses,
-        )
-        .with_columns(share=(age / age.max().over("game")).fill_nan(1.0))
+    return forecast(state, table, with_fitness=True).with_columns(
+        **{name: cells.cast(pl.String).fill_null("") for name, cells in given.items()},
+        outcome=frame["outcome"],
+        chooses=chooses,
+        share=(age / age.max().over("game")).fill_nan(1.0),
     )
 
 
@@ -143,16 +132,14 @@ def _right(chance: str) -> pl.Expr:
 def _scores(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
     rows = rows.with_columns(paper=(pl.col("fitness") / BEST + 1) / 2, coin=0.5)
     games, found = rows["game"].rle_id().to_numpy().astype(np.int64), []
+    at_end = pl.col("share") == 1
     for name, column in (("playprint", "win_probability"), ("fitness", "paper"), ("coin", "coin")):
         losses = _losses(rows[column].to_numpy(), rows["outcome"].to_numpy())
         bins = _calibration(rows, column)
         error = ((bins["stated"] - bins["outcome"]).abs() * bins["rows"]).sum() / len(rows)
-        right = rows.select(
-            all=_right(column).mean(), last=_right(column).filter(pl.col("share") == 1).mean()
-        )
-        found.append(
-            (name, losses.mean(), *mean_interval(losses, games, 0.95, seed), *right.row(0), error)
-        )
+        right = rows.select(all=_right(column), last=pl.when(at_end).then(_right(column))).mean()
+        interval = mean_interval(losses, games, 0.95, seed)
+        found.append((name, losses.mean(), *interval, *right.row(0), error))
     names = ("log_loss", "low", "high", "right", "right_at_end", "calibration_error")
     return pl.DataFrame(
         found, {"model": pl.String, **dict.fromkeys(names, pl.Float64)}, orient="row"
@@ -180,28 +167,13 @@ def _calibration(rows: pl.DataFrame, chance: str) -> pl.DataFrame:
 def _played(rows: pl.DataFrame) -> pl.DataFrame:
     """One row for each side that played in a named mode."""
     sides = rows.group_by("game", "player", maintain_order=True).agg(
-        pl.col("map", "mode", "outcome").first(), pl.col("chooses").any()
+        pl.col("map", "outcome").first(), pl.col("mode").max(), pl.col("chooses").any()
     )
-    ours = pl.when((pl.col("player") == AI).any().over("game")).then(pl.col("player") == AI)
-    return sides.with_columns(opponent=pl.col("player").reverse().over("game")).filter(
-        ours.otherwise("chooses"), pl.col("mode").is_in(MODES)
-    )
-
-
-def with_intervals(played: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
-    """The games, the score and its 95% interval, for each group of some outcomes."""
-    groups = played.group_by(keys).agg(games=pl.len(), score=pl.mean("outcome")).sort(keys)
-    low, high = _wilson(groups["score"].to_numpy(), groups["games"].to_numpy())
-    return groups.with_columns(low=low, high=high)
-
-
-def _wilson(score: Any, games: Any) -> tuple[Any, Any]:
-    """Wilson's 95% interval. It is a little wide where there are draws, which vary less."""
-    pull = 1.96**2 / games
-    reach = 1.96 * np.sqrt(score * (1 - score) / games + pull / (4 * games))
-    return np.maximum((score + pull / 2 - reach) / (1 + pull), 0), np.minimum(
-        (score + pull / 2 + reach) / (1 + pull), 1
-    )
+    is_ai = pl.col("player") == AI
+    ours = pl.when(is_ai.any().over("game")).then(is_ai).otherwise("chooses")
+    other = pl.when(pl.len() > 1).then(pl.col("player").reverse()).otherwise(pl.lit("unknown"))
+    sides = sides.with_columns(opponent=other.over("game"))
+    return sides.filter(ours, pl.col("mode").is_in(MODES))
 
 
 def _median_fitness(rows: pl.DataFrame) -> pl.DataFrame:

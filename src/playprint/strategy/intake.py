@@ -1,4 +1,4 @@
-"""From a table of matches to cases, and back."""
+"""From a table of matches to cases."""
 
 import json
 from collections.abc import Iterator
@@ -9,117 +9,143 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import warn
-from playprint.kernels import Floats, Indices, Ints
-from playprint.strategy.cases import UNKNOWN, Cases
+from playprint.kernels import Bools, Floats, Indices, Ints, Singles
+from playprint.strategy.cases import UNKNOWN, Cases, mostly_one_sided
 from playprint.strategy.columns import Columns
 from playprint.strategy.timing import Timing
 from playprint.tables import Table
 from playprint.tables.names import count_of
-from playprint.tables.schemas import MATCHES
-from playprint.tables.table import run_offsets
+from playprint.tables.table import run_offsets, time_steps
 
 
 @dataclass(frozen=True)
 class Observations:
     """Each time of each game, with the table's row for either side: its last one, or `UNKNOWN`.
 
-    `of_row` is the observation of each of the table's rows, and `side` its side.
+    `firsts` has each game's first row of either side. `of_row` is the observation of each of the
+    table's rows, `side` its side, and `strategy` its place among the `strategies`.
     """
 
     table: Table
     game: Ints
     t: Floats
     rows: Ints
+    firsts: Ints
     of_row: Ints
     side: Ints
     strategies: tuple[str, ...]
     strategy: Indices
 
     @classmethod
-    def of(cls, table: Table, parameters: tuple[str, ...]) -> Self:
+    def of(cls, table: Table, parameters: tuple[str, ...] = ()) -> Self:
         games, sides = run_offsets(table.frame, ("game",)), table.offsets()
         game = np.repeat(np.arange(len(games) - 1), np.diff(games))
         side = np.repeat(~np.isin(sides[:-1], games), np.diff(sides)).astype(np.int64)
+        firsts = np.full((len(games) - 1, 2), UNKNOWN)
+        firsts[game[sides[:-1]], side[sides[:-1]]] = sides[:-1]
+
         t = table.frame["t"].to_numpy()
         t = t - np.minimum.reduceat(t, games[:-1])[game]
         order = np.lexsort((t, game))
         new = np.r_[True, (np.diff(t[order]) > 0) | (np.diff(game[order]) > 0)]
         of_row = np.empty(len(t), dtype=np.int64)
         of_row[order] = np.cumsum(new) - 1
-        rows = np.full((int(new.sum()), 2), UNKNOWN)
-        np.maximum.at(rows, (of_row, side), np.arange(len(t)))
-        rows, own_game = np.maximum.accumulate(rows), game[order][new]
-        rows[rows < games[own_game][:, None]] = UNKNOWN
-        return cls(
-            table, own_game, t[order][new], rows, of_row, side, *_strategies(table, parameters)
-        )
+        game, t = game[order][new], t[order][new]
+
+        # A side's row holds until its next one, but not into the next game.
+        rows = np.full((len(t), 2), UNKNOWN)
+        np.maximum.at(rows, (of_row, side), np.arange(len(side)))
+        rows = np.maximum.accumulate(rows)
+        rows[rows < games[game][:, None]] = UNKNOWN
+        return cls(table, game, t, rows, firsts, of_row, side, *_strategies(table, parameters))
+
+    @property
+    def one_sided(self) -> bool:
+        return mostly_one_sided(self.firsts)
+
+    def warn_of_lone_sides(self) -> None:
+        if lone := int(np.sum(self.firsts[:, 1] == UNKNOWN)):
+            games = count_of(lone, "game")
+            warn(f"{self.table.source}: only one side is logged in {games}; took the sides as even")
 
     def timing(self, logged: bool, classify_at: float | None) -> Timing:
-        t, offsets = self.table.frame["t"].to_numpy(), self.table.offsets()
-        steps = np.delete(np.diff(t), offsets[1:-1] - 1)
+        steps = time_steps(self.table)
         usual = float(f"{np.median(steps[steps > 0]):.9g}") if steps.any() else 1.0
         changed = np.r_[False, np.diff(self.strategy) != 0]
-        changed[offsets[:-1]] = False
+        changed[self.table.offsets()[:-1]] = False
         lengths = self.t[np.r_[np.diff(self.game) > 0, True]]
-        return Timing.fit(lengths, usual, self.t[self.of_row[changed]], logged, classify_at)
+        changes = self.t[self.of_row[changed]]
+        return Timing.fit(lengths, usual, changes, logged, classify_at)
 
     def by_map(
-        self, columns: Columns, timing: Timing, *, thin: bool
+        self, columns: Columns, timing: Timing, *, thin: bool, one_sided: bool
     ) -> Iterator[tuple[str, Cases, Ints]]:
-        """Each map's cases, and which observations they hold.
-
-        With `thin`, these are one a step, the last, and those where a phase or a strategy changed.
-        """
-        frame, starts = self.table.frame, np.r_[True, np.diff(self.game) > 0]
-        sides = self._first_rows()
-        rows = np.where(self.rows == UNKNOWN, sides[self.game], self.rows)
+        """Each map's cases, and which observations they hold: all of them, unless `thin`."""
+        frame = self.table.frame
+        rows = np.where(self.rows == UNKNOWN, self.firsts[self.game], self.rows)
         strategy = np.append(self.strategy, np.int32(UNKNOWN))[rows]
         phase = self._phases(columns, timing, rows)
-        kept = starts | np.r_[starts[1:], True] | (not thin)
-        kept[1:] |= np.diff(timing.steps(self.t)) > 0
-        kept[1:] |= (np.diff(phase, axis=0) | np.diff(strategy, axis=0)).any(axis=1)
-
-        names = frame["player"].gather(np.maximum(sides, 0).ravel())
-        outcome = np.full(sides.shape, float(UNKNOWN))
-        if "outcome" in frame:
-            first = frame["outcome"].gather(sides[:, 0]).to_numpy()
-            outcome = np.nan_to_num(np.c_[first, 1 - first], nan=UNKNOWN)
-        maps = np.full(len(sides), "", dtype=object)
+        kept = self._worth_keeping(timing, phase, strategy) | (not thin)
+        maps = np.full(len(self.firsts), "")
         if "map" in frame:
-            own = frame.group_by("game", maintain_order=True).agg(
-                pl.col("map").drop_nulls().first()
-            )
-            maps = own["map"].fill_null("").to_numpy()
+            maps = frame["map"].gather(self.firsts[:, 0]).fill_null("").to_numpy()
         for name in sorted(set(maps)):
-            here = maps == name
-            chosen = np.flatnonzero(kept & here[self.game])
-            players, player = np.unique(names.to_numpy().reshape(-1, 2)[here], return_inverse=True)
+            firsts = self.firsts[maps == name]
+            chosen = np.flatnonzero(kept & (maps == name)[self.game])
+            players, player = self._players(firsts)
             used, codes = np.unique(np.append(strategy[chosen], UNKNOWN), return_inverse=True)
-            states = columns.states(self.table, np.maximum(self.rows[chosen], 0).ravel())
-            states[self.rows[chosen].ravel() == UNKNOWN] = 0
             cases = Cases(
-                games=tuple(frame["game"].gather(sides[here, 0])),
-                players=tuple(players),
+                games=tuple(frame["game"].gather(firsts[:, 0])),
+                players=players,
                 strategies=tuple(self.strategies[at] for at in used[1:]),
-                offsets=np.append(np.flatnonzero(starts[chosen]), len(chosen)),
-                player=np.where(sides[here] == UNKNOWN, UNKNOWN, player).astype(np.int32),
-                outcome=outcome[here],
+                offsets=np.append(np.flatnonzero(self.t[chosen] == 0), len(chosen)),
+                player=player,
+                outcome=self._outcomes(firsts),
                 t=self.t[chosen],
-                states=states.reshape(len(chosen), 2, -1),
+                states=self._states(columns, chosen, one_sided),
                 phase=phase[chosen],
                 strategy=(codes[:-1] - 1).reshape(-1, 2).astype(np.int32),
             )
-            yield name, cases, chosen
+            yield str(name), cases, chosen
 
-    def _first_rows(self) -> Ints:
-        firsts, found = self.table.offsets()[:-1], np.full((self.game[-1] + 1, 2), UNKNOWN)
-        found[self.game[self.of_row[firsts]], self.side[firsts]] = firsts
-        return found
+    def _worth_keeping(self, timing: Timing, phase: Indices, strategy: Indices) -> Bools:
+        """One observation a step, a game's last, and those where a phase or a strategy changed."""
+        first = self.t == 0
+        kept: Bools = first | np.r_[first[1:], True]
+        kept[1:] |= np.diff(timing.steps(self.t)) > 0
+        kept[1:] |= (np.diff(phase, axis=0) | np.diff(strategy, axis=0)).any(axis=1)
+        return kept
+
+    def _players(self, firsts: Ints) -> tuple[tuple[str, ...], Indices]:
+        logged = firsts != UNKNOWN
+        names = self.table.frame["player"].gather(firsts[logged]).to_numpy()
+        player = np.full(firsts.shape, UNKNOWN, dtype=np.int32)
+        players, player[logged] = np.unique(names, return_inverse=True)
+        return tuple(players), player
+
+    def _outcomes(self, firsts: Ints) -> Floats:
+        if "outcome" not in self.table.frame:
+            return np.full(firsts.shape, float(UNKNOWN))
+        first = self.table.frame["outcome"].gather(firsts[:, 0]).to_numpy()
+        both = np.column_stack([first, 1 - first])
+        return np.where(np.isnan(both), UNKNOWN, both)
+
+    def _states(self, columns: Columns, chosen: Ints, one_sided: bool) -> Singles:
+        """A side that is not logged yet stands as the other does; 0 would make it look beaten.
+
+        Where games are `one_sided` it is 0 all the same, so that the logged side's state tells.
+        """
+        rows = self.rows[chosen]
+        filled = np.where(rows == UNKNOWN, rows[:, ::-1], rows)
+        states = columns.states(self.table, filled.ravel()).reshape(len(rows), 2, -1)
+        if one_sided:
+            states[rows == UNKNOWN] = 0
+        return states
 
     def _phases(self, columns: Columns, timing: Timing, rows: Ints) -> Indices:
         frame = self.table.frame
         if not columns.phases:
-            return np.repeat(timing.phases(self.t)[:, None], 2, axis=1).astype(np.int32)
+            return timing.phases_of_both(self.t)
         if "phase" not in frame:
             return np.zeros(rows.shape, dtype=np.int32)
         codes = pl.col("phase").cast(pl.Enum(columns.phases), strict=False).to_physical()
@@ -145,58 +171,6 @@ def _strategies(table: Table, parameters: tuple[str, ...]) -> tuple[tuple[str, .
 
 def _plain(value: object) -> object:
     """A whole number stays one, whatever else its column holds."""
-    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return int(value)
-    return value
-
-
-def as_matches(name: str, cases: Cases, columns: Columns) -> pl.DataFrame:
-    """The cases of one map as a table, in seconds from the start of each game."""
-    row, side = np.nonzero(cases.player[cases.game] != UNKNOWN)
-    order = np.lexsort((row, side, cases.game[row]))
-    row, side = row[order], side[order]
-    game, outcome = cases.game[row], cases.outcome[cases.game[row], side]
-    cells = {
-        "game": pl.Series(cases.games).gather(game),
-        "map": pl.repeat(name or None, len(row), dtype=pl.String, eager=True),
-        "player": pl.Series(cases.players).gather(cases.player[game, side]),
-        "t": pl.Series(cases.t[row]),
-        "outcome": pl.Series(np.where(outcome == UNKNOWN, np.nan, outcome), nan_to_null=True),
-    }
-    if columns.phases:
-        cells["phase"] = pl.Series(columns.phases).gather(cases.phase[row, side])
-    values = [*map(json.loads, cases.strategies), [None] * len(columns.parameters)]
-    for parameter, own in zip(columns.parameters, zip(*values, strict=True), strict=True):
-        cells[parameter] = pl.Series(own, strict=False).gather(
-            cases.strategy[row, side] % len(values)
-        )
-    frame = pl.DataFrame(cells | columns.cells(cases.states[row, side]))
-    return frame if name else frame.drop("map")
-
-
-def with_new_games(known: pl.DataFrame, table: Table, columns: Columns) -> pl.DataFrame:
-    """Add a table's games to those of `as_matches`. Another game under a known id gets a new id."""
-    new = table.frame.with_columns(pl.col("t") - pl.col("t").min().over("game"))
-    own = (*MATCHES.columns, *known.columns)
-    new = new.drop(
-        n for n in new.columns if n not in own and not table.has_role(n, table.roles.units)
-    )
-    new = new.drop(name for name in new.columns if new[name].null_count() == len(new))
-    numbers = [pl.col(each.name).cast(pl.Float32) for each in columns.features if not each.names]
-    marks = (pl.col("t").max().round(6), *(each.last().fill_null(0) for each in numbers))
-    prints = [f.group_by("game", "player").agg(marks) for f in (known, new)]
-    again = prints[1].join(prints[0], on=prints[0].columns, how="semi")["game"]
-    again = again.filter(
-        ~again.is_in(prints[1].join(prints[0], on=prints[0].columns, how="anti")["game"].implode())
-    )
-    if len(again):
-        warn(f"{table.source}: passed over {count_of(again.n_unique(), 'game')} that the model had")
-    game, taken = pl.col("game"), known["game"].unique().implode()
-    renamed = pl.when(game.is_in(taken)).then(game + f"#{known['game'].n_unique()}").otherwise(game)
-    new = new.filter(~game.is_in(again.implode())).with_columns(game=renamed)
-    whole = pl.concat([known, new], how="diagonal_relaxed")
-    return whole.with_columns(
-        pl.col(n).fill_null(0)
-        for n in whole.columns
-        if n not in known and table.has_role(n, table.roles.units)
-    )
+    return int(value) if isinstance(value, bool) else value

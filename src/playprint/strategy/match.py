@@ -40,33 +40,31 @@ class Match:
 
         Call it first when the game begins, and then as often as the matches were logged, or more.
         """
-        self._check_open()
         with self._lock:
+            self._check_open()
             self._course.add(t, own, theirs)
             self._choice = self._mode.decide(self._course) or self._choice
             assert self._choice
             self._course.play(self._choice.strategy)
-            return self._setting.state.columns.strategy(
-                self._cases.strategies[self._choice.strategy]
-            )
+            held = self._cases.strategies[self._choice.strategy]
+        return self._setting.state.columns.strategy(held)
 
     def finish(self, outcome: float, *, learn: bool = True) -> None:
         """End the game with the AI's outcome: 1, 0 or 0.5. It counts towards a win rate.
 
         Unless `learn` is false, it also joins the case base, and bears on the very next choice.
         """
-        self._check_open()
         if not isinstance(outcome, Real | np.bool_) or outcome not in (0, 0.5, 1):
             raise InputError(
                 f"outcome is {outcome!r}, not 1 for a win, 0 for a loss or 0.5 for a draw"
             )
         with self._lock:
+            self._check_open()
             game, self._over = None, True
             if learn and self._course.t:
                 opponent = self._setting.opponent or "opponent"
                 players = (AI if opponent != AI else f"our {AI}", opponent)
-                name = f"live-{len(self._cases)}"
-                game = self._course.as_cases(name, players, self._cases.strategies, float(outcome))
+                game = self._course.as_cases(players, self._cases.strategies, float(outcome))
             self._conclude(float(outcome), game)
 
     @property
@@ -81,7 +79,7 @@ class Match:
     @property
     def style(self) -> str | None:
         """The opponent's style so far, in words. None before `observe`."""
-        if not self._course.t:
+        if not self._course.t or self._course.one_sided:
             return None
         game, styles = self._course.as_cases(), self._setting.playbook.opponents
         theirs, timing = np.ones(1, dtype=np.int64), self._setting.state.timing
@@ -90,26 +88,28 @@ class Match:
     def reasons(self) -> pl.DataFrame:
         """The past games behind the last choice: game, opponent, t, strategy, outcome.
 
-        The weightiest comes first, and `t` is in seconds. A fixed or random choice has none.
+        The weightiest comes first, and `t` is the time into that game, in the matches' unit. A
+        fixed or random choice has none.
         """
         with self._lock:
-            cases, columns = self._cases, self._setting.state.columns
             evidence = self._choice.evidence if self._choice else None
-            rows, sides = evidence() if evidence else (np.zeros(0, dtype=np.int64),) * 2
-        found = [
-            (
-                cases.games[game],
-                None
-                if (other := cases.player[game, 1 - side]) == UNKNOWN
-                else cases.players[other],
-                cases.t[row],
-                columns.in_words(cases.strategies[cases.strategy[row, side]]),
-                cases.outcome[game, side],
+            found = (
+                [self._reason(*each) for each in zip(*evidence(), strict=True)] if evidence else []
             )
-            for row, side, game in zip(rows, sides, cases.game[rows], strict=True)
-        ]
         schema = {"game": str, "opponent": str, "t": float, "strategy": str, "outcome": float}
         return pl.DataFrame(found, schema, orient="row")
+
+    def _reason(self, row: int, side: int) -> tuple[str, str | None, float, str, float]:
+        cases, columns = self._cases, self._setting.state.columns
+        game = cases.game[row]
+        opponent = cases.player[game, 1 - side]
+        return (
+            cases.games[game],
+            None if opponent == UNKNOWN else cases.players[opponent],
+            cases.t[row] * self._course.per_second,
+            columns.in_words(cases.strategies[cases.strategy[row, side]]),
+            cases.outcome[game, side],
+        )
 
     @property
     def _cases(self) -> Cases:

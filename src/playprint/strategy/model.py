@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from numbers import Real
 from typing import Any, Self, Unpack
 
@@ -16,12 +17,14 @@ from playprint.strategy.cases import Cases
 from playprint.strategy.columns import Columns, Strategy
 from playprint.strategy.course import Course
 from playprint.strategy.difficulty import aim_for, debt_after
+from playprint.strategy.forecast import forecast
 from playprint.strategy.giveaways import warn_of_giveaways
-from playprint.strategy.intake import Observations, as_matches, with_new_games
+from playprint.strategy.intake import Observations
 from playprint.strategy.match import Match
 from playprint.strategy.modes import MODES, Setting, mode_named
 from playprint.strategy.paper.fitness import BEST
 from playprint.strategy.state import StrategyState
+from playprint.strategy.updating import as_matches, with_new_games
 from playprint.tables import RoleOptions, Source, Table, read_matches
 from playprint.tables.names import count_of, listing
 
@@ -77,43 +80,29 @@ class StrategyModel(Model[StrategyState]):
     def update(self, matches: Source | None = None, **roles: Unpack[RoleOptions]) -> Self:
         """Add games to the case base, and fit everything again, with the games that were played.
 
-        A game that is already there counts once.
+        A game that is already there counts once. Matches may be played all the while.
         """
-        with self._lock:
-            state = self._fitted
-            frames = [
-                as_matches(name, level.cases, state.columns) for name, level in state.levels.items()
-            ]
-        known = pl.concat(frames, how="diagonal_relaxed")
-        if matches is not None:
-            known = with_new_games(known, self._read(matches, roles), state.columns)
+        table = None if matches is None else self._read(matches, roles)
         own = replace(self._roles, time_unit="s", features=None, ignore=())
-        learned = self._learned(read_matches(known, roles=own), self._clock.per_second)
-        with self._lock:
-            learned.debts = self._fitted.debts
-            self._state = learned
-        return self
+        while True:
+            with self._lock:
+                state, bases = self._fitted, self._fitted.bases
+            known = as_matches(bases, state.columns)
+            if table is not None:
+                known = with_new_games(known, table, state.columns)
+            whole = replace(read_matches(known, roles=own), source="the case base")
+            learned = self._learned(whole, self._clock.per_second)
+            with self._lock:
+                # If another update has ended meanwhile, its games would be lost.
+                if self._state is state:
+                    learned.catch_up(state, bases)
+                    self._state = learned
+                    return self
 
     def predict(self, matches: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
         """Return game, player, t, win_probability and that side's style, from the past alone."""
-        table, state = self._read(matches, roles), self._fitted
-        seen = Observations.of(table, ())
-        chance, style = np.full(len(seen.t), np.nan), np.empty((len(seen.t), 2), dtype=object)
-        if not state.chances:
-            warn("no game that the model learned had an outcome, so win_probability is empty")
-        for _, cases, chosen in seen.by_map(state.columns, state.timing, thin=False):
-            rows = np.arange(len(chosen))
-            if state.chances:
-                chance[chosen] = state.chances.of(cases, rows, state.timing.step)
-            for side in (0, 1):
-                found = state.styles.classify(cases, state.timing, rows, np.full(len(rows), side))
-                style[chosen, side] = np.array(state.styles.names, dtype=object)[found]
-        own = np.where(seen.side == 0, chance[seen.of_row], 1 - chance[seen.of_row])
-        return table.frame.select("game", "player").with_columns(
-            t=table.clock.restore(table.frame["t"]),
-            win_probability=pl.Series(own, nan_to_null=True),
-            style=pl.Series(style[seen.of_row, seen.side], dtype=pl.String),
-        )
+        state, table = self._fitted, self._read(matches, roles)
+        return forecast(state, table).select("game", "player", "t", "win_probability", "style")
 
     def start(
         self,
@@ -136,30 +125,14 @@ class StrategyModel(Model[StrategyState]):
         with self._lock:
             state = self._fitted
             name = state.map_named(None if map is None else checked_name(map))
-            self._started += seed is None
-            rng = np.random.default_rng(
-                [self.seed, self._started] if seed is None else checked_seed(seed)
-            )
+            level = state.levels[name]
+            assert level.playbook
             aim = None if fitness is None else (fitness / BEST + 1) / 2
             if win_rate is not None:
                 aim = aim_for(win_rate, state.debts.get(opponent or "", 0.0))
-            level = state.levels[name]
-            assert level.playbook
-            setting = Setting(state, level, level.playbook, opponent, aim, rng)
-            course = Course(
-                state.columns, state.timing, self._clock.per_second, self._roles.columns
-            )
-
-            def conclude(outcome: float, game: Cases | None) -> None:
-                now = self._fitted
-                if win_rate is not None:
-                    debt = now.debts.get(opponent or "", 0.0)
-                    now.debts[opponent or ""] = debt_after(debt, float(win_rate), outcome)
-                if game and now is not state and now.columns.names != state.columns.names:
-                    warn("this match is not learned, as the model now has other features")
-                elif game and name in now.levels:
-                    now.add(name, game if now is state else _rephased(game, state, now))
-
+            setting = Setting(state, level, level.playbook, opponent, aim, self._generator(seed))
+            course = Course(state, self._clock.per_second, self._roles.columns)
+            conclude = partial(self._conclude, state, name, opponent or "", win_rate)
             return Match(setting, mode_named(mode, setting), course, self._lock, conclude)
 
     def forget(self, opponent: str) -> None:
@@ -185,7 +158,7 @@ class StrategyModel(Model[StrategyState]):
 
     def summary(self) -> dict[str, Any]:
         state = self._fitted
-        bases, columns = [level.cases for level in state.levels.values()], state.columns
+        bases, columns = state.bases.values(), state.columns
         return {
             **self._summary(),
             "maps": self.maps,
@@ -208,18 +181,43 @@ class StrategyModel(Model[StrategyState]):
             "classify_at": self.classify_at,
         }
 
+    def _generator(self, seed: int | None) -> np.random.Generator:
+        """Matches without a seed of their own follow from the model's, in the order they start."""
+        if seed is not None:
+            return np.random.default_rng(checked_seed(seed))
+        self._started += 1
+        return np.random.default_rng([self.seed, self._started])
+
+    def _conclude(
+        self,
+        began_in: StrategyState,
+        map: str,
+        opponent: str,
+        win_rate: float | None,
+        outcome: float,
+        game: Cases | None,
+    ) -> None:
+        state = self._fitted
+        if win_rate is not None:
+            debt = state.debts.get(opponent, 0.0)
+            state.debts[opponent] = debt_after(debt, float(win_rate), outcome)
+        if game is not None:
+            state.add(map, game, began_in)
+
     def _learned(self, table: Table, per_second: float) -> StrategyState:
         announce("Building the case base")
         columns = Columns.of(table)
         seen = Observations.of(table, columns.parameters)
-        timing = seen.timing(
-            bool(columns.phases), self.classify_at and self.classify_at / per_second
-        )
-        bases = {name: cases for name, cases, _ in seen.by_map(columns, timing, thin=True)}
-        if open_games := sum(int((~cases.decided).sum()) for cases in bases.values()):
+        classify_at = None if self.classify_at is None else self.classify_at / per_second
+        timing = seen.timing(bool(columns.phases), classify_at)
+        maps = seen.by_map(columns, timing, thin=True, one_sided=seen.one_sided)
+        bases = {name: cases for name, cases, _ in maps}
+        if undecided := sum(int((~cases.decided).sum()) for cases in bases.values()):
             warn(
-                f"{table.source}: {count_of(open_games, 'game')} with no outcome taught only styles"
+                f"{table.source}: {count_of(undecided, 'game')} with no outcome taught only styles"
             )
+        if not seen.one_sided:
+            seen.warn_of_lone_sides()
         warn_of_giveaways(list(bases.values()), columns)
         return StrategyState.fit(bases, columns, timing, self._styles, self.seed)
 
@@ -234,17 +232,6 @@ class StrategyModel(Model[StrategyState]):
         if counts:
             warn(f"{table.source} has no {listing(counts)}; took these counts as 0")
         return replace(table, frame=table.frame.with_columns(**dict.fromkeys(counts, 0.0)))
-
-
-def _rephased(game: Cases, before: StrategyState, now: StrategyState) -> Cases:
-    """A game that began before the model was fitted again, in the new phases."""
-    if not now.columns.phases:
-        return replace(
-            game, phase=np.repeat(now.timing.phases(game.t)[:, None], 2, axis=1).astype(np.int32)
-        )
-    places = {name: at for at, name in enumerate(now.columns.phases)}
-    codes = np.array([places.get(name, 0) for name in before.columns.phases] or [0], dtype=np.int32)
-    return replace(game, phase=codes[np.minimum(game.phase, len(codes) - 1)])
 
 
 def _check_goal(win_rate: object, fitness: object, mode: str) -> None:

@@ -1,12 +1,12 @@
 """The ways to choose a strategy. Each decides, at each observation, whether to choose anew."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
 from playprint.strategy.choice import Choice
-from playprint.strategy.course import Course
+from playprint.strategy.course import MOST_KEPT, Course
 from playprint.strategy.exploration import Explorer
 from playprint.strategy.paper.fitness import BEST
 from playprint.strategy.paper.index import fitness_at, strategic_features
@@ -54,27 +54,20 @@ class _Staged:
             return None
         self._stage = stage
         if self._name == "disabled":
-            return (
-                Choice(int(setting.rng.integers(len(setting.level.cases.strategies))))
-                if first
-                else None
-            )
-        if self._name in ("fixed", "blind"):
-            return Choice(
-                int(self._candidates[values.plan[stage] if self._name == "blind" else values.fixed])
-            )
-        previous = course.strategies[-1]
-        advice = self._advisor.choose(
-            course.as_cases(), stage, previous, setting.aim, setting.opponent
-        )
-        if self._name == "auto":
-            return advice
-        tried = int(
-            self._candidates[
-                self._explorer.choose(int(np.searchsorted(self._candidates, advice.strategy)))
-            ]
-        )
-        return advice if tried == advice.strategy else Choice(tried)
+            strategies = len(setting.level.cases.strategies)
+            return Choice(int(setting.rng.integers(strategies))) if first else None
+        if self._name == "fixed":
+            return Choice(int(self._candidates[values.fixed]))
+        if self._name == "blind":
+            return Choice(int(self._candidates[values.plan[stage]]))
+        game, previous = course.as_cases(), course.strategies[-1]
+        advice = self._advisor.choose(game, stage, previous, setting.aim, setting.opponent)
+        return advice if self._name == "auto" else self._explored(advice)
+
+    def _explored(self, advice: Choice) -> Choice:
+        advised = int(np.searchsorted(self._candidates, advice.strategy))
+        tried = self._explorer.choose(advised)
+        return advice if tried == advised else Choice(int(self._candidates[tried]))
 
 
 class _Retrieving:
@@ -93,26 +86,32 @@ class _Retrieving:
         self._phase: int | None = None
 
     def decide(self, course: Course) -> Choice | None:
-        state, last, self._phase = self._setting.state, self._phase, course.phases[-1][0]
+        last, self._phase = self._phase, course.phases[-1][0]
         if last is None:
             return self._selector.initial(self._goal, self._expected)
-        surprised = False
-        if (
-            self._expected is not None
-            and self._observed is None
-            and course.t[-1] >= state.timing.classify_at
-        ):
-            opponents, sides = self._setting.playbook.opponents, np.ones(1, dtype=np.int64)
-            self._observed = int(
-                opponents.final(course.as_cases(), state.timing, sides - 1, sides)[0]
-            )
-            surprised = self._observed != self._expected
-        if self._phase == last and not surprised:
+        if not self._is_surprised(course) and self._phase == last:
             return None
-        game, (own, theirs) = course.as_cases(), course.states[-1]
-        times = np.append(
-            np.arange(min(state.timing.steps(course.t[-1]), 4096)) * state.timing.step, course.t[-1]
-        )
-        curve = fitness_at(game, state.fitness, game.rows_at(0, times), 0)
+        state, (own, theirs) = self._setting.state, course.states[-1]
         now = strategic_features(state.fitness, state.columns, own, theirs, self._phase)
-        return self._selector.select(curve, now, self._goal, self._observed, self._setting.rng)
+        curve, rng = self._fitness_so_far(course), self._setting.rng
+        return self._selector.select(curve, now, self._goal, self._observed, rng)
+
+    def _is_surprised(self, course: Course) -> bool:
+        """Classify the opponent once the time has come, and say if another style was expected."""
+        timing, opponents = self._setting.state.timing, self._setting.playbook.opponents
+        if (
+            self._expected is None
+            or self._observed is not None
+            or course.t[-1] < timing.classify_at
+        ):
+            return False
+        game, theirs = np.array([0]), np.array([1])
+        self._observed = int(opponents.final(course.as_cases(), timing, game, theirs)[0])
+        return self._observed != self._expected
+
+    def _fitness_so_far(self, course: Course) -> Any:
+        """At each whole step, and now."""
+        state, game, now = self._setting.state, course.as_cases(), course.t[-1]
+        steps = np.arange(min(state.timing.steps(now), MOST_KEPT))
+        times = np.append(steps * state.timing.step, now)
+        return fitness_at(game, state.fitness, game.rows_at(0, times), 0)

@@ -1,15 +1,18 @@
 """All that a strategy model has learned, which is what its file holds."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
 from typing import Self
 
 import numpy as np
 
-from playprint.errors import InputError
+from playprint.errors import InputError, warn
+from playprint.kernels import Indices
 from playprint.progress import announce
 from playprint.storage.layout import expect
-from playprint.strategy.cases import Cases
+from playprint.strategy.cases import Cases, mostly_one_sided
 from playprint.strategy.chances import Chances
 from playprint.strategy.columns import Columns
 from playprint.strategy.paper.fitness import Fitness
@@ -69,6 +72,15 @@ class StrategyState:
             level.playbook = Playbook.fit(level.cases, columns, timing, fitness, styles, seed)
         return cls(columns, timing, fitness, found, chances, levels, {})
 
+    @property
+    def bases(self) -> dict[str, Cases]:
+        return {name: level.cases for name, level in self.levels.items()}
+
+    @cached_property
+    def one_sided(self) -> bool:
+        """Whether the matches, for the most part, logged only one side of a game."""
+        return mostly_one_sided(np.concatenate([cases.player for cases in self.bases.values()]))
+
     def map_named(self, name: str | None) -> str:
         """A map to play on. The only one needs no name, and matches that had none do for any."""
         playable = [each for each, level in self.levels.items() if level.playbook]
@@ -79,18 +91,50 @@ class StrategyState:
             )
         if playable == [""] or (name is None and len(playable) == 1):
             return playable[0]
-        if name not in playable:
-            problem = (
-                "say which map" if name is None else f"there are no strategies for the map {name!r}"
-            )
-            raise InputError(f"{problem}; the model has them for {listing(playable)}")
-        return name
+        if (name := name or "") in playable:
+            return name
+        problem = f"there are no strategies for the map {name!r}" if name else "say which map"
+        raise InputError(f"{problem}; the model has them for {listing(filter(None, playable))}")
 
-    def add(self, name: str, game: Cases) -> None:
+    def add(self, name: str, game: Cases, began_in: Self) -> None:
+        """Learn one game that was played on a map, perhaps before the model was fitted again."""
+        ours, then = self.columns, began_in.columns
+        if name not in self.levels or (ours.names, ours.parameters) != (
+            then.names,
+            then.parameters,
+        ):
+            warn("a match was not learned, as the model has other columns or maps since it began")
+            return
+        if began_in is not self:
+            game = replace(game, phase=self._phases_of(game, then.phases))
         level = self.levels[name]
-        before, level.cases = level.cases, level.cases.joined(game)
+        before, level.cases = (
+            level.cases,
+            level.cases.joined(replace(game, games=(self._new_id(),))),
+        )
         if level.playbook:
             level.playbook.learn(before, level.cases, self.fitness, self.timing)
+
+    def catch_up(self, older: Self, bases: dict[str, Cases]) -> None:
+        """Take over the scores of an `older` state, and the games that it has beyond `bases`."""
+        self.debts = older.debts
+        for name, cases in older.bases.items():
+            for game in range(len(bases[name]), len(cases)):
+                self.add(name, cases.some(np.array([game])), older)
+
+    def _new_id(self) -> str:
+        """Ids must differ across maps too, as `update` puts all games into one table."""
+        bases = self.bases.values()
+        ids = (f"live-{number}" for number in count(sum(map(len, bases))))
+        return next(each for each in ids if all(each not in cases.games for cases in bases))
+
+    def _phases_of(self, game: Cases, names: tuple[str, ...]) -> Indices:
+        """Our phases for a game whose own have these `names`, or else went by the time."""
+        if not self.columns.phases:
+            return self.timing.phases_of_both(game.t)
+        places = {name: at for at, name in enumerate(self.columns.phases)}
+        codes = np.array([places.get(name, 0) for name in names] or [0], dtype=np.int32)
+        return codes[np.minimum(game.phase, len(codes) - 1)]
 
     def sizes(self) -> dict[str, int]:
         phases = len(self.columns.phases) or len(self.timing.starts)

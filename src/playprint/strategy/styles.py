@@ -1,5 +1,6 @@
 """Opponent models: k-means on early behaviour, as in the paper. Each is a style, told in words."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self
@@ -12,13 +13,12 @@ from playprint.storage.layout import Shape, expect
 from playprint.strategy.cases import UNKNOWN, Cases
 from playprint.strategy.columns import Columns
 from playprint.strategy.history import compressed, first_events
+from playprint.strategy.style_names import style_names
 from playprint.strategy.timing import Timing
 
 # The paper asks for a tenth as many models as games, of which eight or nine were not empty.
 _SHARE_OF_GAMES, MOST_BY_DEFAULT = 0.1, 10
 _STAGES, _MOST_SIDES = 8, 8000
-# In spreads: how far a style must lie from the rest for that to be said of it.
-_NOTABLE, _WORDS = 0.35, 3
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ class Styles:
             (c.played[0], 1 - c.played[1]) if of_opponents else np.nonzero(c.player != UNKNOWN)
             for c in bases
         ]
-        stride = -(-sum(len(game) for game, _ in sides) // _MOST_SIDES) | 1
+        # An odd stride takes from both sides.
+        stride = math.ceil(sum(len(game) for game, _ in sides) / _MOST_SIDES) | 1
         parts = [
             [_signatures(c, timing, c.rows_at(game[::stride], t), side[::stride], t) for t in times]
             for c, (game, side) in zip(bases, sides, strict=True)
@@ -68,9 +69,8 @@ class Styles:
         members = [style == each for each in range(style.max() + 1)]
         centres = np.stack([found[:, own].mean(axis=1, dtype=float) for own in members], axis=1)
         shares = np.mean(members, axis=1)
-        return cls(
-            _in_words(centres[-1], shares, spreads, columns), times, spreads, centres, shares
-        )
+        names = style_names(centres[-1], shares, spreads, columns)
+        return cls(names, times, spreads, centres, shares)
 
     def classify(self, cases: Cases, timing: Timing, rows: Ints, sides: Ints) -> Ints:
         """The nearest style of a side at a row, from that row and the ones before it."""
@@ -83,9 +83,7 @@ class Styles:
         found = np.empty(len(asked), dtype=np.int64)
         for part in blocks(len(asked), 2000):
             own = _signatures(cases, timing, at[part], pair[part] % 2, self.times[stage[part]])
-            gaps = (((own[:, None] - self.centres[stage[part]]) / self.spreads) ** 2).sum(
-                axis=(2, 3)
-            )
+            gaps = self._gaps(own, stage[part])
             # Until the styles have parted, the commonest is the best guess.
             early = (stage[part] < len(self.times) - 1)[:, None]
             found[part] = (gaps - early * np.log(self.shares)).argmin(axis=1)
@@ -96,9 +94,14 @@ class Styles:
         rows, found = cases.rows_at(game, self.times[-1]), np.empty(len(game), dtype=np.int64)
         for part in blocks(len(game), 2000):
             own = _signatures(cases, timing, rows[part], side[part], self.times[-1])
-            gaps = ((own[:, None] - self.centres[-1]) / self.spreads) ** 2
-            found[part] = gaps.sum(axis=(2, 3)).argmin(axis=1)
+            found[part] = self._gaps(own, -1).argmin(axis=1)
         return found
+
+    def _gaps(self, signatures: Floats, stage: Ints | int) -> Floats:
+        """The squared distance of each signature from each style, as that was at its stage."""
+        apart = (signatures[:, None] - self.centres[stage]) / self.spreads
+        gaps: Floats = (apart**2).sum(axis=(2, 3))
+        return gaps
 
     def sizes(self) -> dict[str, int]:
         return {"styles": len(self.names)}
@@ -114,36 +117,3 @@ def _signatures(cases: Cases, timing: Timing, rows: Ints, sides: Ints, t: Floats
     pending = events > timing.steps(cases.t[rows])[:, None]
     events = np.where(pending, np.reshape(timing.steps(t), (-1, 1)) + 1, events)
     return np.stack([compressed(cases.states[rows, sides]), events], axis=1, dtype=np.float32)
-
-
-def _in_words(
-    centres: Floats, shares: Floats, spreads: Floats, columns: Columns
-) -> tuple[str, ...]:
-    """What sets each style apart most, such as "early barracks, less worker"."""
-    contrasts = (centres - np.tensordot(shares, centres, 1)) / spreads
-    # What a side has tells more than what it lacks, and its units more than its figures.
-    sides = np.stack([contrasts[:, 0] > 0, contrasts[:, 1] < 0], axis=1)
-    salience = np.abs(contrasts) * np.where(sides, 1.0, 0.6) * np.where(columns.units, 1.5, 1.0)
-    names: list[str] = []
-    for contrast, own in zip(contrasts, salience, strict=True):
-        kind = own.argmax(axis=0)
-        phrases: list[str] = []
-        for feature in np.argsort(-own.max(axis=0), kind="stable"):
-            by = contrast[kind[feature], feature]
-            enough = len(phrases) >= _WORDS or (phrases and abs(by) < _NOTABLE)
-            if not by or (enough and ", ".join(phrases) not in names):
-                break
-            phrase = _phrase(columns.names[feature], bool(kind[feature]), by > 0)
-            # "early making tank" adds little to "more tank".
-            if enough or phrase.split()[-1] not in (each.split()[-1] for each in phrases):
-                phrases.append(phrase)
-        name = ", ".join(phrases) or "usual"
-        names.append(name if name not in names else f"{name} ({len(names) + 1})")
-    return tuple(names)
-
-
-def _phrase(feature: str, timed: bool, higher: bool) -> str:
-    if "=" in feature:
-        return feature.replace("=", " " if higher != timed else " not ", 1)
-    words = ("late", "early") if timed else ("more", "less")
-    return f"{words[not higher]} {feature.removeprefix('n_').replace('_', ' ')}"

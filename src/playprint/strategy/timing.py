@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from playprint.kernels import Floats, Ints
+from playprint.kernels import Floats, Indices, Ints
 from playprint.storage.layout import Shape, expect
 
 # A long game is kept as about this many observations, besides those at which something was decided.
@@ -14,6 +14,8 @@ MOST_PHASES = 16
 _EVEN_PHASES = 6
 # A time at which this share of all changes of strategy happen is a point of decision.
 _COMMON = 0.01
+# A clock that is early by this share of a step still counts.
+_EARLY = 0.05
 
 
 @dataclass(frozen=True)
@@ -41,12 +43,15 @@ class Timing:
         return cls(float(step), float(classify_at or usual), starts)
 
     def steps(self, t: Any) -> Any:
-        """How many whole steps have passed. A clock that is a little early still counts."""
-        return np.floor(t / self.step + 0.05).astype(np.int64)
+        """How many whole steps have passed."""
+        return np.floor(t / self.step + _EARLY).astype(np.int64)
 
     def phases(self, t: Any) -> Ints:
-        phases: Ints = np.searchsorted(self.starts, t + 0.05 * self.step, side="right") - 1
+        phases: Ints = np.searchsorted(self.starts, t + _EARLY * self.step, side="right") - 1
         return phases
+
+    def phases_of_both(self, t: Floats) -> Indices:
+        return np.repeat(self.phases(t)[:, None], 2, axis=1).astype(np.int32)
 
     def check(self) -> None:
         expect(self.step > 0 and self.classify_at > 0, "steps of some length")

@@ -37,9 +37,8 @@ class Advisor:
         self, game: Cases, stage: int, previous: int, aim: float | None, opponent: str | None
     ) -> Choice:
         """For the first side, at the last row of a `game` in progress. With no `aim`, to win."""
-        seen = situations(
-            game, self._timing, game.lasts, np.zeros(1, np.int64), self._described[[previous]]
-        )
+        first_side = np.zeros(1, dtype=np.int64)
+        seen = situations(game, self._timing, game.lasts, first_side, self._described[[previous]])
         asked, best, worst = self._assess(stage, seen)
         if previous < 0 and opponent in self._cases.players:
             best, worst = self._against(stage, opponent, np.r_[best, worst])
@@ -50,13 +49,10 @@ class Advisor:
             option = int(weakest(worst, doubt)[0])
         else:
             out_of_reach = np.maximum(worst - aim, 0) + np.maximum(aim - best, 0)
-            option = int(
-                (out_of_reach + _OPENNESS * (np.abs((best + worst) / 2 - aim) + doubt / 2)).argmin()
-            )
-        return Choice(
-            int(self._values.options.candidates[option]),
-            lambda: self._evidence(stage, asked, option),
-        )
+            lopsided = np.abs((best + worst) / 2 - aim) + doubt / 2
+            option = int((out_of_reach + _OPENNESS * lopsided).argmin())
+        strategy = int(self._values.options.candidates[option])
+        return Choice(strategy, lambda: self._evidence(stage, asked, option))
 
     def learn(self, cases: Cases, values: Values) -> Floats:
         """Take in the last game of `cases`. Returns its decisions' values, for `Values.onward`."""
@@ -68,24 +64,27 @@ class Advisor:
         onward = np.repeat(game.outcome[0, decisions.side][:, None], 2, axis=1)
         for own in reversed(range(len(onward))):
             at, one = int(decisions.stage[own]), np.array([own])
-            new, stage = self._stage(at, game, decisions, one), self._stages[at]
             if decisions.previous[own] >= 0:
-                asked, best, worst = self._assess(at, self._seen(game, decisions, one))
-                doubt = stage.doubt(asked)
-                chosen = safest(best, doubt, int(values.plan[at]))[0], weakest(worst, doubt)[0]
-                onward[own - 1] = best[0, chosen[0]], worst[0, chosen[1]]
-            for table, value in zip(
-                (stage.counts, *self._sums[at]), (1.0, *onward[own]), strict=True
-            ):
-                estimates.tally(table, new.leaves, new.candidate, np.array([value]))
-            stage.leaves, stage.candidate = (
-                np.r_[stage.leaves, new.leaves],
-                np.r_[stage.candidate, new.candidate],
-            )
-            source = (decisions.row[own] + cases.firsts[-1], decisions.side[own])
-            self._sources[at] = np.r_[self._sources[at], [source]]
-            self._onward[at] = np.r_[self._onward[at], onward[one]]
+                onward[own - 1] = self._backed_up(at, self._seen(game, decisions, one))
+            source = (cases.firsts[-1] + decisions.row[own], decisions.side[own])
+            self._remember(at, self._stage(at, game, decisions, one), source, onward[own])
         return onward
+
+    def _backed_up(self, at: int, seen: Singles) -> tuple[float, float]:
+        """What one situation is worth if play goes on at its best, and at its worst."""
+        asked, best, worst = self._assess(at, seen)
+        doubt, planned = self._stages[at].doubt(asked), int(self._values.plan[at])
+        return best[0, safest(best, doubt, planned)[0]], worst[0, weakest(worst, doubt)[0]]
+
+    def _remember(self, at: int, new: Stage, source: tuple[int, int], onward: Floats) -> None:
+        """Add one decision, which was made in the row and by the side of its `source`."""
+        stage = self._stages[at]
+        for table, value in zip((stage.counts, *self._sums[at]), (1.0, *onward), strict=True):
+            estimates.tally(table, new.leaves, new.candidate, np.array([value]))
+        stage.leaves = np.r_[stage.leaves, new.leaves]
+        stage.candidate = np.r_[stage.candidate, new.candidate]
+        self._sources[at] = np.r_[self._sources[at], [source]]
+        self._onward[at] = np.r_[self._onward[at], [onward]]
 
     def _seen(self, cases: Cases, decisions: Decisions, own: Ints) -> Singles:
         previous = self._described[decisions.previous[own]]
@@ -109,9 +108,8 @@ class Advisor:
     def _against(self, at: int, opponent: str, usual: Floats) -> tuple[Floats, Floats]:
         """Nothing of the opponent shows at the start of a game, but their earlier games tell."""
         cases, (row, side), candidate = self._cases, self._sources[at].T, self._stages[at].candidate
-        theirs = (cases.player[cases.game[row], 1 - side] == cases.players.index(opponent)) & (
-            candidate >= 0
-        )
+        faced = cases.player[cases.game[row], 1 - side]
+        theirs = (faced == cases.players.index(opponent)) & (candidate >= 0)
         count = usual.shape[1]
         games = np.bincount(candidate[theirs], minlength=count) + _STRANGER_GAMES
         sums = [np.bincount(candidate[theirs], each[theirs], count) for each in self._onward[at].T]

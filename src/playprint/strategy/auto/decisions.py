@@ -9,6 +9,7 @@ import numpy as np
 from playprint.kernels import Ints, Singles
 from playprint.storage.layout import Shape, expect
 from playprint.strategy.cases import Cases
+from playprint.strategy.columns import LARGEST
 from playprint.strategy.history import compressed, first_events
 from playprint.strategy.timing import MOST_PHASES, Timing
 
@@ -53,7 +54,7 @@ class Options:
         for row, own in zip(rows, values, strict=False):
             for at, value in enumerate(own):
                 if not isinstance(value, str):
-                    row[len(places) + at] = value or 0
+                    row[len(places) + at] = min(max(value or 0, -LARGEST), LARGEST)
                 elif (place := places.get(f"{at}:{value}")) is not None:
                     row[place] = 1
         return rows

@@ -1,6 +1,6 @@
 """Fitted Q iteration over the stages of a game, and the best plans that ignore the opponent."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Self
 
 import numpy as np
@@ -56,9 +56,7 @@ class Values:
         options = Options.of(cases)
         decisions = Decisions.of(cases, options)
         # A stage that nobody decided in, such as one that only last states reach, is dropped.
-        options = Options(
-            options.phases[np.unique(decisions.stage)], options.candidates, options.labels
-        )
+        options = replace(options, phases=options.phases[np.unique(decisions.stage)])
         past = _Past(cases, timing, options, seed)
         constants = [np.full(len(options.phases), each) for each in range(len(options.candidates))]
         scores = np.array([past.score(plan) for plan in constants])
@@ -68,14 +66,8 @@ class Values:
         plan = max([constants[scores.argmax()], *plans], key=past.score)
         onward, score = past.under_policy(plan)
         expected = np.array([scores.max(), past.score(plan), score])
-        return cls(
-            options,
-            tuple(s.forest for s in past.stages),
-            onward,
-            plan,
-            int(scores.argmax()),
-            expected,
-        )
+        forests = tuple(stage.forest for stage in past.stages)
+        return cls(options, forests, onward, plan, int(scores.argmax()), expected)
 
     def sizes(self) -> dict[str, int]:
         return {
@@ -98,9 +90,8 @@ class _Past:
         self._doubt: list[Floats] = []
         values = np.zeros((len(candidate), 2))
         for own in counted("Learning what each strategy is worth", self._members[::-1]):
-            previous, played = (
-                described[each[own]] for each in (decisions.previous, decisions.strategy)
-            )
+            previous = described[decisions.previous[own]]
+            played = described[decisions.strategy[own]]
             seen = situations(cases, timing, decisions.row[own], decisions.side[own], previous)
             targets = np.column_stack([self._onward(own, each) for each in values.T])
             forest = grow(seen, played, targets * np.array([1.0, _WORST_WEIGHT]), seed)
@@ -150,18 +141,13 @@ class _Past:
         """Each stage in turn, from the last, takes the candidate that is best given the others."""
         plan = plan.copy()
         for _ in range(_SWEEPS):
-            before, weights, values = (
-                plan.copy(),
-                self._weights(plan)[0],
-                np.zeros(len(self._outcome)),
-            )
+            before, (weights, _) = plan.copy(), self._weights(plan)
+            values = np.zeros(len(self._outcome))
             for at, own in reversed(list(enumerate(self._members))):
                 worth = self.stages[at].worth_to_others(self._asked[at], self._onward(own, values))
-                plan[at] = (
-                    ((worth - CAUTION * self._doubt[at]) * (weights[own, None] + 1e-12))
-                    .sum(axis=0)
-                    .argmax()
-                )
+                merit = worth - CAUTION * self._doubt[at]
+                # A stage that the plan never reaches gets what is best in general.
+                plan[at] = (merit * (weights[own, None] + 1e-12)).sum(axis=0).argmax()
                 values[own] = worth[:, plan[at]]
             if (plan == before).all():
                 break

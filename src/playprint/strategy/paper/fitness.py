@@ -29,10 +29,8 @@ class Fitness:
     @classmethod
     def fit(cls, bases: Sequence[Cases], columns: Columns, phases: int, seed: int) -> Self:
         apart, phase, outcome, offsets = _differences(bases, seed)
-        spreads = (
-            np.sqrt(np.square(apart, dtype=float).sum(axis=0) / ((apart != 0).sum(axis=0) + 1))
-            + 1e-9
-        )
+        squares, present = np.square(apart, dtype=float).sum(axis=0), (apart != 0).sum(axis=0)
+        spreads = np.sqrt(squares / (present + 1)) + 1e-9
         units = np.zeros(len(spreads))
         if len(apart):
             scaled = np.ascontiguousarray((apart / spreads)[:, columns.units], dtype=np.float32)

@@ -1,5 +1,6 @@
 """The paper's offline processing: games indexed by their fitness, and observations in clusters."""
 
+import math
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
@@ -41,16 +42,16 @@ class Clusters:
     @classmethod
     def fit(cls, cases: Cases, fitness: Fitness, columns: Columns, seed: int) -> Self:
         rows, sides = np.nonzero(cases.strategy >= 0)
-        rows, sides = (each[:: -(-len(rows) // _MOST_CLUSTERED) | 1] for each in (rows, sides))
-        points = observed(cases, fitness, columns, rows, sides)
+        # An odd stride takes from both sides.
+        stride = math.ceil(len(rows) / _MOST_CLUSTERED) | 1
+        points = observed(cases, fitness, columns, rows[::stride], sides[::stride])
         spreads = points.std(axis=0) + 1e-9
         count = int(np.clip(len(points) // _ROWS_A_CLUSTER, 1, _CLUSTERS))
         return cls(spreads, k_means(points / spreads, count, seed)[0])
 
     def nearest(self, points: Floats) -> Ints:
-        nearest: Ints = (
-            ((points[:, None] / self.spreads - self.centres) ** 2).sum(axis=2).argmin(axis=1)
-        )
+        gaps = (points[:, None] / self.spreads - self.centres) ** 2
+        nearest: Ints = gaps.sum(axis=2).argmin(axis=1)
         return nearest
 
     def check(self) -> None:
@@ -86,16 +87,12 @@ class GameIndex:
         curves = np.empty((_LONGEST_INDEX, len(game)), dtype=np.float32)
         times = np.arange(_LONGEST_INDEX)[:, None] * timing.step
         for part in blocks(len(game), 200):
-            curves[:, part] = fitness_at(
-                cases, fitness, cases.rows_at(game[part], times), side[part]
-            )
-        ends = cases.lasts[game]
-        final = (
-            fitness_at(cases, fitness, ends, side) + BEST * (2 * cases.outcome[game, side] - 1)
-        ) / 2
-        return cls(
-            curves, timing.steps(cases.t[ends]), final, styles.final(cases, timing, game, 1 - side)
-        )
+            rows = cases.rows_at(game[part], times)
+            curves[:, part] = fitness_at(cases, fitness, rows, side[part])
+        ends, verdict = cases.lasts[game], BEST * (2 * cases.outcome[game, side] - 1)
+        final = (fitness_at(cases, fitness, ends, side) + verdict) / 2
+        opponents = styles.final(cases, timing, game, 1 - side)
+        return cls(curves, timing.steps(cases.t[ends]), final, opponents)
 
     def joined(self, other: Self) -> Self:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playprint.kernels import Floats, Ints, Singles, kernel
+from playprint.kernels import Bools, Floats, Ints, Singles, kernel
 from playprint.strategy.cases import Cases
 from playprint.strategy.choice import Choice
 from playprint.strategy.columns import Columns
@@ -14,6 +14,7 @@ PRESELECTED, SELECTED = 50, 5
 """The paper's N and M."""
 # A strategy that was tried in few games is taken to be this many games nearer to the mean.
 _DOUBT = 3
+# The place of the phase among the strategic features.
 _PHASE = 2
 
 
@@ -45,10 +46,8 @@ class Selector:
         """The first strategy whose games ended nearest to the goal."""
         among = self._against(style, np.ones(len(self._game), dtype=np.bool_))
         rows = self._cases.firsts[self._game[among]]
-        strategy, misses = (
-            self._cases.strategy[rows, self._side[among]],
-            np.abs(self._index.final[among] - goal),
-        )
+        strategy = self._cases.strategy[rows, self._side[among]]
+        misses = np.abs(self._index.final[among] - goal)
         counts = np.bincount(strategy)
         means = (np.bincount(strategy, misses) + _DOUBT * misses.mean()) / (counts + _DOUBT)
         best = int(np.where(counts > 0, means, np.inf).argmin())
@@ -68,7 +67,7 @@ class Selector:
         rows, sides = self._most_similar(chosen, now)
         return Choice(int(self._cases.strategy[rows[0], sides[0]]), lambda: (rows, sides))
 
-    def _against(self, style: int | None, among: np.ndarray) -> Ints:
+    def _against(self, style: int | None, among: Bools) -> Ints:
         narrowed = among & (self._index.style == style) if style is not None else among
         return np.flatnonzero(narrowed if narrowed.any() else among)
 
@@ -77,9 +76,8 @@ class Selector:
         lasts = self._index.lasts
         among = self._against(style, lasts >= min(len(curve) - 1, lasts.max()))
         # Early on, many games are exactly alike.
-        gaps = accumulated_differences(self._index.curves, curve)[among] + 1e-3 * rng.random(
-            len(among)
-        )
+        tie_breaks = 1e-3 * rng.random(len(among))
+        gaps = accumulated_differences(self._index.curves, curve)[among] + tie_breaks
         nearest = np.argpartition(gaps, min(PRESELECTED, len(gaps)) - 1)[:PRESELECTED]
         return among[nearest[np.argsort(gaps[nearest])]]
 
@@ -88,7 +86,7 @@ class Selector:
         cases, games = self._cases, self._game[chosen]
         lengths = cases.offsets[games + 1] - cases.offsets[games]
         case = np.repeat(np.arange(len(chosen)), lengths)
-        rows = np.concatenate([np.arange(*cases.offsets[game : game + 2]) for game in games])
+        rows = np.concatenate([cases.rows_of(game) for game in games])
         sides = self._side[chosen][case]
         points = observed(cases, self._fitness, self._columns, rows, sides)
         gaps = (np.abs(points - now) / self._clusters.spreads).sum(axis=1)
