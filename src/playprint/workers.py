@@ -1,11 +1,13 @@
 """Work that is done in other processes."""
 
+import os
 import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor, ProcessPoolExecutor, as_completed
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from multiprocessing import get_context
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from playprint.errors import PlayprintError
 from playprint.kernels import thread_count
@@ -16,12 +18,19 @@ _Result = TypeVar("_Result")
 
 @contextmanager
 def processes() -> Iterator[Executor]:
-    """A process for each core. They start when they are first needed."""
-    pool = ProcessPoolExecutor(thread_count(), get_context("spawn"), initializer=_follow_parent)
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
+    """A process for each core. They start when they are first needed, and stop with an error."""
+    context = get_context("spawn")
+    listening, lifeline = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(thread_count(), context, _follow_parent, (listening,))
+    with listening, lifeline:
+        try:
+            yield pool
+        except BaseException:
+            # Nobody will take the work in hand, so Ctrl-C need not wait for it.
+            lifeline.close()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def as_done(
@@ -39,16 +48,13 @@ def as_done(
         ) from error
 
 
-def _follow_parent() -> None:
-    """Ctrl-C is the parent's to handle, and a worker whose parent is killed must not linger."""
-    import os
-    import threading
-    from multiprocessing import parent_process
+def _follow_parent(lifeline: Any) -> None:
+    """Ctrl-C is the parent's to handle. A worker ends when the parent lets go, or is killed."""
 
     def wait() -> None:
-        if parent := parent_process():
-            parent.join()
-            os._exit(1)
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()

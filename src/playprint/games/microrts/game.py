@@ -46,7 +46,15 @@ def _java(engine: Path) -> Any:
         silence = files.PrintStream(files.FileOutputStream(os.devnull))
         system.setOut(silence)
         system.setErr(silence)
-    return cache(jpype.JClass)
+
+    @cache
+    def load(name: str) -> Any:
+        try:
+            return jpype.JClass(name)
+        except (TypeError, jpype.JClass("java.lang.LinkageError")) as error:
+            raise InputError(f"the copy of microRTS in {engine} has no usable {name}") from error
+
+    return load
 
 
 def play_game(
@@ -55,17 +63,9 @@ def play_game(
     """Return the AI's outcome and the game's length. `choose` also sees the last state."""
     java = _java(engine)
     rules = java("rts.units.UnitTypeTable")(_RULES)
-    try:
-        board = java("rts.PhysicalGameState").load(str(map_file), rules)
-    except java("java.lang.Exception") as error:
-        raise InputError(f"{map_file} is no microRTS map: {error}") from None
-    java("rts.units.Unit").next_ID = 1 + max((unit.getID() for unit in board.getUnits()), default=0)
-    state = java("rts.GameState")(board, rules)
-    for name in ("rts.GameState", "rts.UnitAction"):
-        _seed(java(name).class_, None, seed)
+    state = _opening(java, rules, map_file, seed)
     scripts = {1 - seat: _script(java, rules, opponent, seed)}
-
-    tick, over, running, failure = 0, False, "", java("java.lang.Exception")
+    tick, over, running = 0, False, ""
     while True:
         if over or tick % OBSERVED_EVERY == 0:
             sides, phase = describe(state), sum(tick >= start for start in PHASES) - 1
@@ -74,29 +74,48 @@ def play_game(
                 return {seat: 1.0, 1 - seat: 0.0}.get(int(state.winner()), 0.5), tick
             if tick in PHASES or script != running:
                 scripts[seat], running = _script(java, rules, script, seed + tick), script
-        orders = []
-        for player in (0, 1):
-            try:
-                if state.canExecuteAnyAction(player):
-                    orders.append(scripts[player].getAction(player, state))
-            except failure:
-                continue  # A script that trips over a state gives no orders in it.
-        for order in orders:
-            state.issueSafe(order)
-        # Until a unit is idle or has finished, there is nothing to ask the scripts.
-        until = min(int(state.getNextChangeTime()), tick - tick % OBSERVED_EVERY + OBSERVED_EVERY)
-        for _ in range(max(until - tick, 1)):
-            tick += 1
-            if over := bool(state.cycle()):
-                break
+        _give_orders(java, state, scripts)
+        tick, over = _advance(state, tick)
+
+
+def _opening(java: Any, rules: Any, map_file: Path, seed: int) -> Any:
+    try:
+        board = java("rts.PhysicalGameState").load(str(map_file), rules)
+    except java("java.lang.Exception"):
+        raise InputError(f"{map_file} cannot be read as a microRTS map") from None
+    if board.getPlayers().size() != 2:
+        raise InputError(f"{map_file} is no map for two players")
+    java("rts.units.Unit").next_ID = 1 + max((unit.getID() for unit in board.getUnits()), default=0)
+    state = java("rts.GameState")(board, rules)
+    for name in ("rts.GameState", "rts.UnitAction"):
+        _seed(java(name).class_, None, seed)
+    return state
+
+
+def _give_orders(java: Any, state: Any, scripts: dict[int, Any]) -> None:
+    orders = []
+    for player in (0, 1):
+        try:
+            if state.canExecuteAnyAction(player):
+                orders.append(scripts[player].getAction(player, state))
+        except java("java.lang.Exception"):
+            continue  # A script that trips over a state gives no orders in it.
+    for order in orders:
+        state.issueSafe(order)
+
+
+def _advance(state: Any, tick: int) -> tuple[int, bool]:
+    """Run until there is something to ask the scripts, or to observe. Say if the game is over."""
+    until = min(int(state.getNextChangeTime()), tick - tick % OBSERVED_EVERY + OBSERVED_EVERY)
+    while True:
+        tick, over = tick + 1, bool(state.cycle())
+        if over or tick >= until:
+            return tick, over
 
 
 def _script(java: Any, rules: Any, name: str, seed: int) -> Any:
     kind = name.partition("-")[0]
-    try:
-        made = java(CLASSES[kind])
-    except TypeError:
-        raise InputError(f"this copy of microRTS lacks {CLASSES[kind]}") from None
+    made = java(CLASSES[kind])
     if kind == CONFIGURABLE:
         paths = java("ai.abstraction.pathfinding.AStarPathFinding")()
         script = made(rules, paths, *parameters_of(name, seed))

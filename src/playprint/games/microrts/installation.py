@@ -11,6 +11,7 @@ import sys
 import tarfile
 import tempfile
 import urllib.request
+from difflib import get_close_matches
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 
@@ -26,6 +27,7 @@ ADDRESS = (
 )
 _INSIDE = PurePosixPath(PACKAGE, "gym_microrts", "microrts")
 _MOST_BYTES = 20_000_000
+_MAPS_NAMED = 5
 
 
 def engine_folder(own: StrPath | None = None) -> Path:
@@ -49,7 +51,11 @@ def map_file(engine: Path, name: str) -> Path:
             return path.resolve()
     known = (each.relative_to(engine / "maps") for each in engine.glob("maps/**/*.xml"))
     names = sorted(each.with_suffix("").as_posix() for each in known)
-    raise InputError(f"microRTS has no map {name!r}; its maps are {listing(names)}")
+    alike = get_close_matches(name, names, _MAPS_NAMED, cutoff=0)
+    raise InputError(
+        f"microRTS has no map {name!r}; of those in {engine / 'maps'}, the nearest are "
+        f"{listing(alike)}"
+    )
 
 
 def cache_folder() -> Path:

@@ -24,7 +24,7 @@ from playprint.games.microrts.scripts import STRATEGIES, opponents_named
 from playprint.progress import announce
 from playprint.strategy.match import AI
 from playprint.strategy.model import StrategyModel
-from playprint.tables import write_table
+from playprint.tables import check_table_path, write_table
 from playprint.tables.names import count_of, listing
 from playprint.workers import as_done, processes
 
@@ -48,7 +48,7 @@ def collect(
     In the first round it draws its scripts at random. In later ones it mostly plays as well as
     the games so far have taught it, and tries something else now and then, so that the games
     gather where good play leads. With `out`, the table is written there, and an interrupted run
-    goes on where it stopped.
+    goes on where it stopped. The same seed gives the same games, except against CoacAI.
     """
     with _run("collect", map, games, opponents, seed, engine, out) as run:
         rounds = int(np.clip(games // _SMALLEST_ROUND, 1, _ROUNDS))
@@ -87,6 +87,11 @@ def play(
         "win_rate": win_rate,
         "fitness": fitness,
     }
+    if matches is not None:
+        course_path = check_table_path(matches).resolve()
+        if out is not None and course_path == Path(out).resolve():
+            raise InputError(f"{out} is named for both the results and the matches; name two files")
+    # What the model would refuse is refused before any worker starts.
     model.start(map=map, seed=0, **settings)
     if foreign := [str(each) for each in model.strategies(map) if each not in STRATEGIES]:
         raise InputError(f"the model's strategies {listing(foreign)} are no microRTS scripts")
@@ -97,9 +102,8 @@ def play(
             run.template = replace(run.template, model=copy, settings=settings)
             parts = run.play(run.batches(run.games)) if win_rate is None else _in_series(run)
             course = pl.concat(parts).with_columns(mode=pl.lit(settings["mode"]))
-            course = course.sort(
-                pl.col("game").str.extract(r"(\d+)$").cast(int), maintain_order=True
-            )
+            number = pl.col("game").str.extract(r"(\d+)$").cast(int)
+            course = course.sort(number, maintain_order=True)
             if matches is not None:
                 write_table(course, matches)
             return run.finish(_results(course))
@@ -129,9 +133,8 @@ class _Run:
         self.done += sum(len(batch.games) for batch in batches if batch.name in found)
         step = f"Playing {count_of(len(self.games), 'game')}"
         announce(step, self.done, len(self.games))
-        for batch, frame in as_done(
-            self.pool, play_batch, [b for b in batches if b.name not in found]
-        ):
+        unplayed = [batch for batch in batches if batch.name not in found]
+        for batch, frame in as_done(self.pool, play_batch, unplayed):
             self.journal.write(batch, frame)
             found[batch.name], self.done = frame, self.done + len(batch.games)
             announce(step, self.done, len(self.games))
@@ -157,6 +160,8 @@ def _run(
     if checked_whole("games", games, least=1) > MOST_GAMES:
         raise InputError(f"games is {games:,}, but one run plays at most {MOST_GAMES:,}")
     names = opponents_named([opponents] if isinstance(opponents, str) else list(opponents))
+    if out is not None:
+        check_table_path(out)
     find_java()
     folder = engine_folder(engine)
     template = Batch(folder, map_file(folder, map), map, checked_seed(seed), ())

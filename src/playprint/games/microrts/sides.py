@@ -5,7 +5,7 @@ from typing import Any
 Side = dict[str, float]
 
 # The unit types of the standard rules, by their ids. Type 0 is a heap of resources.
-_BASE, _BARRACKS, _WORKER = 1, 2, 3
+_BASE, _WORKER = 1, 3
 _KINDS = {1: "base", 2: "barracks", 3: "worker", 4: "light", 5: "heavy", 6: "ranged"}
 _HARVESTING, _PRODUCING = (2, 3), 4
 _SECTORS = 4
@@ -21,11 +21,8 @@ def describe(state: Any) -> tuple[Side, Side]:
     for unit in board.getUnits().toArray():
         if (seat := unit.getPlayer()) < 0:
             continue
-        side, kind, place = (
-            sides[seat],
-            int(unit.getType().ID),
-            (int(unit.getX()), int(unit.getY())),
-        )
+        side, kind = sides[seat], int(unit.getType().ID)
+        place = (int(unit.getX()), int(unit.getY()))
         side[f"n_{_KINDS[kind]}"] += 1
         side["hit_points"] += int(unit.getHitPoints())
         places[seat].append(place)
