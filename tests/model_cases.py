@@ -6,6 +6,7 @@ from functools import cache
 
 import playthings
 import polars as pl
+import skirmish
 
 import playprint as pp
 from playprint.games.maze_arena import simulate
@@ -93,6 +94,31 @@ def _bots(model):
     ]
 
 
+def _matches(size):
+    return {"matches": skirmish.matches(round(60 * size))}
+
+
+def _strategies(model):
+    """One fit serves every method. The paper's two draw lots among equal games."""
+    game = skirmish.matches(1, seed=1)
+    sides = list(zip(*(side.rows(named=True) for side in game.partition_by("player")), strict=True))
+
+    def play(mode):
+        match = model.start(mode=mode, seed=0)
+        return match, [match.observe(own["t"], own, theirs) for own, theirs in sides]
+
+    def choices(*modes):
+        return pl.DataFrame({mode: play(mode)[1] for mode in modes})
+
+    return [
+        model.predict(game),
+        model.styles(),
+        choices("auto", "fixed", "blind"),
+        play("auto")[0].reasons(),
+        choices("om", "basic", "disabled", "explore"),
+    ]
+
+
 CASES = [
     Case(pp.TrajectoryModel, method, _strokes, _paths)
     for method in ("auto", "clusters", "neighbours")
@@ -106,3 +132,4 @@ CASES += [
     )
 ]
 CASES += [Case(pp.BotModel, method, _tracks, _bots) for method in ("auto", "bayesian")]
+CASES += [Case(pp.StrategyModel, "auto", _matches, _strategies)]

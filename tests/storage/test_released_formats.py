@@ -46,6 +46,8 @@ SMALL = {
     "activities.timelines.committee.HIDDEN": 4,
     "activities.timelines.inference.MAX_FLUENTS": 12,
     "activities.timelines.joins.MAX_FLUENTS": 12,
+    "strategy.auto.stage.TREES": 4,
+    "strategy.chances.TREES": 2,
     "trajectories.auto.correction.NETWORKS": 1,
     "trajectories.auto.correction.WIDTHS": (8, 8, 20),
     "trajectories.auto.imitator.OWN_STROKES": 3,
@@ -63,7 +65,9 @@ if __name__ == "__main__":
         target = HERE / f"format_{FORMAT_VERSION}" / f"{case.name}.playprint"
         if not target.exists():
             fitted = case.fit(
-                {"trajectories-auto": 1.0}.get(case.name, 0.5 if case.variant else 0.1)
+                {"trajectories-auto": 1.0, "strategy-auto": 1.0}.get(
+                    case.name, 0.5 if case.variant else 0.1
+                )
             )
             fitted.save(target)
             # The last answer is drawn at random, which a later NumPy may do in another way.
