@@ -1,0 +1,1 @@
+"""The live server: all four jobs over HTTP and WebSocket."""
