@@ -1,0 +1,218 @@
+// A client for `playprint serve`, for browsers and Node. See docs/clients.md and docs/routes.md.
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+const NO_ANSWER = 0; // The status of an error that the server did not send.
+const TOO_LARGE = 413;
+const BUSY = 503;
+const CLOSED_AS_TOO_LARGE = 1009; // RFC 6455, section 7.4.1.
+
+/** A refused or unanswered call. `status` is the HTTP status, or 0 if no answer came. */
+export class PlayprintError extends Error {
+  constructor(message, status) {
+    super(message);
+    this.name = "PlayprintError";
+    this.status = status;
+  }
+}
+
+/** Collects the points of one stroke, as [t, x, y] with t from 0. */
+export class Stroke {
+  points = [];
+  #began = 0;
+
+  /** `t` is in seconds, by default from the wall clock. A point that is no later is left out. */
+  add(x, y, t = performance.now() / 1000) {
+    if (this.points.length === 0) this.#began = t;
+    else if (t - this.#began <= this.points.at(-1)[0]) return;
+    this.points.push([t - this.#began, x, y]);
+  }
+}
+
+/** One WebSocket to the server, which is opened again whenever it breaks. */
+export class Playprint {
+  /** Called with (connected, reason) after the first attempt to connect, and at each change. */
+  onstatus = null;
+
+  #address;
+  #WebSocket;
+  #outboxLimit;
+  #timeoutMs;
+  #socket = null;
+  #connected = null;
+  #closed = false;
+  #calls = new Map(); // Unanswered calls by id, oldest first.
+  #lastId = 0;
+  #retryMs = FIRST_RETRY_MS;
+  #retryTimer = null;
+  #silenceTimer = null;
+
+  /** `timeout` is how many seconds the server may owe an answer before the connection is remade. */
+  constructor({
+    url = globalThis.location?.origin,
+    token,
+    WebSocket = globalThis.WebSocket,
+    onstatus = null,
+    outboxLimit = 1000,
+    timeout = 30,
+  } = {}) {
+    if (!url) throw new TypeError("url: give the address that `playprint serve` printed");
+    if (!WebSocket) throw new TypeError("WebSocket: there is none built in here, so pass one");
+    const address = new URL(url);
+    address.protocol = address.protocol.replace("http", "ws");
+    address.pathname = address.pathname.replace(/\/*$/, "/v1/ws");
+    if (token) address.searchParams.set("token", token);
+    this.#address = address.href;
+    this.#WebSocket = WebSocket;
+    this.#outboxLimit = outboxLimit;
+    this.#timeoutMs = timeout * 1000;
+    this.onstatus = onstatus;
+    this.#connect();
+  }
+
+  get connected() {
+    return this.#connected === true;
+  }
+
+  /** How many strokes and records wait in the outbox. */
+  get unacknowledged() {
+    return [...this.#calls.values()].filter((call) => call.kept).length;
+  }
+
+  /** Make any call, once. It fails with status 0 if the server cannot be reached. */
+  call(name, model, args = {}) {
+    return this.#ask(name, model, args, false);
+  }
+
+  predict(model, args) {
+    return this.call("predict", model, args);
+  }
+
+  /** Send {player, points, objects?, context?}, again and again until it is acknowledged. */
+  learn(model, stroke) {
+    return this.#ask("learn", model, { ...stroke, id: stroke.id ?? uniqueId() }, true);
+  }
+
+  /** Send {player, rows}, again and again until it is acknowledged. */
+  record(model, table) {
+    return this.#ask("record", model, { ...table, id: table.id ?? uniqueId() }, true);
+  }
+
+  /** Hang up for good. Whatever is unanswered fails, the outbox too. */
+  close() {
+    this.#closed = true;
+    clearTimeout(this.#retryTimer);
+    this.#drop("the client is closed");
+  }
+
+  #ask(name, model, args, kept) {
+    return new Promise((resolve, reject) => {
+      if (this.#closed) throw new PlayprintError("the client is closed", NO_ANSWER);
+      if (kept && this.unacknowledged >= this.#outboxLimit) {
+        throw new PlayprintError(`the outbox is full, at ${this.#outboxLimit}`, NO_ANSWER);
+      }
+      const id = String(++this.#lastId);
+      const text = JSON.stringify({ id, call: name, model: model ?? undefined, args }, spellBigInt);
+      const call = { id, text, kept, resolve, reject, sent: false };
+      this.#calls.set(id, call);
+      this.#send(call);
+    });
+  }
+
+  #connect() {
+    const socket = (this.#socket = new this.#WebSocket(this.#address));
+    socket.onopen = () => this.#opened();
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onerror = () => this.#drop("the server is away, or refused the token or the origin");
+    socket.onclose = (event) => {
+      if (event.code === CLOSED_AS_TOO_LARGE) this.#failLargest();
+      this.#drop(event.reason || "the connection was lost");
+    };
+    this.#watchSilence(true);
+  }
+
+  #opened() {
+    const changed = !this.connected;
+    this.#connected = true;
+    this.#watchSilence(false);
+    for (const call of this.#calls.values()) this.#send(call);
+    if (changed) this.onstatus?.(true, "");
+  }
+
+  #send(call) {
+    if (!this.connected || call.sent || !this.#calls.has(call.id)) return;
+    call.sent = true;
+    this.#socket.send(call.text);
+    if (this.#silenceTimer === null) this.#watchSilence(true);
+  }
+
+  #receive(answer) {
+    this.#retryMs = FIRST_RETRY_MS;
+    // Answers come in order, so one without an id refuses the oldest message as unreadable.
+    const call = answer.id == null ? this.#inFlight()[0] : this.#calls.get(answer.id);
+    if (!call) return;
+    call.sent = false;
+    if (!answer.error) {
+      this.#calls.delete(call.id);
+      call.resolve(answer.result);
+    } else if (call.kept && answer.status === BUSY) {
+      setTimeout(() => this.#send(call), LONGEST_RETRY_MS);
+    } else {
+      this.#fail(call, answer.error, answer.status);
+    }
+    this.#watchSilence(this.#inFlight().length > 0);
+  }
+
+  #inFlight() {
+    return [...this.#calls.values()].filter((call) => call.sent);
+  }
+
+  #fail(call, message, status) {
+    this.#calls.delete(call.id);
+    call.reject(new PlayprintError(message, status));
+  }
+
+  // Left in the outbox, an oversized message would break every later connection too.
+  #failLargest() {
+    const size = (call) => new TextEncoder().encode(call.text).length;
+    const [largest] = this.#inFlight().sort((a, b) => size(b) - size(a));
+    if (largest) this.#fail(largest, "the message is too large; send it in parts", TOO_LARGE);
+  }
+
+  #watchSilence(owed) {
+    clearTimeout(this.#silenceTimer);
+    const giveUp = () => this.#drop("the server did not answer in time");
+    this.#silenceTimer = owed ? setTimeout(giveUp, this.#timeoutMs) : null;
+  }
+
+  #drop(reason) {
+    const socket = this.#socket;
+    this.#socket = null;
+    if (socket) {
+      socket.onopen = socket.onmessage = socket.onclose = socket.onerror = () => {};
+      socket.close();
+    }
+    this.#watchSilence(false);
+    for (const call of this.#calls.values()) {
+      if (call.kept && !this.#closed) call.sent = false;
+      else this.#fail(call, reason, NO_ANSWER);
+    }
+    if (!this.#closed) {
+      this.#retryTimer = setTimeout(() => this.#connect(), this.#retryMs);
+      this.#retryMs = Math.min(2 * this.#retryMs, LONGEST_RETRY_MS);
+    }
+    const changed = this.#connected !== false;
+    this.#connected = false;
+    if (changed) this.onstatus?.(false, reason);
+  }
+}
+
+function spellBigInt(_key, value) {
+  return typeof value === "bigint" ? String(value) : value;
+}
+
+// crypto.randomUUID is missing from pages that are served over plain HTTP on a local network.
+function uniqueId() {
+  const random = () => Math.random().toString(36).slice(2, 12);
+  return `${Date.now().toString(36)}-${random()}${random()}`;
+}
