@@ -1,0 +1,231 @@
+extends Node
+# A client for `playprint serve`: one WebSocket, which is opened again whenever it breaks.
+# See docs/clients.md and docs/routes.md.
+
+# After the first attempt to connect, and at each change.
+signal status_changed(connected, reason)
+# Every call that fails. With nothing connected to this signal, a failure is a warning.
+signal failed(reply)
+
+const Connection = preload("connection.gd")
+const Encoding = preload("encoding.gd")
+const Stroke = preload("stroke.gd")
+
+const FIRST_RETRY_SECONDS = 0.25
+const LONGEST_RETRY_SECONDS = 4.0
+const MESSAGE_BYTES = 1 << 20  # The server hangs up on a larger message.
+const NO_ANSWER = 0
+const SUCCESS = 200
+const TOO_LARGE = 413
+const BUSY = 503
+
+var outbox_limit = 1000
+# How long the server may owe an answer before the connection is remade.
+var timeout_seconds = 30.0
+var connected = false
+
+var _address = ""
+var _token = ""
+var _connection = null
+var _encoding = Encoding.new()
+var _calls = {}  # Unanswered calls by id, oldest first.
+var _finished = []
+var _last_id = 0
+var _announced = false
+var _retry_at = 0.0
+var _retry_seconds = FIRST_RETRY_SECONDS
+var _silent_since = 0.0
+
+
+# A call on its way. `done` passes {call, result, error, status}; error is empty on success.
+class Pending:
+	extends RefCounted
+	signal done(reply)
+	var id = ""
+	var name = ""
+	var message = PackedByteArray()
+	var kept = false
+	var sent = false
+	var not_before = 0.0
+	var reply = {}
+
+
+func _init():
+	process_mode = PROCESS_MODE_ALWAYS
+
+
+func _process(_delta):
+	if _connection != null:
+		_read_connection()
+	elif _address != "" and _now() >= _retry_at:
+		_connect()
+	_send_waiting()
+	# Signals come last, and never before the caller has had the time to connect to them.
+	var finished = _finished
+	_finished = []
+	for pending in finished:
+		if pending.reply.error != "":
+			_report(pending.reply)
+		pending.done.emit(pending.reply)
+
+
+# `url` is the address that `playprint serve` printed.
+func open(url: String, token: String = "") -> void:
+	if _connection != null:
+		_drop("the client was opened again")
+	_address = url.replace("http://", "ws://").replace("https://", "wss://").rstrip("/") + "/v1/ws"
+	_token = token
+	_connect()
+
+
+# Hang up. Whatever is unanswered fails, the outbox too.
+func close() -> void:
+	_address = ""
+	_drop("the client is closed")
+
+
+# Make any call, once. It fails with status 0 if the server cannot be reached.
+func request(call_name: String, model: String = "", args: Dictionary = {}) -> Pending:
+	return _ask(call_name, model, args, false)
+
+
+func predict(model: String, args: Dictionary) -> Pending:
+	return request("predict", model, args)
+
+
+# Send {player, points, objects?, context?}, again and again until it is acknowledged.
+func learn(model: String, stroke: Dictionary) -> Pending:
+	return _ask("learn", model, _with_id(stroke), true)
+
+
+# Send {player, rows}, again and again until it is acknowledged.
+func record(model: String, table: Dictionary) -> Pending:
+	return _ask("record", model, _with_id(table), true)
+
+
+# How many strokes and records wait in the outbox.
+func unacknowledged() -> int:
+	var count = 0
+	for pending in _calls.values():
+		count += int(pending.kept)
+	return count
+
+
+func _now() -> float:
+	return Time.get_ticks_msec() / 1000.0
+
+
+func _with_id(args: Dictionary) -> Dictionary:
+	var copy = args.duplicate()
+	if copy.get("id") == null:
+		# randi would repeat its ids in a game that sets a seed.
+		copy["id"] = Crypto.new().generate_random_bytes(16).hex_encode()
+	return copy
+
+
+func _ask(call_name: String, model: String, args: Dictionary, kept: bool) -> Pending:
+	_last_id += 1
+	var pending = Pending.new()
+	pending.id = str(_last_id)
+	pending.name = call_name
+	pending.kept = kept
+	var message = {"id": pending.id, "call": call_name, "args": args}
+	if model != "":
+		message["model"] = model
+	pending.message = _encoding.encode(message).to_utf8_buffer()
+	if _address == "":
+		_finish(pending, NO_ANSWER, "the client is closed; call open first")
+	elif pending.message.size() > MESSAGE_BYTES:
+		_finish(pending, TOO_LARGE, "the message is too large; send it in parts")
+	elif kept and unacknowledged() >= outbox_limit:
+		_finish(pending, NO_ANSWER, "the outbox is full, at %d" % outbox_limit)
+	else:
+		_calls[pending.id] = pending
+		_send_waiting()
+	return pending
+
+
+func _connect() -> void:
+	_connection = Connection.new(_address, _token)
+	_silent_since = _now()
+
+
+func _oldest_sent():
+	for pending in _calls.values():
+		if pending.sent:
+			return pending
+	return null
+
+
+func _send_waiting() -> void:
+	if not connected:
+		return
+	if _oldest_sent() == null:
+		_silent_since = _now()
+	for pending in _calls.values():
+		if not pending.sent and _now() >= pending.not_before:
+			pending.sent = _connection.send(pending.message)
+			if not pending.sent:
+				return
+
+
+func _read_connection() -> void:
+	for answer in _connection.poll():
+		_receive(answer)
+	var owed = not connected or _oldest_sent() != null
+	if _connection.ending != "":
+		_drop(_connection.ending)
+	elif _connection.opened and not connected:
+		_set_status(true, "")
+	elif owed and _now() - _silent_since > timeout_seconds:
+		_drop("the server did not answer in time")
+
+
+func _receive(answer: Dictionary) -> void:
+	_silent_since = _now()
+	_retry_seconds = FIRST_RETRY_SECONDS
+	# Answers come in order, so one without an id refuses the oldest message as unreadable.
+	var pending = _oldest_sent() if answer.get("id") == null else _calls.get(answer.id)
+	if pending == null:
+		return
+	if not answer.has("error"):
+		_finish(pending, SUCCESS, "", answer.get("result"))
+	elif pending.kept and int(answer.status) == BUSY:
+		pending.sent = false
+		pending.not_before = _now() + LONGEST_RETRY_SECONDS
+	else:
+		_finish(pending, int(answer.status), answer.error)
+
+
+func _finish(pending: Pending, status: int, error: String, result = null) -> void:
+	_calls.erase(pending.id)
+	pending.reply = {"call": pending.name, "result": result, "error": error, "status": status}
+	_finished.append(pending)
+
+
+func _report(reply: Dictionary) -> void:
+	if get_signal_connection_list("failed").is_empty():
+		push_warning("playprint: %s: %s" % [reply["call"], reply.error])
+	failed.emit(reply)
+
+
+func _drop(reason: String) -> void:
+	if _connection != null:
+		_connection.close()
+	_connection = null
+	for pending in _calls.values():
+		if pending.kept and _address != "":
+			pending.sent = false
+		else:
+			_finish(pending, NO_ANSWER, reason)
+	_retry_at = _now() + _retry_seconds
+	_retry_seconds = min(2.0 * _retry_seconds, LONGEST_RETRY_SECONDS)
+	_set_status(false, reason)
+
+
+func _set_status(up: bool, reason: String) -> void:
+	var changed = connected != up or not _announced
+	connected = up
+	_announced = true
+	if changed:
+		status_changed.emit(up, reason)

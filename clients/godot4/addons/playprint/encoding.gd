@@ -1,0 +1,79 @@
+extends RefCounted
+# Writes JSON. Godot's own writer turns a vector into text, and not every version of it
+# gives valid JSON for nan and inf.
+
+const ID_FIELDS = ["id", "player", "opponent", "handle", "episode", "game", "stroke"]
+# Between these sizes, 15 decimals keep at least 12 digits and stay short.
+const SMALLEST_PLAIN = 1e-3
+const LARGEST_PLAIN = 1e15
+
+var _controls = RegEx.new()
+
+
+func _init():
+	_controls.compile("[\\x01-\\x1f]")
+
+
+func encode(value) -> String:
+	var text = "null"
+	match typeof(value):
+		TYPE_NIL:
+			pass
+		TYPE_BOOL:
+			text = "true" if value else "false"
+		TYPE_INT:
+			text = str(value)
+		TYPE_FLOAT:
+			text = _number(value)
+		TYPE_VECTOR2, TYPE_VECTOR2I:
+			text = _items([value.x, value.y])
+		TYPE_VECTOR3, TYPE_VECTOR3I:
+			text = _items([value.x, value.y, value.z])
+		TYPE_DICTIONARY:
+			text = _members(value)
+		_:
+			# Every type from TYPE_ARRAY on is some kind of array.
+			text = _items(value) if typeof(value) >= TYPE_ARRAY else _string(str(value))
+	return text
+
+
+func _number(value: float) -> String:
+	if is_nan(value) or is_inf(value):
+		return "null"
+	var size = abs(value)
+	if size == 0.0 or (size >= SMALLEST_PLAIN and size < LARGEST_PLAIN):
+		return ("%.15f" % value).rstrip("0").trim_suffix(".")
+	var exponent = int(clamp(floor(log(size) / log(10.0)), -300, 300))
+	return "%.15fe%d" % [value / pow(10.0, exponent), exponent]
+
+
+func _string(value: String) -> String:
+	var text = value.replace("\\", "\\\\").replace('"', '\\"')
+	if _controls.search(text) != null:
+		for code in range(1, 32):
+			text = text.replace(char(code), "\\u%04x" % code)
+	return '"' + text + '"'
+
+
+func _is_position(value) -> bool:
+	return typeof(value) in [TYPE_VECTOR2, TYPE_VECTOR2I]
+
+
+func _items(items) -> String:
+	# [t, position] and [kind, position] stand for the server's [t, x, y] and [kind, x, y].
+	if items.size() == 2 and _is_position(items[1]) and not _is_position(items[0]):
+		return _items([items[0], items[1].x, items[1].y])
+	var parts = PackedStringArray()
+	for item in items:
+		parts.append(encode(item))
+	return "[" + ",".join(parts) + "]"
+
+
+func _members(members: Dictionary) -> String:
+	var parts = PackedStringArray()
+	for key in members:
+		var value = members[key]
+		if typeof(value) == TYPE_INT and str(key) in ID_FIELDS:
+			value = str(value)
+		parts.append(_string(str(key)) + ":" + encode(value))
+	return "{" + ",".join(parts) + "}"
