@@ -1,6 +1,9 @@
 """The exceptions and the warning that playprint raises."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 
 class PlayprintError(Exception):
@@ -27,6 +30,22 @@ class PlayprintWarning(UserWarning):
     """Input was repaired or left out, or a result is not what was asked for to the letter."""
 
 
-def warn(message: str) -> None:
+_collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)
+
+
+def warn(message: str, *, stacklevel: int = 3) -> None:
     """Tell the user of something that was left out or looks wrong."""
-    warnings.warn(message, PlayprintWarning, stacklevel=3)
+    if (collected := _collected.get()) is None:
+        warnings.warn(message, PlayprintWarning, stacklevel=stacklevel)
+    elif message not in collected:
+        collected.append(message)
+
+
+@contextmanager
+def collected_warnings() -> Iterator[list[str]]:
+    """Gather what `warn` is told in this task or thread alone, which Python's filters cannot."""
+    token = _collected.set(messages := list[str]())
+    try:
+        yield messages
+    finally:
+        _collected.reset(token)

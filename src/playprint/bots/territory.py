@@ -51,7 +51,8 @@ class Territory:
             < _FINISH_CELLS * self.floor.cell
         )
         together = near[near.sum(axis=1).argmax()]
-        return ends[together & (together.sum() >= max(_FINISHING * len(ends), _FEWEST_FINISHES))]
+        enough = together.sum() >= max(_FINISHING * len(ends), _FEWEST_FINISHES)
+        return np.compress(together & enough, ends)
 
     @cached_property
     def events(self) -> list[Ints]:

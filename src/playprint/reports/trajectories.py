@@ -78,7 +78,9 @@ def _predictions(state: TrajectoryState, test: Strokes) -> Section:
 
 
 def _styles(state: TrajectoryState) -> Section:
-    table = styles(state, most=MAX_LISTED).sort("strokes", descending=True, maintain_order=True)
+    table = styles(state, state.identifier.busiest(MAX_LISTED)).sort(
+        "strokes", descending=True, maintain_order=True
+    )
     generic, everyone = compass(state, None), len(state.identifier.players)
     shown = [
         Picture(pictures.compass(compass(state, player), generic), "Eight paths", player, words)

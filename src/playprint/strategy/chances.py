@@ -21,10 +21,13 @@ from playprint.strategy.cases import Cases
 
 TREES, _KNOTS = 40, 4
 _MOST_ROWS, _MOST_CELLS, _MOST_TREE_ROWS = 60_000, 6_000_000, 20_000
-_TREND_STEPS = 2
-# The penalties on a weight and on its drift, for one game. They were chosen on the later third of
+_TERMS, _TREND_STEPS = 4, 3
+# In the regression, a game's last moment counts this many times. Few moments are that clear-cut,
+# and they are the ones at which a wrong favourite shows most.
+_ENDING = 7.0
+# The penalties on a weight and on its drift, for one game. They were chosen by cross-validation on
 # the StarCraft II training games. A feature that is mostly 0 is penalised more.
-_SHRINK, _STEADY, _RARITY = 0.4, 0.8, 0.02
+_SHRINK, _STEADY, _RARITY = 0.8, 2.0, 0.02
 _HELD_OUT, _FEWEST_FOR_TREES = 5, 50
 
 
@@ -86,27 +89,30 @@ class Chances:
 
     scales: Annotated[Singles, Shape("features")]
     knots: Annotated[Floats, Shape("knots")]
-    weights: Annotated[Floats, Shape(3, "features", "knots")]
+    weights: Annotated[Floats, Shape(_TERMS, "features", "knots")]
     blend: Annotated[Floats, Shape(2)]
     trees: Trees | None
 
     @classmethod
     def fit(cls, bases: Sequence[Cases], step: float, seed: int) -> Self | None:
         """None if no game has an outcome."""
-        moments, outcome, game = _sample(bases, step, seed)
+        moments, outcome, game, ending = _sample(bases, step, seed)
         if not len(game):
             return None
         games, present = len(np.unique(game)), (moments.now != 0).sum(axis=(0, 1))
         squares = np.square(moments.now, dtype=float).sum(axis=(0, 1))
         scales = np.sqrt(squares / (present + 1)) + 1e-9
         knots = np.unique(np.quantile(moments.t, np.linspace(0.02, 0.95, _KNOTS)))
-        weights = np.zeros((3, len(scales), len(knots)))
+        weights = np.zeros((_TERMS, len(scales), len(knots)))
         blank = cls(scales.astype(np.float32), knots, weights, np.array([1.0, 0.0]), None)
         terms, hats = blank._terms(moments), blank._hats(moments.t)
-        dearness = np.tile(1 / (present / (2 * len(game)) + _RARITY), 3)[:, None] / games
+        dearness = np.tile(1 / (present / (2 * len(game)) + _RARITY), _TERMS)[:, None] / games
 
         def regress(rows: Bools | slice, start: Floats) -> Floats:
-            return _regress(terms[rows], hats[rows], outcome[rows], dearness, start)
+            stress = np.where(ending[rows], _ENDING, 1.0)
+            return _regress(
+                terms[rows], hats[rows], outcome[rows], stress / stress.sum(), dearness, start
+            )
 
         with single_threaded_blas():
             if games < _FEWEST_FOR_TREES:
@@ -134,14 +140,14 @@ class Chances:
         return sigmoid(np.concatenate(found))
 
     def _terms(self, moments: Moments) -> Singles:
-        """For each feature: the difference, the same as a share, and how that share has moved."""
+        """For each feature: the difference, the same as a share, how that moved, and its square."""
 
         def share(states: Singles) -> Any:
             return (states[:, 0] - states[:, 1]) / (np.abs(states).sum(axis=1) + self.scales / 2)
 
         now = share(moments.now)
         apart = np.clip((moments.now[:, 0] - moments.now[:, 1]) / self.scales, -20, 20)
-        return np.hstack([apart, now, now - share(moments.before)])
+        return np.hstack([apart, now, 3 * (now - share(moments.before)), 2 * now * np.abs(now)])
 
     def _hats(self, t: Floats) -> Floats:
         """How much each knot counts at each time."""
@@ -162,18 +168,19 @@ def _views(moments: Moments) -> tuple[Singles, Singles]:
     return np.hstack([t, first, second, lead]), np.hstack([t, second, first, -lead])
 
 
-def _sample(bases: Sequence[Cases], step: float, seed: int) -> tuple[Moments, Floats, Ints]:
-    """Moments of the decided games, with the first side's outcome and a number for each game."""
+def _sample(bases: Sequence[Cases], step: float, seed: int) -> tuple[Moments, Floats, Ints, Bools]:
+    """Moments of decided games: with the outcome, a number for the game, and if they end it."""
     rng, decided = np.random.default_rng(seed), [np.flatnonzero(c.decided[c.game]) for c in bases]
     share = min(_MOST_ROWS, _MOST_CELLS / bases[0].states.shape[2]) / max(sum(map(len, decided)), 1)
     parts, before = [], 0
     for cases, rows in zip(bases, decided, strict=True):
         rows = rows[rng.random(len(rows)) < share]
         game = cases.game[rows]
-        parts.append((*Moments.of(cases, rows, step), cases.outcome[game, 0], game + before))
+        facts = (cases.outcome[game, 0], game + before, rows == cases.lasts[game])
+        parts.append((*Moments.of(cases, rows, step), *facts))
         before += len(cases)
-    *moments, outcome, game = map(np.concatenate, zip(*parts, strict=True))
-    return Moments(*moments), outcome, game
+    *moments, outcome, game, ending = map(np.concatenate, zip(*parts, strict=True))
+    return Moments(*moments), outcome, game, ending
 
 
 def _logits(terms: Singles, hats: Floats, weights: Floats) -> Floats:
@@ -188,7 +195,7 @@ def _logits(terms: Singles, hats: Floats, weights: Floats) -> Floats:
 
 
 def _regress(
-    terms: Singles, hats: Floats, outcome: Floats, dearness: Floats, start: Floats
+    terms: Singles, hats: Floats, outcome: Floats, stress: Floats, dearness: Floats, start: Floats
 ) -> Floats:
     from scipy.optimize import minimize
 
@@ -199,8 +206,8 @@ def _regress(
         logits = (terms @ weights.astype(np.float32) * hats).sum(axis=1)
         drift = weights - weights.mean(axis=1, keepdims=True)
         pull = dearness * (_SHRINK * weights + _STEADY * drift) / knots
-        misses = hats * (sigmoid(logits) - outcome)[:, None] / len(outcome)
-        value = np.mean(np.logaddexp(0, logits) - outcome * logits) + np.sum(pull * weights)
+        misses = hats * (stress * (sigmoid(logits) - outcome))[:, None]
+        value = stress @ (np.logaddexp(0, logits) - outcome * logits) + np.sum(pull * weights)
         return float(value), (terms.T @ misses.astype(np.float32) + 2 * pull).ravel()
 
     found: Floats = minimize(

@@ -60,12 +60,8 @@ class Match:
             )
         with self._lock:
             self._check_open()
-            game, self._over = None, True
-            if learn and self._course.t:
-                opponent = self._setting.opponent or "opponent"
-                players = (AI if opponent != AI else f"our {AI}", opponent)
-                game = self._course.as_cases(players, self._cases.strategies, float(outcome))
-            self._conclude(float(outcome), game)
+            self._over = True
+            self._conclude(float(outcome), self._game(float(outcome)) if learn else None)
 
     @property
     def win_probability(self) -> float | None:
@@ -98,6 +94,13 @@ class Match:
             )
         schema = {"game": str, "opponent": str, "t": float, "strategy": str, "outcome": float}
         return pl.DataFrame(found, schema, orient="row")
+
+    def _game(self, outcome: float) -> Cases | None:
+        """The game as the case base keeps it, if anything of it was observed."""
+        opponent = self._setting.opponent or "opponent"
+        players = (AI if opponent != AI else f"our {AI}", opponent)
+        course = self._course
+        return course.as_cases(players, self._cases.strategies, outcome) if course.t else None
 
     def _reason(self, row: int, side: int) -> tuple[str, str | None, float, str, float]:
         cases, columns = self._cases, self._setting.state.columns

@@ -204,6 +204,19 @@ class StrategyModel(Model[StrategyState]):
         if game is not None:
             state.add(map, game, began_in)
 
+    def _absorb(self, games: pl.DataFrame) -> None:
+        """Learn games of `as_matches` one by one, as `finish` does. Known ids are passed over."""
+        own = replace(self._roles, time_unit="s", features=None, ignore=())
+        table, state = self._read(read_matches(games, roles=own), {}), self._fitted
+        table.require(*state.columns.parameters, why="the model learned from it")
+        seen = Observations.of(table, state.columns.parameters)
+        maps = seen.by_map(state.columns, state.timing, thin=False, one_sided=state.one_sided)
+        for name, cases, _ in maps:
+            known = set(state.levels[name].cases.games) if name in state.levels else set()
+            for at in (at for at, game in enumerate(cases.games) if game not in known):
+                with self._lock:
+                    state.add(name, cases.some(np.array([at])), state)
+
     def _learned(self, table: Table, per_second: float) -> StrategyState:
         announce("Building the case base")
         columns = Columns.of(table)

@@ -110,7 +110,7 @@ class StrategyState:
         level = self.levels[name]
         before, level.cases = (
             level.cases,
-            level.cases.joined(replace(game, games=(self._new_id(),))),
+            level.cases.joined(replace(game, games=(game.games[0] or self._new_id(),))),
         )
         if level.playbook:
             level.playbook.learn(before, level.cases, self.fitness, self.timing)

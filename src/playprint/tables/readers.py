@@ -1,9 +1,8 @@
 """The readers, one for each kind of table."""
 
-import warnings
 from typing import Unpack
 
-from playprint.errors import InputError, PlayprintWarning
+from playprint.errors import InputError, warn
 from playprint.tables import schemas
 from playprint.tables.checking import check_sheets
 from playprint.tables.names import standard_name
@@ -95,5 +94,5 @@ def _read(
         )
     table = check_sheets(name, sheets, schema, request)
     for note in table.notes:
-        warnings.warn(note, PlayprintWarning, stacklevel=3)
+        warn(note, stacklevel=4)
     return table

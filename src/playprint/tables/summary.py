@@ -165,7 +165,12 @@ def _of_table(table: Table) -> TableSummary:
 def _time_problems(table: Table, steps: np.ndarray) -> Iterator[str]:
     if repeats := int(np.sum(steps == 0)):
         yield f"t is the same as in the row before in {count_of(repeats, 'row')}"
-    if table.clock.unit == "s" and table.roles.time_unit is None and steps.any():
+    if (
+        table.clock.unit == "s"
+        and table.roles.time_unit is None
+        and steps.any()
+        and table.kind != "matches"
+    ):
         step, (low, high) = float(np.median(steps[steps > 0])), _SUSPECT_STEPS
         if low < step <= high or (step == low and table.clock.whole):
             yield (

@@ -160,7 +160,7 @@ class Identifier:
         return {"hidden": hidden, "columns": DESCRIPTORS, "units_in": DESCRIPTORS}
 
     def check(self) -> None:
-        expect(self.players and self.temperature > 0, "players, and a temperature above zero")
+        expect(self.temperature > 0, "a temperature above zero")
         expect((self.differences > 0).all(), "variances above zero")
 
 

@@ -165,19 +165,19 @@ class TrajectoryModel(Model[TrajectoryState]):
         """
         if player is None or not (name := checked_name(player)):
             raise InputError(f"player is {player!r}; a stroke is learned as some player's")
-        state, rows = self._fitted, checked_points(points)
-        if not goes_somewhere(rows):
-            warn("skipped a stroke of one point, or ending where it began")
-            return False
-        situation = self._situation(rows[[0, -1], -2:].ravel(), objects, context)
+        stroke = self._stroke(name, points, objects, context)
+        if stroke:
+            with self._lock:
+                self._fitted.learn(name, stroke)
+        return stroke is not None
+
+    def forget(self, player: str) -> None:
+        """Drop a player's profile, so that they get the population's answer.
+
+        What they added to the population in `fit` stays; to remove that, fit again without them.
+        """
         with self._lock:
-            if rows.shape[1] == 2:
-                expected = state.answer(name, situation)[-1, 0]
-                rows = np.column_stack([np.linspace(0, expected, len(rows)), rows])
-            else:
-                rows[:, 0] = (rows[:, 0] - rows[0, 0]) / self._clock.per_second
-            state.learn(name, Stroke(situation, rows))
-        return True
+            self._fitted.put(checked_name(player), None)
 
     def identify(self, strokes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
         """Return episode, player and probability: the best match for each episode's strokes.
@@ -186,6 +186,8 @@ class TrajectoryModel(Model[TrajectoryState]):
         at, except to keep episodes apart, and comes back as `recorded_player`.
         """
         state, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
+        if not self.players:
+            raise InputError("the model has forgotten all its players, so it can name none")
         points = usable_points(table)
         warn_of_another_pace(state.identifier, table)
         firsts = table.firsts().select(table.keys).drop("stroke")
@@ -235,6 +237,27 @@ class TrajectoryModel(Model[TrajectoryState]):
     def _settings(self) -> dict[str, Any]:
         paper = None if self.paper == PaperSettings() else asdict(self.paper)
         return {"method": self.method, "seed": self.seed, "paper": paper}
+
+    def _stroke(
+        self,
+        player: str,
+        points: ArrayLike,
+        objects: Objects | None,
+        context: Mapping[str, Any] | None,
+    ) -> Stroke | None:
+        """A single call's stroke, checked and in seconds, or None if it goes nowhere."""
+        state, rows = self._fitted, checked_points(points)
+        if not goes_somewhere(rows):
+            warn("skipped a stroke of one point, or ending where it began")
+            return None
+        situation = self._situation(rows[[0, -1], -2:].ravel(), objects, context)
+        if rows.shape[1] == 2:
+            with self._lock:
+                expected = state.answer(player, situation)[-1, 0]
+            rows = np.column_stack([np.linspace(0, expected, len(rows)), rows])
+        else:
+            rows[:, 0] = (rows[:, 0] - rows[0, 0]) / self._clock.per_second
+        return Stroke(situation, rows)
 
     def _situation(
         self, ends: Floats, objects: Objects | None, context: Mapping[str, Any] | None

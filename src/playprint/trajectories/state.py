@@ -1,7 +1,8 @@
 """Everything that a trajectory model has learned."""
 
+from copy import deepcopy
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 
@@ -79,6 +80,21 @@ class TrajectoryState:
     def learn(self, player: str, stroke: Stroke) -> None:
         self.imitator.learn(player, stroke)
         self.identifier.learn(player, stroke.points)
+
+    def copy_of(self, player: str) -> tuple[Any, Any] | None:
+        """All that is known of one player, for `put`."""
+        if player not in self.identifier.players:
+            return None
+        return deepcopy((self.imitator.players.get(player), self.identifier.players[player]))
+
+    def put(self, player: str, known: tuple[Any, Any] | None) -> None:
+        """Replace all that is known of one player."""
+        owners: tuple[dict[str, Any], ...] = (self.imitator.players, self.identifier.players)
+        for players, own in zip(owners, known or (None, None), strict=True):
+            if own is None:
+                players.pop(player, None)
+            else:
+                players[player] = own
 
     def sizes(self) -> dict[str, int]:
         return {"context": self.intake.context.width}

@@ -1,5 +1,7 @@
 """Each player's style, in figures and in words."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 
@@ -26,14 +28,14 @@ MIN_STROKES, MOST_WORDS = 5, 4
 PROBE_GAP, NOTABLE_SIDESTEP, PROBE_SCENES = 0.15, 0.01, 8
 
 
-def styles(state: TrajectoryState, most: int | None = None) -> pl.DataFrame:
+def styles(state: TrajectoryState, players: Sequence[str] | None = None) -> pl.DataFrame:
     """Player, strokes, a description, a typical value of each trait, and a sidestep by kind.
 
-    `most` keeps only so many players, those with most strokes.
+    By default there is a row for every player.
     """
     kinds, rows = state.intake.kinds, []
     usual = [sidestep(state, None, kind) for kind in range(len(kinds))]
-    for player in state.identifier.busiest(most):
+    for player in state.identifier.players if players is None else players:
         known = state.identifier.players[player]
         sidesteps = [sidestep(state, player, kind) for kind in range(len(kinds))]
         phrases = [

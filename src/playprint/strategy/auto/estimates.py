@@ -8,7 +8,7 @@ import numpy as np
 from playprint.kernels import Floats, Indices, Ints, Singles, kernel
 
 # A strategy's games in a leaf are filled up with this many of the leaf's mean.
-_FILLING = 0.5
+_FILLING = 3.0
 
 
 @kernel

@@ -8,7 +8,7 @@ from playprint.kernels import Floats, Indices, Ints, Singles, blocks, in_threads
 from playprint.learning.forest import Forest
 from playprint.strategy.auto import estimates
 
-TREES, _LEAF, _FEATURES = 48, 4, 0.3
+TREES, _LEAF, _FEATURES = 40, 6, 0.5
 
 
 def grow(situations: Singles, strategies: Singles, targets: Floats, seed: int) -> Forest:

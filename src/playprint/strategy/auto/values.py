@@ -17,6 +17,9 @@ from playprint.strategy.timing import Timing
 # In score: what is taken off a strategy that was never tried in such a situation, and the lead
 # that the blind plan's strategy gets, so that it is left only on evidence.
 CAUTION, LOYALTY = 0.15, 0.01
+# Where a game did as the policy would, what really followed counts this much beside the estimate.
+# It carries what the features miss, such as where the units stood.
+_TRACE = 0.5
 _SWEEPS, _STARTS = 3, 3
 # In growing a forest, how much the worst that play could go counts beside the best.
 _WORST_WEIGHT = 0.5
@@ -107,11 +110,13 @@ class _Past:
         return np.where(following < 0, self._outcome[own], values[following])
 
     def _backed_up(self, at: int, targets: Floats, planned: int | None) -> Floats:
+        """The value of each decision's situation, at best and at worst."""
         stage, doubt, rows = self.stages[at], self._doubt[at], np.arange(len(targets))
         best, worst = (stage.worth_to_others(self._asked[at], each) for each in targets.T)
-        return np.column_stack(
-            [best[rows, safest(best, doubt, planned)], worst[rows, weakest(worst, doubt)]]
-        )
+        chosen = np.column_stack([safest(best, doubt, planned), weakest(worst, doubt)])
+        values: Floats = np.column_stack([best[rows, chosen[:, 0]], worst[rows, chosen[:, 1]]])
+        values += _TRACE * (stage.candidate[:, None] == chosen) * (targets - values)
+        return values
 
     def _at_start(self, values: Floats) -> float:
         return float(values[self._decisions.previous < 0].mean())

@@ -1,0 +1,57 @@
+"""What the server has recorded, as ordinary tables that are ready for `fit`."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from playprint.server.store import TABLES, Record
+from playprint.tables.names import standard_name
+
+_RECORDS_A_PART = 500
+
+
+def as_tables(records: Iterable[Record]) -> dict[tuple[str, str], pl.DataFrame]:
+    """By model and name of table. Strokes come with their objects."""
+    parts: dict[tuple[str, str], list[pl.DataFrame]] = {}
+    remaining = iter(records)
+    while batch := list(islice(remaining, _RECORDS_A_PART)):
+        rows: dict[tuple[str, str], list[dict[str, Any]]] = {}
+        for record in batch:
+            for table, row in _rows(record):
+                rows.setdefault((record.model, table), []).append(row)
+        for key, own in rows.items():
+            parts.setdefault(key, []).append(as_frame(own))
+    return {key: pl.concat(own, how="diagonal_relaxed") for key, own in sorted(parts.items())}
+
+
+def as_frame(rows: list[dict[str, Any]]) -> pl.DataFrame:
+    """Rows from JSON, where one column may hold values of several types."""
+    names = dict.fromkeys(name for row in rows for name in row)
+    return pl.DataFrame([_series(name, [row.get(name) for row in rows]) for name in names])
+
+
+def _series(name: str, values: list[Any]) -> pl.Series:
+    kinds = set(map(type, values)) - {type(None)}
+    huge = int in kinds and any(type(v) is int and abs(v) > np.iinfo(np.int64).max for v in values)
+    if huge or (str in kinds and len(kinds) > 1):
+        return pl.Series(name, [None if value is None else str(value) for value in values])
+    if len(kinds) > 1:
+        return pl.Series(name, [None if value is None else float(value) for value in values])
+    return pl.Series(name, values)
+
+
+def _rows(record: Record) -> Iterator[tuple[str, dict[str, Any]]]:
+    body = record.body
+    if record.kind != "stroke":
+        yield from ((TABLES[record.kind], row) for row in body["rows"])
+        return
+    key = {"player": record.player, "stroke": record.id}
+    context = {standard_name(name): value for name, value in body.get("context", {}).items()}
+    for point in body["points"]:
+        own = key | dict(zip("txy", point, strict=True))
+        yield "strokes", own | context | own
+    for kind, x, y in body.get("objects", ()):
+        yield "objects", {**key, "kind": kind, "x": x, "y": y}

@@ -1,0 +1,141 @@
+"""Who may call, and how much. Every request passes here first."""
+
+import asyncio
+import ipaddress
+import secrets
+from dataclasses import dataclass
+from urllib.parse import parse_qs, urlsplit
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from playprint.errors import InputError
+from playprint.server import limits
+from playprint.server.refusal import RefusedError
+from playprint.server.routes import refusal
+
+_SHORTEST_TOKEN = 16
+
+
+@dataclass(frozen=True, kw_only=True)
+class Access:
+    """`host` is the address to listen on. `origins` and `hosts` are allowed beside our own."""
+
+    host: str = "127.0.0.1"
+    token: str | None = None
+    origins: tuple[str, ...] = ()
+    hosts: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not self.token and not _is_loopback(self.host):
+            raise InputError(
+                f"other machines can reach {self.host!r}, so a token is needed; set "
+                "PLAYPRINT_TOKEN or give --token"
+            )
+        if self.token and not (len(self.token) >= _SHORTEST_TOKEN and self.token.isascii()):
+            raise InputError(f"the token must be {_SHORTEST_TOKEN} or more ASCII characters")
+        for origin in self.origins:
+            if origin not in ("*", "null") and (origin.count("/") != 2 or "://" not in origin):
+                raise InputError(f"the origin {origin!r} should be like https://game.example:8443")
+
+    def check(self, scope: Scope) -> None:
+        headers = Headers(scope=scope)
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        if not self._is_our_name(host):
+            raise RefusedError(403, f"Host: {host!r} is not this server's name; see --allow-host")
+        own = (f"http://{host}", f"https://{host}", *(each.lower() for each in self.origins))
+        if origin is not None and origin.lower() not in own and "*" not in own:
+            raise RefusedError(403, f"Origin: {origin!r} is foreign; see --allow-origin")
+        # A browser asks whether it may send a token before it sends one.
+        asking = scope.get("method") == "OPTIONS" and "access-control-request-method" in headers
+        if (
+            self.token
+            and not asking
+            and not secrets.compare_digest(_token_of(scope, headers), self.token.encode())
+        ):
+            raise RefusedError(401, "Authorization: send the server's token as Bearer TOKEN")
+
+    def _is_our_name(self, host: str) -> bool:
+        """A foreign page can point its own name at us, but it cannot pose as an address."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            return False
+        allowed = {each.lower() for each in (self.host, *self.hosts)}
+        if _is_loopback(name) or allowed & {name, host, "*"}:
+            return True
+        return _address(name) is not None and not _is_loopback(self.host)
+
+
+class Guard:
+    """Refuses what `Access` does not allow, and what is over the limits."""
+
+    def __init__(self, app: ASGIApp, access: Access) -> None:
+        self._app, self._access, self._open = app, access, 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._app(scope, receive, send)
+        self._open += 1
+        try:
+            try:
+                self._access.check(scope)
+                if self._open > limits.CONNECTIONS:
+                    raise RefusedError(
+                        503, f"the server has {limits.CONNECTIONS:,} connections, its limit"
+                    )
+                if scope["type"] == "http":
+                    receive = await _whole_body(receive)
+            except RefusedError as error:
+                return await refusal(error)(scope, receive, send)
+            return await self._app(scope, receive, send)
+        finally:
+            self._open -= 1
+
+
+async def _whole_body(receive: Receive) -> Receive:
+    """Read the body, whatever its headers claim, and return a `receive` that hands it on."""
+    too_large = RefusedError(413, f"the body is over the limit of {limits.BODY_BYTES:,} bytes")
+    body, more = bytearray(), True
+    try:
+        async with asyncio.timeout(limits.BODY_SECONDS):
+            while more:
+                event = await receive()
+                if event["type"] != "http.request":
+                    raise RefusedError(400, "the body was cut off")
+                body += event.get("body", b"")
+                more = event.get("more_body", False)
+                if len(body) > limits.BODY_BYTES:
+                    raise too_large
+    except TimeoutError:
+        raise RefusedError(408, f"the body took over {limits.BODY_SECONDS} s to arrive") from None
+    waiting: list[Message] = [{"type": "http.request", "body": bytes(body)}]
+
+    async def replay() -> Message:
+        return waiting.pop() if waiting else await receive()
+
+    return replay
+
+
+def _token_of(scope: Scope, headers: Headers) -> bytes:
+    scheme, _, token = headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer":
+        query = (
+            parse_qs(scope["query_string"].decode("latin-1"))
+            if scope["type"] == "websocket"
+            else {}
+        )
+        token = query.get("token", [""])[0]
+    return token.strip().encode()
+
+
+def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(name)
+    except ValueError:
+        return None
+
+
+def _is_loopback(name: str) -> bool:
+    address = _address(name)
+    return name == "localhost" or (address is not None and address.is_loopback)

@@ -1,0 +1,17 @@
+"""How much the server takes. docs/server.md states the same."""
+
+BODY_BYTES = 1_000_000
+"""Of an HTTP body, and of a WebSocket message."""
+BODY_SECONDS = 30
+CONNECTIONS = 2000
+"""Open WebSockets and HTTP requests under way, together."""
+NAME_LENGTH = 200
+POINTS, OBJECTS, ROWS, FIELDS, STROKES = 10_000, 1000, 10_000, 1000, 200
+
+LIVE_OBJECTS, LIVE_OBJECTS_A_CONNECTION = 10_000, 1000
+IDLE_SECONDS = 600
+"""A live object that was made over HTTP ends after this long without a call."""
+
+PROFILES_IN_MEMORY = 1000
+REPLAYED_STROKES, REPLAYED_GAMES = 1000, 2000
+"""The latest so many of a player's strokes, and of a model's games, are learned on loading."""

@@ -1,0 +1,184 @@
+"""Strategy on the server: the games that it plays are kept, and learned again at the next start."""
+
+import asyncio
+import logging
+import secrets
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import numpy as np
+import polars as pl
+from pydantic import Field
+
+from playprint.errors import InputError
+from playprint.server import limits
+from playprint.server.calls import (
+    Answer,
+    Arguments,
+    Call,
+    Context,
+    Handle,
+    Name,
+    Number,
+    Result,
+    Row,
+    Seed,
+    Table,
+)
+from playprint.server.exporting import as_frame
+from playprint.server.served import Asking, Recorded, Served, answer_rows, record
+from playprint.server.store import Record, Store
+from playprint.strategy.match import Match
+from playprint.strategy.model import StrategyModel
+from playprint.strategy.updating import as_matches
+from playprint.tables import read_matches
+
+
+class Starting(Arguments):
+    map: Name | None = None
+    opponent: Name | None = Field(None, description="The player, under whom the game is kept.")
+    win_rate: Annotated[float, Field(ge=0, le=1)] | None = None
+    fitness: Annotated[float, Field(ge=-100, le=100)] | None = None
+    mode: Literal["auto", "om", "basic", "fixed", "blind", "disabled", "explore"] | None = None
+    seed: Seed | None = None
+
+
+@dataclass(frozen=True)
+class Game:
+    match: Match
+    served: "ServedStrategy"
+    start: Starting
+
+
+class ServedStrategy(Served[StrategyModel]):
+    records, id_column, reader = "match", "game", read_matches
+
+    def __init__(self, path: Path, model: StrategyModel, store: Store) -> None:
+        super().__init__(path, model, store)
+        self._in_base = {name for cases in model._fitted.bases.values() for name in cases.players}
+        self._changing = asyncio.Lock()
+
+    def warm(self) -> None:
+        self._replay(self.model)
+        state = self.model._fitted
+        for name, level in state.levels.items():
+            game = as_matches({name: level.cases.some(np.zeros(1, dtype=np.int64))}, state.columns)
+            self.model.predict(game, time_unit="s")
+            for mode in ("auto", "om") if level.playbook else ():
+                match = self.model.start(map=name, mode=mode, seed=0)
+                for row in game.filter(player=game["player"][0]).rows(named=True):
+                    match.observe(row["t"] * self.model._clock.per_second, row, row)
+                match.reasons()
+
+    def base_knows(self, player: str) -> bool:
+        return player in self._in_base
+
+    async def finish(self, game: Game, outcome: float) -> None:
+        """The game is stored before the model hears of it."""
+        state, start = self.model._fitted, game.start
+        name, cases = secrets.token_hex(8), game.match._game(outcome)
+        rows: list[dict[str, Any]] = []
+        if cases:
+            frame = as_matches(
+                {state.map_named(start.map): replace(cases, games=(name,))}, state.columns
+            )
+            rows = frame.with_columns(pl.col("t") * self.model._clock.per_second).to_dicts()
+        body = {"rows": rows, "outcome": outcome, "win_rate": start.win_rate}
+        record = Record(start.opponent or "", self.name, "game", name, body)
+        async with self._changing:
+            await asyncio.to_thread(self.store.add, record)
+            await asyncio.to_thread(self._learn, self.model, [record])
+
+    async def erase(self, player: str, had: dict[str, int]) -> None:
+        """A case base cannot unlearn, so it is made again without the player's games."""
+        async with self._changing:
+            if (
+                any(player in cases.players for cases in self.model._fitted.bases.values())
+                and had["matches"]
+            ):
+                self.model = await asyncio.to_thread(
+                    lambda: self._replay(StrategyModel.load(self.path))
+                )
+            self.model.forget(player)
+
+    def _replay(self, model: StrategyModel) -> StrategyModel:
+        try:
+            self._learn(model, self.store.latest(self.name, "game", limits.REPLAYED_GAMES))
+        except InputError as error:
+            logging.getLogger("playprint").warning(
+                "%s cannot learn its stored games: %s", self.name, error
+            )
+        return model
+
+    def _learn(self, model: StrategyModel, records: list[Record]) -> None:
+        with model._lock:
+            for player, *_, body in records:
+                model._conclude(model._fitted, "", player, body["win_rate"], body["outcome"], None)
+        if rows := [row for record in records for row in record.body["rows"]]:
+            model._absorb(as_frame(rows).with_columns(pl.col("t") / model._clock.per_second))
+
+
+class Observation(Arguments):
+    t: Number
+    own: Row
+    theirs: Row
+
+
+class Outcome(Arguments):
+    outcome: Annotated[
+        float, Field(ge=0, le=1, multiple_of=0.5, description="The AI's: 1, 0 or 0.5.")
+    ]
+
+
+class Chosen(Result):
+    strategy: str | dict[str, Any]
+
+
+class Assessment(Result):
+    win_probability: float | None
+    style: str | None
+    reasons: list[dict[str, Any]] = Field(description="The past games behind the last choice.")
+
+
+async def predict(context: Context, arguments: Asking) -> Answer:
+    """Each side's win probability and style at every moment of some matches."""
+    return await answer_rows(context, context.subject.model.predict, arguments.rows)
+
+
+async def start(context: Context, arguments: Starting) -> Answer:
+    """Begin a game: to win, to hold a win rate against an opponent, or to aim at a fitness."""
+    match = context.subject.model.start(**vars(arguments))
+    return context.keep(Game(match, context.subject, arguments), arguments.opponent)
+
+
+async def observe(context: Context, arguments: Observation) -> Answer:
+    """Give a game both sides' features, and learn which strategy to play from now on."""
+    return {"strategy": context.subject.match.observe(**vars(arguments))}
+
+
+async def assess(context: Context, arguments: Arguments) -> Answer:
+    """How a game stands."""
+    match: Match = context.subject.match
+    return {
+        "win_probability": match.win_probability,
+        "style": match.style,
+        "reasons": match.reasons().to_dicts(),
+    }
+
+
+async def finish(context: Context, arguments: Outcome) -> Answer:
+    """End a game. It is kept and learned, and its handle is closed."""
+    context.service.live.close(context.handle)
+    await context.subject.served.finish(context.subject, arguments.outcome)
+    return {}
+
+
+CALLS = (
+    Call(("record",), "POST /v1/models/{model}/matches", ServedStrategy, record, Recorded),
+    Call(("predict",), "POST /v1/models/{model}/chances", ServedStrategy, predict, Table),
+    Call(("start",), "POST /v1/models/{model}/games", ServedStrategy, start, Handle),
+    Call(("observe",), "POST /v1/live/{handle}/observations", Game, observe, Chosen),
+    Call(("assess",), "POST /v1/live/{handle}/assessments", Game, assess, Assessment),
+    Call(("finish",), "POST /v1/live/{handle}/outcomes", Game, finish),
+)
