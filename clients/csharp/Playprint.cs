@@ -55,7 +55,7 @@ namespace Playprint
     public sealed class Client : IDisposable
     {
         const double FirstRetrySeconds = 0.25, LongestRetrySeconds = 4;
-        const int MessageBytes = 1 << 20; // The server hangs up on a larger message.
+        const int MessageBytes = 1000000; // The server hangs up on a larger message.
         const int NoAnswer = 0, Success = 200, TooLarge = 413, Busy = 503;
 
         sealed class Pending

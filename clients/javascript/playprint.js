@@ -2,10 +2,10 @@
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
+const MESSAGE_BYTES = 1_000_000; // The server hangs up on a larger message.
 const NO_ANSWER = 0; // The status of an error that the server did not send.
 const TOO_LARGE = 413;
 const BUSY = 503;
-const CLOSED_AS_TOO_LARGE = 1009; // RFC 6455, section 7.4.1.
 
 /** A refused or unanswered call. `status` is the HTTP status, or 0 if no answer came. */
 export class PlayprintError extends Error {
@@ -113,6 +113,9 @@ export class Playprint {
       }
       const id = String(++this.#lastId);
       const text = JSON.stringify({ id, call: name, model: model ?? undefined, args }, spellBigInt);
+      if (new TextEncoder().encode(text).length > MESSAGE_BYTES) {
+        throw new PlayprintError("the message is too large; send it in parts", TOO_LARGE);
+      }
       const call = { id, text, kept, resolve, reject, sent: false };
       this.#calls.set(id, call);
       this.#send(call);
@@ -124,19 +127,15 @@ export class Playprint {
     socket.onopen = () => this.#opened();
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onerror = () => this.#drop("the server is away, or refused the token or the origin");
-    socket.onclose = (event) => {
-      if (event.code === CLOSED_AS_TOO_LARGE) this.#failLargest();
-      this.#drop(event.reason || "the connection was lost");
-    };
+    socket.onclose = (event) => this.#drop(event.reason || "the connection was lost");
     this.#watchSilence(true);
   }
 
   #opened() {
-    const changed = !this.connected;
     this.#connected = true;
     this.#watchSilence(false);
     for (const call of this.#calls.values()) this.#send(call);
-    if (changed) this.onstatus?.(true, "");
+    this.onstatus?.(true, "");
   }
 
   #send(call) {
@@ -170,13 +169,6 @@ export class Playprint {
   #fail(call, message, status) {
     this.#calls.delete(call.id);
     call.reject(new PlayprintError(message, status));
-  }
-
-  // Left in the outbox, an oversized message would break every later connection too.
-  #failLargest() {
-    const size = (call) => new TextEncoder().encode(call.text).length;
-    const [largest] = this.#inFlight().sort((a, b) => size(b) - size(a));
-    if (largest) this.#fail(largest, "the message is too large; send it in parts", TOO_LARGE);
   }
 
   #watchSilence(owed) {

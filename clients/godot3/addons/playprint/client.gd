@@ -13,7 +13,7 @@ const Stroke = preload("stroke.gd")
 
 const FIRST_RETRY_SECONDS = 0.25
 const LONGEST_RETRY_SECONDS = 4.0
-const MESSAGE_BYTES = 1 << 20  # The server hangs up on a larger message.
+const MESSAGE_BYTES = 1000000  # The server hangs up on a larger message.
 const NO_ANSWER = 0
 const SUCCESS = 200
 const TOO_LARGE = 413

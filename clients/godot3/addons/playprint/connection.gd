@@ -27,7 +27,7 @@ func _init(address: String, token: String):
 	_socket.connect("connection_closed", self, "_on_closed")
 	_socket.connect("connection_error", self, "_on_closed", [false])
 	# connect_to_url would wait for a host name, unless it is in Godot's cache by then.
-	var host = address.get_slice("/", 2).get_slice(":", 0)
+	var host = address.trim_prefix("ws://").trim_prefix("wss://").split("/")[0].split(":")[0]
 	if host.is_valid_ip_address() or host.begins_with("[") or OS.has_feature("JavaScript"):
 		_dial()
 	else:

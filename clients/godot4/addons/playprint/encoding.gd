@@ -7,12 +7,6 @@ const ID_FIELDS = ["id", "player", "opponent", "handle", "episode", "game", "str
 const SMALLEST_PLAIN = 1e-3
 const LARGEST_PLAIN = 1e15
 
-var _controls = RegEx.new()
-
-
-func _init():
-	_controls.compile("[\\x01-\\x1f]")
-
 
 func encode(value) -> String:
 	var text = "null"
@@ -49,7 +43,7 @@ func _number(value: float) -> String:
 
 func _string(value: String) -> String:
 	var text = value.replace("\\", "\\\\").replace('"', '\\"')
-	if _controls.search(text) != null:
+	if text.strip_escapes() != text:
 		for code in range(1, 32):
 			text = text.replace(char(code), "\\u%04x" % code)
 	return '"' + text + '"'

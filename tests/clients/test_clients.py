@@ -1,0 +1,203 @@
+"""Every client that can be run here does the same, against a real server."""
+
+import json
+from contextlib import contextmanager, suppress
+from threading import Thread
+
+import numpy as np
+import playthings
+import pytest
+import skirmish
+from websockets import ConnectionClosed
+from websockets.sync.server import serve
+
+from playprint.games.maze_arena import simulate
+
+ARC = playthings.arc(0.2, (0, 0), (400, 0)).tolist()
+
+
+@contextmanager
+def mock_server(converse):
+    with serve(converse, "127.0.0.1", 0) as mock:
+        Thread(target=mock.serve_forever, daemon=True).start()
+        # By name, so that a client's look-up of names is run too.
+        yield f"http://localhost:{mock.socket.getsockname()[1]}"
+
+
+def bow_of(game, player):
+    path = game.do("predict", "ghost", player=player, start=[300, 500], goal=[700, 500])
+    return (np.array(path["points"])[24:26, 2].mean() - 500) / 400
+
+
+def kept(game, player):
+    return game.call("export", player=player)["records"]
+
+
+@pytest.mark.parametrize("bow", [0.2, -0.2])
+def test_drawn_arcs_bend_the_predicted_path(game, language, bow):
+    rng, player = np.random.default_rng(0), f"{language} {bow}"
+    for _ in range(8):
+        points = playthings.arc(bow, *playthings.way(rng), rng).tolist()
+        assert game.do("draw", "ghost", player=player, points=points)["learned"]
+    assert bow_of(game, player) == pytest.approx(bow, abs=0.08)
+
+
+def test_a_stroke_starts_at_0_and_skips_points_that_are_no_later(game, language):
+    points = [[7, 0, 0], [7, 1, 1], [7.5, 4, 2], [8, 8, 0]]
+    game.do("draw", "ghost", player=f"{language} hand", points=points)
+    assert kept(game, f"{language} hand")[0]["points"] == [[0, 0, 0], [0.5, 4, 2], [1, 8, 0]]
+
+
+def test_a_duplicate_counts_once(game, language):
+    stroke = {"player": f"{language} twice", "id": "only", "points": ARC}
+    assert [game.do("learn", "ghost", **stroke)["duplicate"] for _ in range(2)] == [False, True]
+    assert game.call("player", player=stroke["player"])["strokes"] == 1
+
+
+@pytest.mark.parametrize(
+    ("verb", "args", "field"),
+    [
+        ("predict", {"start": [0, 0], "goal": "far"}, "goal"),
+        ("learn", {"player": "ada", "points": [[0, 1]]}, "points"),
+        ("predict_from_nan", {}, "start"),
+    ],
+)
+def test_a_bad_message_names_its_field(game, verb, args, field):
+    reply = game.reply(game.order(verb, "ghost", args=args))
+    assert reply["status"] == 422
+    assert reply["error"].startswith(field)
+    assert game.call("health")["status"] == "ok"
+
+
+def test_a_bot_is_spawned_and_acts(game):
+    state = simulate("courtyard", players=1, lives=1, seconds=1).drop("player", "episode")
+    handle = game.call("spawn", "runner", seed=1)["handle"]
+    assert game.call("act", handle=handle, state=state.row(0, named=True))["action"]
+    game.call("go_to", handle=handle, goal=None)
+    game.call("close", handle=handle)
+    assert game.reply(game.order("call", name="close", args={"handle": handle}))["status"] == 404
+
+
+def test_a_player_is_watched_and_a_match_is_played(game):
+    watch = game.call("watch", "doings")["handle"]
+    assert game.call("observe", handle=watch, t=0, channels=["a"])["label"] in playthings.ROUTINES
+    match, side = game.call("start", "commander")["handle"], skirmish.opening()
+    chosen = game.call("observe", handle=match, t=0, own=side, theirs=side)
+    assert chosen["strategy"] in skirmish.STRATEGIES
+    game.call("finish", handle=match, outcome=1)
+
+
+def test_a_large_table_is_recorded_and_comes_back(game, language):
+    rows = [{"t": step / 8, "x": step, "y": -step / 4, "alive": True} for step in range(3000)]
+    game.do("record", "runner", player=f"{language} rows", rows=rows)
+    [record] = kept(game, f"{language} rows")
+    assert [{name: row[name] for name in rows[0]} for row in record["rows"]] == rows
+
+
+def test_numbers_keep_their_digits(game, language):
+    places = [0.123456789012, -1.5e-9, 1700000000.123456, 100.0, 0.0]
+    points = [[t, t, y] for t, y in enumerate(places)]
+    game.do("learn", "ghost", player=f"{language} digits", points=points)
+    found = [y for *_, y in kept(game, f"{language} digits")[0]["points"]]
+    assert found == pytest.approx(places, rel=1e-13, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("verb", "player"),
+    [("learn_as_number", "76561198000000001"), ("learn", 'Zoë "雪" 🎮 \\ \t\x01')],
+)
+def test_an_id_stays_as_typed(game, verb, player):
+    game.do(verb, "ghost", player=player, points=ARC)
+    profile = game.call("player", player=player)
+    assert (profile["player"], profile["strokes"]) == (player, 1)
+    game.call("erase", player=player)
+
+
+def test_an_oversized_record_fails_alone(game):
+    table = {"player": "ada", "rows": [{"note": "é" * 500_000}]}
+    assert game.reply(game.order("record", "runner", args=table))["status"] == 413
+    game.call("ping")
+    assert game.statuses()[-1]["connected"]
+
+
+def test_a_wrong_token_is_reported_and_the_outbox_is_bounded(unopened):
+    status = unopened.open(token="not the server's token", limit=1)
+    assert not status["connected"]
+    assert "token" in status["reason"]
+    stroke = {"player": "ada", "points": ARC}
+    waiting, surplus = (unopened.order("learn", "ghost", args=stroke) for _ in range(2))
+    assert "outbox is full" in unopened.reply(surplus)["error"]
+    assert unopened.reply(unopened.order("call", name="ping"))["status"] == 0
+    unopened.order("close")
+    assert "closed" in unopened.reply(waiting)["error"]
+
+
+def test_a_stroke_whose_answer_is_lost_is_sent_again_under_its_id(unopened):
+    ids = []
+
+    def answer_the_second_time(socket):
+        with suppress(ConnectionClosed):
+            for message in map(json.loads, socket):
+                ids.append(message["args"]["id"])
+                if len(ids) > 1:
+                    socket.send(json.dumps({"id": message["id"], "result": {}}))
+
+    with mock_server(answer_the_second_time) as url:
+        unopened.open(url=url, timeout=1)
+        unopened.do("learn", "ghost", player="ada", points=ARC)
+        unopened.close()
+    assert len(ids) > 1
+    assert len(set(ids)) == 1
+
+
+def test_a_stroke_waits_for_a_busy_server(javascript, csharp, godot3):
+    def busy_at_first(socket):
+        answer = {"error": "busy", "status": 503}
+        with suppress(ConnectionClosed):
+            for message in map(json.loads, socket):
+                socket.send(json.dumps({"id": message["id"], **answer}))
+                answer = {"result": {}}
+
+    games = (javascript, csharp, godot3)
+    with mock_server(busy_at_first) as url:
+        for game in games:
+            game.open(url=url)
+        orders = [game.order("learn", "ghost", args={"points": ARC}) for game in games]
+        for game, number in zip(games, orders, strict=True):
+            game.result(number)
+            game.close()
+
+
+def test_godot_sends_vectors_as_numbers(godot3):
+    godot3.open()
+    godot3.do("learn_vectors", "ghost")
+    [record] = kept(godot3, "vectors")
+    godot3.close()
+    assert record["points"] == [[0, 0, 0], [0.5, 4, 2.5], [1, 8, 0]]
+    assert record["objects"] == [["ship", 3, 4]]
+
+
+def test_strokes_outlast_a_restart_and_count_once(server, javascript, csharp, godot3):
+    games = {"away 1": javascript, "away 2": csharp, "away 3": godot3}
+    orders = []
+
+    def draw():
+        for player, game in games.items():
+            stroke = {"player": player, "points": ARC}
+            orders.extend((game, game.order("learn", "ghost", args=stroke)) for _ in range(5))
+
+    for game in games.values():
+        game.open()
+    draw()
+    server.kill()
+    draw()
+    for game in games.values():
+        assert game.reply(game.order("call", name="ping"))["status"] == 0
+        assert not game.statuses()[-1]["connected"]
+    server.start()
+    for game, number in orders:
+        game.result(number)
+    for player, game in games.items():
+        assert game.call("player", player=player)["strokes"] == 10
+        assert game.statuses()[-1]["connected"]
+        game.close()
