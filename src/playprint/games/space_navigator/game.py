@@ -1,6 +1,7 @@
 """One game of Space Navigator. Whoever plays, a person or a program, the rules apply here."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from playprint.arguments import checked_whole
 from playprint.errors import InputError
-from playprint.games.space_navigator.flight import Flight, Places, clamped
+from playprint.games.space_navigator.flight import Flight, Places, clamped, is_inside
 from playprint.games.space_navigator.rules import DIFFICULTIES, RULES, Planet, Rules
 from playprint.games.space_navigator.world import World, draw_world
 
@@ -154,6 +155,7 @@ class Game:
             "width": rules.width,
             "height": rules.height,
             "duration": rules.duration,
+            "tick": self.tick,
             "t": self.t,
             "score": self.score,
             "over": self.over,
@@ -165,6 +167,29 @@ class Game:
             "bonuses": [_disc(place, rules.bonus_radius) for place in self.bonuses.values()],
             "no_fly_zones": [_disc(place, rules.zone_radius) for place in self.zones],
         }
+
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        """Go on from a `snapshot` of a game that had the same seed and difficulty."""
+        rules, world = self.rules, self._world
+        tick = self.tick = min(snapshot["tick"], self.last_tick)
+        self.score = snapshot["score"]
+        self.zones = world.zones.get(max((at for at in world.zones if at <= tick), default=0), ())
+        left = [complex(bonus["x"], bonus["y"]) for bonus in snapshot["bonuses"]]
+        self.bonuses = {
+            at + self._lifetime: place
+            for at, place in world.bonuses.items()
+            if at <= tick < at + self._lifetime and any(abs(place - seen) < 1 for seen in left)
+        }
+        spawns = [world.spawns[at] for at in sorted(world.spawns) if at <= tick]
+        self._spawned, self.ships = len(spawns), {}
+        for seen in sorted(snapshot["ships"], key=lambda seen: seen["id"]):
+            place, velocity = complex(seen["x"], seen["y"]), complex(seen["vx"], seen["vy"])
+            if not (1 <= seen["id"] <= len(spawns) and is_inside(rules, place) and velocity):
+                raise InputError(f"ship {seen['id']} cannot be at tick {tick} of this game")
+            path = clamped(rules, _checked_path(seen["path"])) if seen["path"] else _NO_PATH
+            flight = Flight(rules, tick, place, velocity / abs(velocity), path)
+            planet, zone_since = spawns[seen["id"] - 1].planet, tick if seen["in_zone"] else None
+            self.ships[seen["id"]] = Ship(seen["id"], planet, flight, tick + 1, zone_since)
 
     def _picture(self, ship: Ship) -> dict[str, Any]:
         velocity = ship.flight.heading(self.tick) * self.rules.ship_speed

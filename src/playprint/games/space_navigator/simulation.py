@@ -1,7 +1,7 @@
 """The papers' experiment with simulated players, written out as tables."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -31,11 +31,14 @@ class SimulatedPlay:
     """Each player's habits in their first game."""
 
 
-def simulate(*, players: int = 8, games: int = 4, seed: int = 0) -> SimulatedPlay:
+def simulate(
+    *, players: int = 8, games: int = 4, seed: int = 0, widest_bow: float | None = None
+) -> SimulatedPlay:
     """Let each of `players` simulated players play `games` games.
 
     Every round of four games has each difficulty once, in random order. Asking for more players
-    or more games leaves the play of the earlier ones as it was.
+    or more games leaves the play of the earlier ones as it was, unless `widest_bow` is given:
+    then the players' bows are spread evenly, from that far to the left to that far to the right.
 
     >>> play = simulate(players=1, games=2)
     >>> play.scores.select("player", "episode").rows()
@@ -50,6 +53,9 @@ def simulate(*, players: int = 8, games: int = 4, seed: int = 0) -> SimulatedPla
     streams = np.random.default_rng(seed).spawn(players)
     for player, random in zip(_names("sim", players), streams, strict=True):
         habits[player] = draw_habits(random)
+        if widest_bow is not None:
+            side = (2 * len(habits) - players - 1) / max(players - 1, 1)
+            habits[player] = replace(habits[player], bow=side * widest_bow)
         difficulties: list[str] = []
         for played, episode in enumerate(_names("game", games)):
             announce(_STEP, len(scores), players * games)
