@@ -1,0 +1,1 @@
+"""Space Navigator in the browser. The game runs here; the page in `static` draws it."""

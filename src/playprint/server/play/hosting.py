@@ -1,0 +1,19 @@
+"""Serving the game: its model, its calls and its page."""
+
+import mimetypes
+from collections.abc import Callable
+from pathlib import Path
+
+from playprint.server import running
+from playprint.server.play.base_model import base_model
+from playprint.server.play.calls import game_calls
+
+STATIC = Path(__file__).parent / "static"
+
+
+def host(data: Path, *, port: int, seed: int | None, ready: Callable[[str], None]) -> None:
+    """Serve until interrupted. `ready` is told the page's address."""
+    # Windows may have scripts down as plain text, which a browser refuses to run as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    models = [base_model(data)]
+    running.serve(models, data, port=port, calls=game_calls(seed), static=STATIC, ready=ready)

@@ -1,0 +1,288 @@
+"""The game in Chromium, against a real `playprint play`.
+
+The page's clock stands still unless a test moves it, so a slow machine plays the same game.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from live_server import Server
+from playwright.sync_api import expect
+
+DESKTOP = {"viewport": {"width": 1000, "height": 660}}
+PHONE = {
+    "viewport": {"width": 390, "height": 780},
+    "device_scale_factor": 2,
+    "has_touch": True,
+    "is_mobile": True,
+}
+GHOST_COLOUR = (0xD3, 0xB8, 0xFF)
+PATIENCE_MS = 60_000
+
+
+class Player:
+    """Acts only by mouse or finger, and knows the field by listening in on the WebSocket."""
+
+    def __init__(self, context, url, *, touch):
+        self.page = page = context.new_page()
+        self._finger = context.new_cdp_session(page) if touch else None
+        self.complaints, self.requests, self.events, self.heard = [], [], [], {}
+        self._unanswered = 0
+        page.on("console", lambda line: line.type == "error" and self.complaints.append(line.text))
+        page.on("pageerror", lambda error: self.complaints.append(error))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.on("websocket", self._listen)
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
+        page.goto(url)
+
+    def _listen(self, socket):
+        def sent(_):
+            self._unanswered += 1
+
+        def received(text):
+            self._unanswered -= 1
+            self.heard |= (result := json.loads(text).get("result", {}))
+            self.events += result.get("events", [])
+
+        self._unanswered = 0
+        socket.on("framesent", sent)
+        socket.on("framereceived", received)
+
+    def press(self, name):
+        button = self.page.get_by_role("button", name=name, exact=True)
+        button.tap() if self._finger else button.click()
+
+    def start(self, name="Ada", difficulty="slow-open"):
+        self.page.get_by_label("Your name").fill(name)
+        self.page.locator(f"[value={difficulty}]").check()
+        self.press("Play")
+        self.sees("#start", hidden=True)
+        self.wait(1.2)
+
+    def sees(self, selector, text="", *, hidden=False):
+        found = expect(self.page.locator(selector))
+        found.to_be_visible(visible=not hidden, timeout=PATIENCE_MS)
+        found.to_contain_text(text, timeout=PATIENCE_MS)
+
+    def wait(self, seconds):
+        """Let the game run, with a frame every 0.3 s at least."""
+        for left in range(round(1000 * seconds), 0, -300):
+            self.page.clock.fast_forward(min(left, 300))
+            self.page.evaluate("0")
+            while self._unanswered > 0:
+                self.page.wait_for_timeout(2)
+
+    def until(self, happened, seconds=30):
+        for _ in range(round(seconds / 0.3)):
+            if happened():
+                return
+            self.wait(0.3)
+        pytest.fail(f"it did not happen in {seconds} s of the game")
+
+    @property
+    def ships(self):
+        return {ship["id"]: ship for ship in self.heard["snapshot"]["ships"]}
+
+    def ends(self, ship):
+        ship, planets = self.ships[ship], self.heard["snapshot"]["planets"]
+        planet = next(each for each in planets if each["colour"] == ship["colour"])
+        return complex(ship["x"], ship["y"]), complex(planet["x"], planet["y"])
+
+    def next_ship(self):
+        """Wait for a ship without a path that has come well into the field."""
+
+        def waiting():
+            inside = (s for s in self.ships.values() if 30 < s["x"] < 1250 and 30 < s["y"] < 690)
+            return next((ship["id"] for ship in inside if not ship["path"]), None)
+
+        self.until(waiting)
+        ship = waiting()
+        self.wait(0.05)
+        return ship
+
+    def on_screen(self, *places):
+        box = self.page.locator("#field").bounding_box()
+        corner = complex(box["x"], box["y"])
+        if box["height"] > box["width"]:
+            return [corner + box["width"] + 1j * place * box["height"] / 1280 for place in places]
+        return [corner + place * box["width"] / 1280 for place in places]
+
+    def _touch(self, kind, *places):
+        points = [{"x": place.real, "y": place.imag} for place in places]
+        self._finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    def hold(self, places):
+        first, *rest = self.on_screen(*places)
+        if self._finger:
+            self._touch("touchStart", first)
+        else:
+            self.page.mouse.move(first.real, first.imag)
+            self.page.mouse.down()
+        for place in rest:
+            if self._finger:
+                self._touch("touchMove", place)
+            else:
+                self.page.mouse.move(place.real, place.imag)
+            self.wait(0.04)
+
+    def drag(self, places):
+        self.hold(places)
+        self._touch("touchEnd") if self._finger else self.page.mouse.up()
+        self.wait(0.1)
+
+    def ghosts_path(self):
+        """Hover over a ship, and return the ghost's path, having checked that it is painted."""
+        ship = self.next_ship()
+        (place,) = self.on_screen(self.ends(ship)[0])
+        self.page.mouse.move(place.real, place.imag)
+        for _ in range(2):
+            self.wait(0.05)
+        assert self.heard["expected"]["ship"] == ship
+        path = self.heard["expected"]["path"]
+        assert self.page.evaluate(_POINTS_NEAR_COLOUR, [path, GHOST_COLOUR]) > 0.7 * len(path)
+        return path
+
+
+_POINTS_NEAR_COLOUR = """([path, colour]) => {
+  const field = document.getElementById("field"), zoom = field.width / 1280;
+  const { data } = field.getContext("2d").getImageData(0, 0, field.width, field.height);
+  const around = [...Array(17).keys()].map((step) => step - 8);
+  return path.filter(([x, y]) => around.some((across) => around.some((down) => {
+    const at = 4 * (Math.round(y * zoom + down) * field.width + Math.round(x * zoom + across));
+    return colour.every((value, channel) => Math.abs(data[at + channel] - value) < 8);
+  }))).length;
+}"""
+
+
+@pytest.fixture(scope="module")
+def server(base_file, tmp_path_factory):
+    shutil.copy(base_file, data := tmp_path_factory.mktemp("play"))
+    with Server("play", "--no-browser", "--seed", 0, "--data", data) as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Open the page. In the end it must have logged no error, and asked no other host."""
+    players = []
+
+    def open_page(device=DESKTOP):
+        context = browser.new_context(**device)
+        context.set_default_timeout(PATIENCE_MS)
+        players.append(Player(context, server.url, touch="has_touch" in device))
+        return players[-1]
+
+    yield open_page
+    for player in players:
+        player.page.context.close()
+        assert player.complaints == []
+        assert all(url.removeprefix("blob:").startswith(server.url) for url in player.requests)
+
+
+def strokes_of(server, name):
+    return server.http.get(f"/v1/players/{name}").json()["strokes"]
+
+
+def score(player):
+    text = player.page.locator("#score").inner_text()
+    return int(text.replace(",", "").replace("\N{MINUS SIGN}", "-"))
+
+
+def test_the_ghost_learns_arcs_and_still_knows_them_after_a_restart(visit, server, arcs):
+    player = visit()
+    player.start("Ada")
+    assert abs(arcs.bow(player.ghosts_path())) < 0.08
+    for _ in range(6):
+        player.drag(arcs.between(*player.ends(player.next_ship()), arcs.LEFT, 16))
+    assert strokes_of(server, "Ada") == 6
+
+    assert "landing" in [event["kind"] for event in player.events]
+    assert score(player) > 0
+    assert arcs.bow(player.ghosts_path()) < -0.1
+    ghost, generic = map(float, player.page.locator("#live-errors b").all_inner_texts())
+    assert ghost < generic
+
+    before = player.heard["snapshot"]
+    # The page does not retry while its clock stands, so Chromium has no refused socket to log.
+    server.restart()
+    player.sees("#notice", "The server is away")
+    player.page.clock.fast_forward(1000)
+    player.press("Resume")
+    player.sees("#notice", hidden=True)
+    assert [player.heard["snapshot"][key] for key in ("tick", "score")] == [
+        before[key] for key in ("tick", "score")
+    ]
+    assert arcs.bow(player.ghosts_path()) < -0.1
+
+    player.press("Pause")
+    player.press("End the game")
+    player.sees("#habits", "bows to the left")
+    player.sees("#end", "simulated players")
+    player.press("Menu")
+    player.page.reload()
+    player.sees("#kept", "6 strokes")
+
+
+def test_a_finger_plays_on_a_phone_and_the_profile_is_exported_and_erased(visit, server, arcs):
+    player = visit(PHONE)
+    player.start("Grace", "slow-crowded")
+    assert len(player.heard["snapshot"]["no_fly_zones"]) == 4
+    assert player.page.evaluate("field.width / field.clientWidth") == pytest.approx(2, abs=0.01)
+    assert player.page.evaluate("document.documentElement.scrollWidth") == 390
+    player.drag(arcs.between(*player.ends(player.next_ship()), arcs.RIGHT, 16))
+    assert arcs.bow(player.ships[1]["path"]) > 0.1
+    player.drag(player.ends(tapped := player.next_ship())[:1])
+    assert player.ships[tapped]["ghost"]
+
+    for button in ("Pause", "End the game", "Menu"):
+        player.press(button)
+    with player.page.expect_download() as download:
+        player.press("Export")
+    (record,) = json.loads(Path(download.value.path()).read_text())["records"]
+    assert arcs.bow([point[1:] for point in record["points"]]) == pytest.approx(0.25, abs=0.03)
+    player.page.once("dialog", lambda dialog: dialog.accept())
+    player.press("Erase")
+    player.sees("#kept", "nothing yet")
+    assert strokes_of(server, "Grace") == 0
+
+
+def test_the_ghost_flies_one_ship_or_all(visit, server):
+    player = visit()
+    player.start("Edith")
+    player.drag(player.ends(player.next_ship())[:1])
+    player.until(lambda: 2 in player.ships)
+    assert [player.ships[ship]["ghost"] for ship in (1, 2)] == [True, False]
+    player.press("Ghost flies all")
+    player.until(lambda: score(player) >= 200)
+    assert all(ship["ghost"] for ship in player.ships.values())
+    assert strokes_of(server, "Edith") == 0
+
+
+def test_the_game_stands_while_paused_outlasts_a_reload_and_ends_after_five_minutes(visit):
+    player = visit()
+    player.start("Joan", "fast-open")
+    player.page.keyboard.press("p")
+    tick = player.heard["snapshot"]["tick"]
+    player.wait(2)
+    assert player.heard["snapshot"]["tick"] == tick
+    player.press("Resume")
+    player.wait(1)
+    assert player.heard["snapshot"]["tick"] == pytest.approx(tick + 20, abs=1)
+
+    player.page.add_init_script("""
+        const game = JSON.parse(sessionStorage.getItem("playprint.game"));
+        Object.assign(game.snapshot, { tick: 5960, score: 1200, ships: [] });
+        sessionStorage.setItem("playprint.game", JSON.stringify(game));""")
+    player.page.reload()
+    player.press("Resume")
+    player.until(player.page.locator("#end").is_visible)
+    assert player.heard["snapshot"]["t"] == 300
+    player.sees("#end h1", "1,200 points")
+    player.sees("#habits", "5 more strokes")
+    player.press("Play again")
+    player.sees("#end", hidden=True)
+    player.wait(0.1)
+    assert (score(player), player.heard["snapshot"]["difficulty"]) == (0, "fast-open")
