@@ -17,6 +17,9 @@ BENCHMARKS = (
     "bots",
     "bot_speed",
     "strategy",
+    "strategy_data",
+    "strategy_speed",
+    "server_load",
     "start_up",
 )
 

@@ -10,19 +10,19 @@ from benchmarks.figures import Figure
 from playprint.games import microrts
 
 LARGE = "16x16/basesWorkers16x16A"
-MAPS = (LARGE, "NoWhereToRun9x8", "8x8/basesWorkers8x8A")
-COLLECTED, FRESH = 5000, 1000
+COLLECTED = {LARGE: 6000, "NoWhereToRun9x8": 4000, "8x8/basesWorkers8x8A": 4000}
+FRESH = 1000
 # Settings were chosen on games with other seeds.
 COLLECT_SEED, PLAY_SEED = 0, 1
 
 
 def figures() -> Iterator[Figure]:
-    for name in MAPS:
-        model = pp.StrategyModel().fit(microrts.collect(name, COLLECTED, seed=COLLECT_SEED))
-        yield from known_opponents(model, name)
-        if name == LARGE:
-            yield from win_rates(model)
-            yield from unseen_opponents(model, name)
+    models = {}
+    for name, games in COLLECTED.items():
+        models[name] = pp.StrategyModel().fit(microrts.collect(name, games, seed=COLLECT_SEED))
+        yield from known_opponents(models[name], name)
+    yield from win_rates(models[LARGE])
+    yield from unseen_opponents(models[LARGE], LARGE)
 
 
 def played(model: pp.StrategyModel, name: str, **settings) -> pl.DataFrame:
@@ -69,7 +69,7 @@ def unseen_opponents(model: pp.StrategyModel, name: str) -> Iterator[Figure]:
 def win_rates(model: pp.StrategyModel) -> Iterator[Figure]:
     for rate in (0.5, 0.3, 0.7):
         games = played(model, LARGE, win_rate=rate)
-        each = games.group_by("opponent").agg(100 * pl.mean("outcome")).sort("opponent")
+        each = games.group_by("opponent").agg(pl.mean("outcome") * 100).sort("opponent")
         yield Figure(
             f"{LARGE}: opponents held within 10 points of {rate:.0%}",
             ((each["outcome"] - 100 * rate).abs() <= 10).sum(),

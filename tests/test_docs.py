@@ -1,6 +1,7 @@
 """Each page's `python` and `sh` blocks run in order, in one scratch folder."""
 
 import re
+import runpy
 import shlex
 import shutil
 from pathlib import Path
@@ -35,6 +36,13 @@ def test_the_examples_run(page, run, request):
             if words := shlex.split(line, comments=True):
                 assert words[0] == "playprint"
                 run(*words[1:])
+
+
+def test_the_example_game_is_won_and_then_held_to_its_win_rate(capsys):
+    runpy.run_path(str(ROOT / "examples" / "own_game.py"))
+    to_win, held = map(int, re.findall(r"won (\d+)%", capsys.readouterr().out))
+    assert to_win >= 85
+    assert 22 <= held <= 38
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda p: p.name)

@@ -202,10 +202,8 @@ def test_too_large_a_body_or_message_ends_only_its_own_request(server, call):
     large = b" " * (limits.BODY_BYTES + 1)
     for content in (large, iter([large[:10], large[10:]])):
         assert server.http.post("/v1/models/ghost/paths", content=content).status_code == 413
-    with connect(server.ws, proxy=None) as other:
-        with pytest.raises(ConnectionClosed):  # noqa: PT012
-            other.send(large)
-            other.recv(10)
+    with connect(server.ws, proxy=None) as other, pytest.raises(ConnectionClosed):
+        other.send(large) or other.recv(10)
     assert call("ping")["result"] == {}
 
 

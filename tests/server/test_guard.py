@@ -39,7 +39,8 @@ def test_foreign_names_and_origins_are_refused(server, headers, status):
 
 
 def test_only_our_own_page_may_open_the_websocket(server):
-    connect(server.ws, origin=server.url, proxy=None).close()
+    with connect(server.ws, origin=server.url, proxy=None):
+        pass
     with pytest.raises(InvalidStatus, match="403"):
         connect(server.ws, origin=FRIEND, proxy=None)
 

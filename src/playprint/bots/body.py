@@ -39,7 +39,7 @@ class Body:
         self._columns, self._pose = territory.columns, territory.columns.pose
         self._ours = {standard_name(theirs): ours for ours, theirs in names.items()}
         self._keys: dict[str, Any] = {}
-        self._given: tuple[Any, ...] = ()
+        self._given: tuple[Any, ...] | None = None
         self._time: float | None = None
         self._owed = 0.0
         self.now, self.passed, self.leapt = 0, 0, True

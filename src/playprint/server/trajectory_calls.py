@@ -162,7 +162,7 @@ class Learned(Result):
 
 
 class Prediction(Result):
-    points: list[tuple[float, float, float]] = Field(description="50 rows of [t, x, y].")
+    points: list[list[float]] = Field(description="50 rows of [t, x, y].")
 
 
 class Style(Result):

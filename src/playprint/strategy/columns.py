@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -74,6 +74,11 @@ class Columns:
             for value in each.names or [""]
         ]
 
+    @cached_property
+    def positions_and_economy(self) -> list[Bools]:
+        """The numbers for two of the paper's strategic features, which go by their names."""
+        return [np.char.startswith(self.names, word) for word in ("position", "econom")]
+
     def states(self, table: Table, rows: Any) -> Singles:
         """The states in some rows. An empty cell keeps the side's last value, or else is 0."""
         states = np.empty((len(rows), len(self.names)), dtype=np.float32)
@@ -126,7 +131,7 @@ class Columns:
                 numbers += [number] * (len(column.names) or 1)
         state = np.array(numbers, dtype=np.float64)
         known = np.isfinite(state)
-        return np.where(known, np.clip(state, -LARGEST, LARGEST), 0.0 if last is None else last)
+        return np.where(known, state.clip(-LARGEST, LARGEST), 0.0 if last is None else last)
 
     def strategy(self, held: str) -> Strategy:
         values = json.loads(held)
@@ -164,5 +169,10 @@ def under_our_names(side: object, mapped: Mapping[str, str], whose: str) -> dict
     """`mapped` has the user's names for ours."""
     if not isinstance(side, Mapping):
         raise InputError(f"{whose} is {side!r}, not a mapping of features to values")
-    ours = {standard_name(theirs): name for name, theirs in mapped.items()}
-    return {ours.get(key := standard_name(str(name)), key): value for name, value in side.items()}
+    return dict(zip(_our_names(tuple(side), tuple(mapped.items())), side.values(), strict=True))
+
+
+@lru_cache(maxsize=64)
+def _our_names(given: tuple[object, ...], mapped: tuple[tuple[str, str], ...]) -> list[str]:
+    ours = {standard_name(theirs): name for name, theirs in mapped}
+    return [ours.get(key := standard_name(str(name)), key) for name in given]

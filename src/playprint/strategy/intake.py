@@ -15,7 +15,7 @@ from playprint.strategy.columns import Columns
 from playprint.strategy.timing import Timing
 from playprint.tables import Table
 from playprint.tables.names import count_of
-from playprint.tables.table import run_offsets, time_steps
+from playprint.tables.table import rows_at, run_offsets, time_steps
 
 
 @dataclass(frozen=True)
@@ -163,7 +163,7 @@ def _strategies(table: Table, parameters: tuple[str, ...]) -> tuple[tuple[str, .
             pl.col(parameters).forward_fill().backward_fill().over(table.keys)
         )
     runs = run_offsets(frame, parameters)
-    rows = frame.select(parameters)[runs[:-1]].rows()
+    rows = rows_at(frame.select(parameters), runs[:-1]).rows()
     texts = ["" if set(row) == {None} else json.dumps(list(map(_plain, row))) for row in rows]
     names, codes = np.unique(["", *texts], return_inverse=True)
     return tuple(names[1:].tolist()), np.repeat(codes[1:] - 1, np.diff(runs)).astype(np.int32)

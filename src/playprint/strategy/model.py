@@ -24,8 +24,9 @@ from playprint.strategy.match import Match
 from playprint.strategy.modes import MODES, Setting, mode_named
 from playprint.strategy.paper.fitness import BEST
 from playprint.strategy.state import StrategyState
+from playprint.strategy.timing import Timing
 from playprint.strategy.updating import as_matches, with_new_games
-from playprint.tables import RoleOptions, Source, Table, read_matches
+from playprint.tables import Clock, RoleOptions, Source, Table, read_matches
 from playprint.tables.names import count_of, listing
 
 METHODS = ("auto", "om", "basic")
@@ -73,7 +74,9 @@ class StrategyModel(Model[StrategyState]):
     def fit(self, matches: Source, **roles: Unpack[RoleOptions]) -> Self:
         """Build the case base, and learn from it. Strategies are learned for each map apart."""
         table = read_matches(matches, **roles)
-        self._adopt(self._learned(table, table.clock.per_second), table.lasting_roles, table.clock)
+        remembered, case_base = (table.lasting_roles, table.clock), self._built(table, table.clock)
+        del table  # It takes more memory than all that follows.
+        self._adopt(StrategyState.fit(*case_base, self._styles, self.seed), *remembered)
         self._started = 0
         return self
 
@@ -91,7 +94,7 @@ class StrategyModel(Model[StrategyState]):
             if table is not None:
                 known = with_new_games(known, table, state.columns)
             whole = replace(read_matches(known, roles=own), source="the case base")
-            learned = self._learned(whole, self._clock.per_second)
+            learned = StrategyState.fit(*self._built(whole, self._clock), self._styles, self.seed)
             with self._lock:
                 # If another update has ended meanwhile, its games would be lost.
                 if self._state is state:
@@ -217,11 +220,11 @@ class StrategyModel(Model[StrategyState]):
                 with self._lock:
                     state.add(name, cases.some(np.array([at])), state)
 
-    def _learned(self, table: Table, per_second: float) -> StrategyState:
+    def _built(self, table: Table, clock: Clock) -> tuple[dict[str, Cases], Columns, Timing]:
         announce("Building the case base")
         columns = Columns.of(table)
         seen = Observations.of(table, columns.parameters)
-        classify_at = None if self.classify_at is None else self.classify_at / per_second
+        classify_at = None if self.classify_at is None else self.classify_at / clock.per_second
         timing = seen.timing(bool(columns.phases), classify_at)
         maps = seen.by_map(columns, timing, thin=True, one_sided=seen.one_sided)
         bases = {name: cases for name, cases, _ in maps}
@@ -232,7 +235,7 @@ class StrategyModel(Model[StrategyState]):
         if not seen.one_sided:
             seen.warn_of_lone_sides()
         warn_of_giveaways(list(bases.values()), columns)
-        return StrategyState.fit(bases, columns, timing, self._styles, self.seed)
+        return bases, columns, timing
 
     def _read(self, matches: Source, roles: RoleOptions) -> Table:
         """A count of units that a table lacks is 0, as a replay names only the units in it."""

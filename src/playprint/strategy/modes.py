@@ -44,6 +44,7 @@ class _Staged:
     def __init__(self, setting: Setting, name: str) -> None:
         self._setting, self._name, self._stage = setting, name, -1
         self._candidates = setting.playbook.values.options.candidates
+        self._played: list[int] = []
         self._explorer = Explorer(len(self._candidates), setting.rng, guided=True)
         if name in ("auto", "explore"):
             self._advisor = setting.playbook.advisor(setting.level.cases, setting.state.timing)
@@ -60,9 +61,11 @@ class _Staged:
             return Choice(int(self._candidates[values.fixed]))
         if self._name == "blind":
             return Choice(int(self._candidates[values.plan[stage]]))
-        game, previous = course.as_cases(), course.strategies[-1]
-        advice = self._advisor.choose(game, stage, previous, setting.aim, setting.opponent)
-        return advice if self._name == "auto" else self._explored(advice)
+        game = course.as_cases()
+        advice = self._advisor.choose(game, stage, self._played, setting.aim, setting.opponent)
+        choice = advice if self._name == "auto" else self._explored(advice)
+        self._played.append(choice.strategy)
+        return choice
 
     def _explored(self, advice: Choice) -> Choice:
         advised = int(np.searchsorted(self._candidates, advice.strategy))

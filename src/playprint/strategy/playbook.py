@@ -7,7 +7,7 @@ import numpy as np
 
 from playprint.storage.layout import expect
 from playprint.strategy.auto.advisor import Advisor
-from playprint.strategy.auto.decisions import Decisions
+from playprint.strategy.auto.decisions import OPENING, Decisions
 from playprint.strategy.auto.values import Values
 from playprint.strategy.cases import Cases
 from playprint.strategy.columns import Columns
@@ -77,6 +77,8 @@ class Playbook:
             len(Decisions.of(cases, values.options).row) == len(values.onward),
             "a value for each decision",
         )
-        inputs = 4 * features + 2 * values.options.describe(cases.strategies[:1]).shape[1]
+        inputs = (
+            4 * features + (OPENING + 2) * values.options.describe(cases.strategies[:1]).shape[1]
+        )
         expect(all(forest.inputs == inputs for forest in values.forests), "the forests' inputs")
         expect(0 <= values.fixed < len(values.options.candidates), "a fixed strategy")

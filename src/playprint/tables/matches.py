@@ -40,8 +40,7 @@ def check_sides(table: Table, place: Callable[[int], str]) -> Table:
     _refuse_a_third_side(table, place)
     if "phase" in table.frame:
         # pandas writes the phase 2 as 2.0 if any cell is empty, but a game goes on calling it 2.
-        whole = pl.col("phase").str.replace(r"^(\d+)[.,]0+$", "$1")
-        table = replace(table, frame=table.frame.with_columns(whole))
+        table = table.with_cells(table.frame["phase"].str.replace(r"^(\d+)[.,]0+$", "$1"))
     if "map" in table.frame:
         table = _with_one_map_a_game(table, place)
     return _with_outcomes(table) if "outcome" in table.frame else table
@@ -67,13 +66,14 @@ def _with_one_map_a_game(table: Table, place: Callable[[int], str]) -> Table:
             f"{place(row)}: game {shown(game)} is on the map {shown(other)}, but also on "
             f"{shown(first)}; give each game its own id"
         )
-    return replace(table, frame=table.frame.with_columns(map=frame["first"]))
+    return table.with_cells(frame["first"].alias("map"))
 
 
 def _with_outcomes(table: Table) -> Table:
     """A side's outcome is the last one logged, or else follows from the other side's."""
     own = pl.col("outcome")
-    sides = table.frame.group_by("game", "player", maintain_order=True).agg(own.drop_nulls().last())
+    logged = table.frame.select("game", "player", "outcome")
+    sides = logged.group_by("game", "player", maintain_order=True).agg(own.drop_nulls().last())
     total, known = own.sum().over("game"), own.count().over("game")
     clash = (known == 2) & (total != 1)
     notes = table.notes
@@ -84,5 +84,4 @@ def _with_outcomes(table: Table) -> Table:
         )
     settled = sides.select(pl.when((known > 0) & ~clash).then(own.fill_null(1 - total)))
     outcomes = settled.to_series().to_numpy().repeat(np.diff(table.offsets()))
-    filled = table.frame.with_columns(outcome=pl.Series(outcomes, nan_to_null=True))
-    return replace(table, frame=filled, notes=notes)
+    return replace(table.with_cells(pl.Series("outcome", outcomes, nan_to_null=True)), notes=notes)

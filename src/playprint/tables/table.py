@@ -64,6 +64,11 @@ class Table:
         """Keep the rows for which an expression or a mask is true."""
         return replace(self, frame=self.frame.filter(predicate))
 
+    def with_cells(self, cells: pl.Series) -> Self:
+        """Replace one column. `with_columns` would first copy all the others into one piece."""
+        columns = [cells if each.name == cells.name else each for each in self.frame]
+        return replace(self, frame=pl.DataFrame(columns))
+
     def offsets(self) -> NDArray[np.int64]:
         """Return where each key's rows start, and lastly the number of rows."""
         return run_offsets(self.frame, self.keys)

@@ -1,10 +1,12 @@
 """The default method during play: to win, or to keep the game near a wanted score."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from playprint.kernels import Floats, Indices, Ints, Singles
 from playprint.strategy.auto import estimates
-from playprint.strategy.auto.decisions import Decisions, situations
+from playprint.strategy.auto.decisions import Decisions, remembered, situations
 from playprint.strategy.auto.stage import Stage
 from playprint.strategy.auto.values import Values, safest, weakest
 from playprint.strategy.cases import Cases
@@ -34,13 +36,20 @@ class Advisor:
         ]
 
     def choose(
-        self, game: Cases, stage: int, previous: int, aim: float | None, opponent: str | None
+        self,
+        game: Cases,
+        stage: int,
+        played: Sequence[int],
+        aim: float | None,
+        opponent: str | None,
     ) -> Choice:
         """For the first side, at the last row of a `game` in progress. With no `aim`, to win."""
         first_side = np.zeros(1, dtype=np.int64)
-        seen = situations(game, self._timing, game.lasts, first_side, self._described[[previous]])
+        seen = situations(
+            game, self._timing, game.lasts, first_side, self._described[remembered(played)]
+        )
         asked, best, worst = self._assess(stage, seen)
-        if previous < 0 and opponent in self._cases.players:
+        if not played and opponent in self._cases.players:
             best, worst = self._against(stage, opponent, np.r_[best, worst])
         doubt = self._stages[stage].doubt(asked)
         if aim is None or aim >= best.max():
@@ -87,7 +96,7 @@ class Advisor:
         self._onward[at] = np.r_[self._onward[at], [onward]]
 
     def _seen(self, cases: Cases, decisions: Decisions, own: Ints) -> Singles:
-        previous = self._described[decisions.previous[own]]
+        previous = self._described[decisions.history[own]]
         return situations(cases, self._timing, decisions.row[own], decisions.side[own], previous)
 
     def _stage(self, at: int, cases: Cases, decisions: Decisions, own: Ints) -> Stage:

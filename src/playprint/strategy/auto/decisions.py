@@ -1,7 +1,9 @@
 """The moments at which a strategy was chosen, and what was known at each."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -14,6 +16,8 @@ from playprint.strategy.history import compressed, first_events
 from playprint.strategy.timing import MOST_PHASES, Timing
 
 MOST_CANDIDATES = 32
+# Two openings can lead to the same figures and yet to other games, as by where a building stands.
+OPENING = 3
 # A phase is one to decide in if the strategy changed there in this share of the games that had it.
 _CHANGED = 0.02
 _TRIED_ENOUGH = 10
@@ -97,12 +101,31 @@ class Decisions:
         previous = np.where(first, -1, np.roll(strategy, 1))
         return cls(row[at], side[at], reached[at] % MOST_PHASES, following, previous, strategy)
 
+    @cached_property
+    def history(self) -> Ints:
+        """For each decision, `remembered` of the strategies that its case played before it."""
+        at = np.arange(len(self.row))
+        opening = np.maximum.accumulate(np.where(self.previous < 0, at, 0))[:, None] + range(
+            OPENING
+        )
+        played = np.where(
+            opening < at[:, None], self.strategy[np.minimum(opening, at[:, None])], -1
+        )
+        return np.column_stack([played, self.previous])
+
+
+def remembered(played: Sequence[int]) -> Ints:
+    """The first few strategies of a game and its latest, with -1 for those not yet played."""
+    return np.array([*[*played, *[-1] * OPENING][:OPENING], played[-1] if played else -1])
+
 
 def situations(cases: Cases, timing: Timing, rows: Ints, sides: Ints, previous: Singles) -> Singles:
-    """Both states, how they differ, the opponent's past, and the strategy that has been played."""
+    """Both states, how they differ, the opponent's past, and the strategies played so far."""
     own, theirs = cases.states[rows, sides], cases.states[rows, 1 - sides]
     past = first_events(cases, timing, rows, 1 - sides)
-    return np.hstack([compressed(own), compressed(theirs), own - theirs, past, previous])
+    return np.hstack(
+        [compressed(own), compressed(theirs), own - theirs, past, previous.reshape(len(rows), -1)]
+    )
 
 
 def _deciding_phases(cases: Cases) -> Ints:

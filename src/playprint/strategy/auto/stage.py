@@ -4,7 +4,16 @@ from typing import Self
 
 import numpy as np
 
-from playprint.kernels import Floats, Indices, Ints, Singles, blocks, in_threads, thread_count
+from playprint.kernels import (
+    Bools,
+    Floats,
+    Indices,
+    Ints,
+    Singles,
+    blocks,
+    in_threads,
+    thread_count,
+)
 from playprint.learning.forest import Forest
 from playprint.strategy.auto import estimates
 
@@ -78,6 +87,15 @@ class Stage:
         own = (self.leaves, self.candidate, np.ascontiguousarray(values))
         return estimates.estimate(
             self.counts, self.table(values), asked, *own, float(values.mean())
+        )
+
+    def judged_by(self, some: Bools, asked: Indices, values: Floats) -> tuple[Floats, Floats]:
+        """As `worth_to_others` and `doubt`, but from `some` of the decisions."""
+        part = Stage(self.forest, self.candidates, self.leaves[some], self.candidate[some])
+        leaves = np.where(some[:, None], self.leaves, np.int32(-1))
+        own = (leaves, self.candidate, np.ascontiguousarray(values), float(values.mean()))
+        return estimates.estimate(part.counts, part.table(values[some]), asked, *own), part.doubt(
+            asked
         )
 
     def doubt(self, asked: Indices) -> Floats:

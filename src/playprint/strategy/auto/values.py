@@ -19,10 +19,14 @@ from playprint.strategy.timing import Timing
 CAUTION, LOYALTY = 0.15, 0.01
 # Where a game did as the policy would, what really followed counts this much beside the estimate.
 # It carries what the features miss, such as where the units stood.
-_TRACE = 0.5
+_TRACE = 0.8
+# The best of several noisy estimates is too high, and more so the more stages are left, which
+# rewards putting things off. So a value is mostly a double estimate, and an open game loses a
+# little at each stage.
+_DOUBLE, _IMPATIENCE = 0.75, 0.08
 _SWEEPS, _STARTS = 3, 3
 # In growing a forest, how much the worst that play could go counts beside the best.
-_WORST_WEIGHT = 0.5
+_WORST_WEIGHT = 0.25
 
 
 def safest(worth: Floats, doubt: Floats, planned: int | None) -> Ints:
@@ -93,7 +97,7 @@ class _Past:
         self._doubt: list[Floats] = []
         values = np.zeros((len(candidate), 2))
         for own in counted("Learning what each strategy is worth", self._members[::-1]):
-            previous = described[decisions.previous[own]]
+            previous = described[decisions.history[own]]
             played = described[decisions.strategy[own]]
             seen = situations(cases, timing, decisions.row[own], decisions.side[own], previous)
             targets = np.column_stack([self._onward(own, each) for each in values.T])
@@ -115,8 +119,21 @@ class _Past:
         best, worst = (stage.worth_to_others(self._asked[at], each) for each in targets.T)
         chosen = np.column_stack([safest(best, doubt, planned), weakest(worst, doubt)])
         values: Floats = np.column_stack([best[rows, chosen[:, 0]], worst[rows, chosen[:, 1]]])
+        values[:, 0] += _DOUBLE * (self._cross_checked(at, targets[:, 0], planned) - values[:, 0])
         values += _TRACE * (stage.candidate[:, None] == chosen) * (targets - values)
+        values[:, 0] -= _IMPATIENCE * values[:, 0] * (1 - values[:, 0])
         return values
+
+    def _cross_checked(self, at: int, targets: Floats, planned: int | None) -> Floats:
+        """Half of the decisions choose, and the other half say what that choice is worth."""
+        asked, rows = self._asked[at], np.arange(len(targets))
+        if len(rows) < 2:
+            return targets
+        half = np.random.default_rng(at).permutation(len(rows)) % 2 == 0
+        views = [self.stages[at].judged_by(each, asked, targets) for each in (half, ~half)]
+        first, second = (safest(*view, planned) for view in views)
+        worth: Floats = (views[0][0][rows, second] + views[1][0][rows, first]) / 2
+        return worth
 
     def _at_start(self, values: Floats) -> float:
         return float(values[self._decisions.previous < 0].mean())

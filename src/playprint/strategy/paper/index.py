@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from playprint.kernels import Floats, Ints, Singles, blocks
+from playprint.kernels import Floats, Ints, Singles, blocks, kernel
 from playprint.learning.kmeans import k_means
 from playprint.storage.layout import Shape, expect
 from playprint.strategy.cases import Cases
@@ -27,8 +27,9 @@ def strategic_features(
     Positions and economy are the features whose names begin so, and 0 if there are none.
     """
     apart = own - theirs
-    named = ([name.startswith(word) for name in columns.names] for word in ("position", "econom"))
-    sums = [apart[..., each].sum(axis=-1) for each in (*named, columns.units)]
+    sums = [
+        apart[..., each].sum(axis=-1) for each in (*columns.positions_and_economy, columns.units)
+    ]
     return np.concatenate([fitness.terms(apart), np.stack([phase, *sums], axis=-1)], axis=-1)
 
 
@@ -50,12 +51,24 @@ class Clusters:
         return cls(spreads, k_means(points / spreads, count, seed)[0])
 
     def nearest(self, points: Floats) -> Ints:
-        gaps = (points[:, None] / self.spreads - self.centres) ** 2
-        nearest: Ints = gaps.sum(axis=2).argmin(axis=1)
-        return nearest
+        return _nearest(points / self.spreads, self.centres)
 
     def check(self) -> None:
         expect(len(self.centres) and (self.spreads > 0).all(), "clusters, and spreads above 0")
+
+
+@kernel
+def _nearest(points: Floats, centres: Floats) -> Ints:
+    nearest = np.zeros(len(points), dtype=np.int64)
+    for at in range(len(points)):
+        least = np.inf
+        for centre in range(len(centres)):
+            gap = 0.0
+            for axis in range(points.shape[1]):
+                gap += (points[at, axis] - centres[centre, axis]) ** 2
+            if gap < least:
+                least, nearest[at] = gap, centre
+    return nearest
 
 
 def observed(cases: Cases, fitness: Fitness, columns: Columns, rows: Ints, sides: Any) -> Floats:
