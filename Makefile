@@ -9,7 +9,7 @@ UV := uv
 endif
 RUN := $(UV) run --frozen
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint installed benchmark
 
 demo: $(TOOLS)
 	$(RUN) --no-dev playprint demo
@@ -23,6 +23,10 @@ lint: $(TOOLS)
 	$(RUN) ruff format --check
 	$(RUN) mypy
 	$(RUN) lint-imports
+
+# FROM=git tries the last commit, from a local git URL, in place of a wheel.
+installed: $(TOOLS)
+	$(RUN) python .ci/installed.py $(UV) $(or $(FROM),wheel)
 
 # aeon, a peer, pins older versions of NumPy and Numba, so it stays out of the lock.
 benchmark: $(TOOLS)

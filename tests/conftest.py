@@ -32,7 +32,10 @@ def need():
 @pytest.fixture(scope="session")
 def real_data(need):
     folder = Path(os.environ.get("PLAYPRINT_DATA", ROOT.parent / "shared" / "data"))
-    need(folder.is_dir(), f"no real data in {folder}; set PLAYPRINT_DATA")
+    reason = f"no real data in {folder}; set PLAYPRINT_DATA"
+    if not folder.is_dir() and os.environ.get("PLAYPRINT_NO_SKIPS") == "but-data":
+        pytest.skip(reason)
+    need(folder.is_dir(), reason)
     return folder
 
 
@@ -51,7 +54,8 @@ def run(tmp_path, monkeypatch):
     return invoke
 
 
-@pytest.fixture(scope="session")
+# While Playwright runs, its event loop would be in the way of other modules' own.
+@pytest.fixture(scope="module")
 def browser(need):
     from playwright.sync_api import sync_playwright
 

@@ -4,6 +4,8 @@ import re
 import runpy
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,15 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # The files that pages ask the reader to fetch, and where the real data has them.
 DOWNLOADS = ("trajectories/raw/sapimouse_log.csv", "trajectories/raw/balabit_log.csv")
+DEMO = ["playprint", "demo", "--out", "demo"]
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    """Several pages begin with the demo, which is run once for them all."""
+    folder = tmp_path_factory.mktemp("docs")
+    subprocess.run([sys.executable, "-m", *DEMO], cwd=folder, check=True, capture_output=True)
+    return folder / "demo"
 
 
 def read(page):
@@ -35,7 +46,10 @@ def test_the_examples_run(page, run, request):
         for line in code.replace("\\\n", " ").splitlines():
             if words := shlex.split(line, comments=True):
                 assert words[0] == "playprint"
-                run(*words[1:])
+                if words == DEMO:
+                    shutil.copytree(request.getfixturevalue("demo"), "demo")
+                else:
+                    run(*words[1:])
 
 
 def test_the_example_game_is_won_and_then_held_to_its_win_rate(capsys):
