@@ -20,6 +20,7 @@ BENCHMARKS = (
     "strategy_data",
     "strategy_speed",
     "server_load",
+    "scale",
     "start_up",
 )
 

@@ -3,7 +3,7 @@
 from playprint.bots.evaluation.evaluate import MEASURES, BotEvaluation
 from playprint.reports.page import Finding
 
-_WHO = {"bot": "the bot", "reference": "the human reference", "others": "the other people"}
+_WHO = {"bot": "the bot", "reference": "the reference", "others": "the other players"}
 _NAMES = ("occupancy ratio", "standing still", "speed", "change of turn rate", "AUC")
 _FORMS = ("{:.2f}", "{:.1%}", "{:.2f}x", "{:.2f}x", "{:.2f}")
 
@@ -11,8 +11,8 @@ _FORMS = ("{:.2f}", "{:.1%}", "{:.2f}x", "{:.2f}x", "{:.2f}")
 def tested(evaluation: BotEvaluation) -> str:
     seconds = evaluation.by_map.filter(who="bot")["seconds"].sum()
     return (
-        f"{seconds:,.0f} s of the bot's play, and the human reference ({evaluation.tested_on}), "
-        "each beside the other people."
+        f"{seconds:,.0f} s of the bot's play, and the reference ({evaluation.tested_on}), "
+        "each beside the other players."
     )
 
 
@@ -23,9 +23,9 @@ def score_rows(evaluation: BotEvaluation) -> list[list[str]]:
 def findings(evaluation: BotEvaluation) -> list[Finding]:
     bot, person = (_cells(evaluation)[who] for who in ("bot", "reference"))
     meanings = (
-        "is how far its whereabouts are from the reference's; the other people's count as 1",
+        "is how far its whereabouts are from the reference's; the other players' count as 1",
         f"of the time it stands still; the reference, {person[1]}",
-        f"the other people's speed; the reference has {person[2]}",
+        f"the other players' speed; the reference has {person[2]}",
         f"their jitter in turning; the reference has {person[3]}",
         f"is the AUC of telling it from them (0.5: not at all); the reference has {person[4]}",
     )

@@ -32,7 +32,7 @@ def model_chapter(model: BotModel) -> Chapter:
         )
         tracks = model.run(lives=TRIAL_LIVES, seconds=seconds, map=name)
         bots = tracks["x"].to_numpy() + 1j * tracks["y"].to_numpy()
-        sides = {"People": (people.place, ORANGE), "The bot": (bots, BLUE)}
+        sides = {"The players": (people.place, ORANGE), "The bot": (bots, BLUE)}
         heat += _heat(name, sides, 2 * territory.floor.cell)
         clips = (people.last, tracks["episode"].rle_id().to_numpy())
         replays.append(_replay(name, (people.place, bots), clips, state.tick))
@@ -55,8 +55,8 @@ def evaluation_chapter(
     heat, replays, matches = [], [], evaluation._matches[:MOST_MAPS]
     for name, bot, reference, others in matches:
         sides = {
-            "The other people": (others.place, ORANGE),
-            "The human reference": (reference.place, GREEN),
+            "The other players": (others.place, ORANGE),
+            "The reference": (reference.place, GREEN),
             "The bot": (bot.place, BLUE),
         }
         heat += _heat(name, sides, evaluation.cell / 2)
@@ -75,9 +75,7 @@ def evaluation_chapter(
 def _graphs(model: BotModel) -> Section:
     state = model._fitted
     shown = [_graph(state, name) for name in list(state.levels)[:MOST_MAPS]]
-    text = (
-        "The ways that people took, from above; wider ones more often. Routes to goals follow them."
-    )
+    text = "The ways that players took, from above; wider ones more often. Routes to goals follow them."
     return Section("The learned graph", text, shown, columns=2)
 
 
@@ -121,8 +119,8 @@ def _replay(name: str, places: Sequence[Points], clips: Sequence[Ints], tick: fl
 
 
 def _replays(shown: Sequence[Picture]) -> Section:
-    legend = [Key("a person", ORANGE, "dot"), Key("the bot", BLUE, "dot")]
-    text = "A few lives of each, in real time. Grey is where people have been."
+    legend = [Key("a player", ORANGE, "dot"), Key("the bot", BLUE, "dot")]
+    text = "A few lives of each, in real time. Grey is where players have been."
     return Section("A replay", text, shown, columns=min(len(shown), 2), legend=legend)
 
 
@@ -138,10 +136,10 @@ def _movement(evaluation: BotEvaluation, matches: Sequence[Match]) -> Section:
         values = [np.concatenate([measure(getattr(m, side)) for m in matches]) for side in sides]
         source = pictures.spread(list(zip(values, sides.values(), strict=True)), unit)
         shown.append(Picture(source, f"A histogram of {unit}"))
-    names = ("the other people", "the human reference", "the bot")
+    names = ("the other players", "the reference", "the bot")
     return Section(
         "How they move",
-        "People differ too, so a bot does well to be no further from them than the reference is.",
+        "Players differ too, so a bot does well to be no further from them than the reference is.",
         shown,
         columns=3,
         legend=[Key(*pair) for pair in zip(names, sides.values(), strict=True)],
@@ -157,6 +155,6 @@ def _styles(evaluation: BotEvaluation) -> Section:
     ]
     return Section(
         "Whom it resembles",
-        "The people nearest to each bot, as Jensen-Shannon divergences from 0, the same, to 1.",
-        rows=[["map", "bot", "person", "in movement", "in whereabouts"], *rows],
+        "The players nearest to each bot, as Jensen-Shannon divergences from 0, the same, to 1.",
+        rows=[["map", "bot", "player", "in movement", "in whereabouts"], *rows],
     )

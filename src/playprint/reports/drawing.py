@@ -34,13 +34,9 @@ def canvas(width: float, height: float) -> Axes:
     return axes
 
 
-def label(name: str) -> str:
+def label(name: str, longest: int = LONGEST_LABEL) -> str:
     """A user's name for use inside a picture: short, printable, and never read as mathematics."""
-    short = (
-        name
-        if len(name) <= LONGEST_LABEL
-        else name[: LONGEST_LABEL - 1] + "\N{HORIZONTAL ELLIPSIS}"
-    )
+    short = name if len(name) <= longest else name[: longest - 1] + "\N{HORIZONTAL ELLIPSIS}"
     return "".join(c if c.isprintable() else "?" for c in short).replace("$", r"\$")
 
 

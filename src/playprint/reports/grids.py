@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 
 from playprint.kernels import Floats
-from playprint.reports.drawing import BLUE, INK, PANEL, chart, data_url, label
+from playprint.reports.drawing import BLUE, INK, LONGEST_LABEL, PANEL, chart, data_url, label
 
 BLUES = LinearSegmentedColormap.from_list("blues", [PANEL, BLUE])
 MOST_NUMBERED = 14  # In a larger matrix, figures no longer fit into the cells.
@@ -20,11 +20,19 @@ def matrix(
     titles: tuple[str, str],
     *,
     zeros: bool = False,
+    wide: bool = False,
 ) -> str:
-    """Shares from 0 to 1, with the `titles` of the rows and of the columns. NaN stays blank."""
+    """Shares from 0 to 1, with the `titles` of the rows and of the columns. NaN stays blank.
+
+    A `wide` one takes a whole row of the page, and has room for long names.
+    """
     axes = named_rows(
-        rows, min(5 + 0.2 * len(columns), 10), 0.42 if len(rows) <= MOST_NUMBERED else 0.24
+        rows,
+        11 if wide else min(5 + 0.2 * len(columns), 10),
+        0.42 if len(rows) <= MOST_NUMBERED else 0.24,
     )
+    if wide:
+        axes.set_yticks(range(len(rows)), [label(name, 2 * LONGEST_LABEL) for name in rows])
     axes.imshow(
         np.nan_to_num(shares), cmap=BLUES, vmin=0, vmax=1, aspect="auto", interpolation="nearest"
     )

@@ -80,11 +80,12 @@ def _own_curves(model: StrategyModel) -> Iterator[Section]:
 
 def _tested_curves(evaluation: StrategyEvaluation) -> Section:
     rows, shown = evaluation._rows, []
-    games = rows["game"].unique(maintain_order=True)
-    for name in games.gather(_spread(len(games))):
-        game = rows.filter(game=name)
-        player = game.sort("chooses", descending=True, maintain_order=True)["player"][0]
-        side = game.filter(player=player)
+    ours = rows.sort("chooses", descending=True, maintain_order=True)
+    games = ours.unique("game", keep="first", maintain_order=True)
+    # Wins, losses and draws take turns, however rare some of them are.
+    turns = games.sort(pl.int_range(pl.len()).over("outcome"), -pl.col("outcome")).head(GAMES)
+    for name, player in turns.select("game", "player").rows():
+        side = rows.filter(game=name, player=player)
         seconds, chance = side.select("seconds", "win_probability").to_numpy().T
         t = seconds * evaluation.model._clock.per_second
         shown.append(_curve(name, player, t, chance, side["outcome"][0]))
@@ -120,7 +121,9 @@ def _answers(state: StrategyState) -> Iterator[Section]:
             faced = level.playbook.index(cases, state.fitness, state.timing).style
             used, scores = _scores(cases, faced, len(styles))
             names = [state.columns.in_words(cases.strategies[at]) for at in used]
-            picture = matrix(styles, names, scores, ("the opponent's style", ""), zeros=True)
+            picture = matrix(
+                styles, names, scores, ("the opponent's style", ""), zeros=True, wide=True
+            )
             shown.append(Picture(picture, "Scores by strategy and style", name))
     text = (
         "The score of the games in the case base, by the strategy that was played for longest. "

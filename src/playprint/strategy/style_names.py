@@ -17,6 +17,9 @@ def style_names(
     # What a side has tells more than what it lacks, and its units more than its figures.
     sides = np.stack([contrasts[:, 0] > 0, contrasts[:, 1] < 0], axis=1)
     salience = np.abs(contrasts) * np.where(sides, 1.0, 0.6) * np.where(columns.units, 1.5, 1.0)
+    # A flag, such as the seat, is more often a circumstance than a choice.
+    flags = {each.name for each in columns.features if each.kind == "flag"}
+    salience *= [0.3 if name in flags else 1.0 for name in columns.names]
     names: list[str] = []
     for contrast, own in zip(contrasts, salience, strict=True):
         kind = own.argmax(axis=0)
