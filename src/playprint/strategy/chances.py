@@ -24,7 +24,7 @@ _MOST_ROWS, _MOST_CELLS, _MOST_TREE_ROWS = 60_000, 6_000_000, 20_000
 _TERMS, _TREND_STEPS = 4, 3
 # In the regression, a game's last moment counts this many times. Few moments are that clear-cut,
 # and they are the ones at which a wrong favourite shows most.
-_ENDING = 7.0
+_ENDING = 20.0
 # The penalties on a weight and on its drift, for one game. They were chosen by cross-validation on
 # the StarCraft II training games. A feature that is mostly 0 is penalised more.
 _SHRINK, _STEADY, _RARITY = 0.8, 2.0, 0.02
