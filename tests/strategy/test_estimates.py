@@ -33,7 +33,10 @@ def _plain(own, option, leaves, candidate, values):
     means = []
     for near in (leaves == own).T:
         alike = near & (candidate == option)
-        means.append((values[alike].sum() + 0.5 * values[near].mean()) / (alike.sum() + 0.5))
+        filling = estimates._FILLING
+        means.append(
+            (values[alike].sum() + filling * values[near].mean()) / (alike.sum() + filling)
+        )
     return np.mean(means)
 
 

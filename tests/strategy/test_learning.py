@@ -129,7 +129,7 @@ def test_a_match_from_before_another_fit_is_not_learned(novice, few):
 
 @pytest.mark.parametrize("meanwhile", ["finish", "update"])
 def test_nothing_is_lost_while_an_update_is_fitting(novice, monkeypatch, meanwhile):
-    fit = novice._learned
+    fit = novice._built
 
     def interrupted(*arguments):
         monkeypatch.undo()
@@ -140,7 +140,7 @@ def test_nothing_is_lost_while_an_update_is_fitting(novice, monkeypatch, meanwhi
             novice.update(skirmish.matches(1, seed=2))
         return fit(*arguments)
 
-    monkeypatch.setattr(novice, "_learned", interrupted)
+    monkeypatch.setattr(novice, "_built", interrupted)
     assert _games(novice.update(skirmish.matches(10, seed=1))) == 41
     assert novice._fitted.debts == ({"p": 0.5} if meanwhile == "finish" else {})
 
