@@ -254,3 +254,13 @@ def test_a_category_is_text_even_in_a_file_where_it_looks_like_a_number(tmp_path
         "stroke,start_x,start_y,goal_x,goal_y,weapon\n1,0,0,400,0,007\n"
     )
     assert model.predict(tmp_path / "q.csv")["y"].max() > 50
+
+
+def test_context_goes_by_the_training_tables_names_or_by_ours():
+    strokes = arcs(each=10, wind=0.1).rename({"wind": "Gust m/s"})
+    model = pp.TrajectoryModel().fit(strokes, columns={"wind": "Gust m/s"})
+    theirs, ours = (
+        model.predict_one(start=(0, 0), goal=(90, 0), context={name: 2})
+        for name in ("Gust m/s", "wind")
+    )
+    assert np.array_equal(theirs, ours)

@@ -23,6 +23,7 @@ from playprint.tables import (
     read_queries,
     read_strokes,
 )
+from playprint.tables.names import standard_name
 from playprint.trajectories.geometry import PATH_POINTS, goes_somewhere
 from playprint.trajectories.giveaways import warn_of_giveaways
 from playprint.trajectories.insights import insights
@@ -264,7 +265,11 @@ class TrajectoryModel(Model[TrajectoryState]):
     ) -> Situation:
         if context is not None and not isinstance(context, Mapping):
             raise InputError(f'context is {context!r}, not a mapping such as {{"vx": 1.5}}')
-        return self._fitted.intake.situation(ends, objects, context)
+        values = {standard_name(str(name)): value for name, value in (context or {}).items()}
+        if values:
+            mapped = ((ours, standard_name(theirs)) for ours, theirs in self._roles.columns.items())
+            values |= {ours: values[theirs] for ours, theirs in mapped if theirs in values}
+        return self._fitted.intake.situation(ends, objects, values)
 
 
 def objects_beside(table: Table, objects: Source | None) -> Table | None:
