@@ -1,5 +1,6 @@
 """The activity model: its public face. Input is checked here, and the work is done below."""
 
+from contextlib import nullcontext
 from itertools import islice
 from numbers import Real
 from typing import Any, Self, Unpack
@@ -97,7 +98,8 @@ class ActivityModel(Model[ActivityState]):
     def infer(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
         """Return the keys, fluent, start and end of hidden fluents, from observable ones alone."""
         (table, found), state = self._read(episodes, roles), self._fitted
-        with self._lock:
+        # Only training needs the lock, and `watch` would have to wait for it.
+        with self._lock if state.training else nullcontext():
             timelines = state.infer(found)
         rows = [
             (episode.row, state.intake.hidden[fluent], start, end)
