@@ -1,12 +1,15 @@
 """Activities on the server."""
 
+from collections.abc import Callable
 from dataclasses import asdict
-from typing import Annotated
+from typing import Annotated, Any
 
+import polars as pl
 from pydantic import Field
 
 from playprint.activities.model import ActivityModel
 from playprint.activities.watch import Watch
+from playprint.errors import InputError
 from playprint.server import limits
 from playprint.server.calls import (
     Answer,
@@ -22,7 +25,7 @@ from playprint.server.calls import (
 )
 from playprint.server.exporting import as_frame
 from playprint.server.served import Asking, Recorded, Served, answer_rows, record
-from playprint.tables import read_episodes
+from playprint.tables import Source, read_episodes
 
 
 class ServedActivities(Served[ActivityModel]):
@@ -41,7 +44,21 @@ class ServedActivities(Served[ActivityModel]):
         for t in ticks:
             watch.observe(t, sample)
         for verb in (model.predict, model.segment, *[model.infer] * bool(intake.hidden)):
-            verb(as_frame(rows))
+            verb(self.episodes(as_frame(rows)))
+
+    def episodes(self, rows: pl.DataFrame) -> Source:
+        """Rows as a checked table, unless they span so long that other calls would have to wait."""
+        state, table = self.model._fitted, read_episodes(rows, roles=self.model._roles)
+        first, last = ("t", "t") if table.kind == "series" else ("start", "end")
+        spans = table.frame.group_by(table.keys).agg(end=pl.max(last) - pl.min(first))
+        ticks_a_step = 1 if state.intake.sensor else state.need_segmenter().committee.tracer.step
+        seconds, most = float(spans["end"].sum()), limits.STEPS * ticks_a_step * state.intake.tick
+        if seconds > most:
+            raise InputError(
+                f"rows: the episodes span {seconds:,.0f} s, beyond this model's limit of "
+                f"{most:,.0f} s a call; check the unit of time, or send fewer at once"
+            )
+        return table
 
 
 class Watching(Arguments):
@@ -59,19 +76,25 @@ class Recognition(Result):
     probabilities: dict[str, float]
 
 
+async def _answer(
+    context: Context, verb: Callable[[Source], pl.DataFrame], rows: list[Any]
+) -> Answer:
+    return await answer_rows(context, lambda frame: verb(context.subject.episodes(frame)), rows)
+
+
 async def predict(context: Context, arguments: Asking) -> Answer:
     """The likeliest activity of each episode."""
-    return await answer_rows(context, context.subject.model.predict, arguments.rows)
+    return await _answer(context, context.subject.model.predict, arguments.rows)
 
 
 async def infer(context: Context, arguments: Asking) -> Answer:
     """When each hidden fluent held."""
-    return await answer_rows(context, context.subject.model.infer, arguments.rows)
+    return await _answer(context, context.subject.model.infer, arguments.rows)
 
 
 async def segment(context: Context, arguments: Asking) -> Answer:
     """Long recordings, cut into activities."""
-    return await answer_rows(context, context.subject.model.segment, arguments.rows)
+    return await _answer(context, context.subject.model.segment, arguments.rows)
 
 
 async def watch(context: Context, arguments: Watching) -> Answer:

@@ -30,7 +30,7 @@ class ServedBots(Served[BotModel]):
     def base_knows(self, player: str) -> bool:
         return player in self.model.players
 
-    async def erase(self, player: str, had: dict[str, int]) -> None:
+    async def erase(self, player: str) -> None:
         if self.base_knows(player):
             self.erased.add(player)
 

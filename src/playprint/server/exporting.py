@@ -16,12 +16,17 @@ _RECORDS_A_PART = 500
 def as_tables(records: Iterable[Record]) -> dict[tuple[str, str], pl.DataFrame]:
     """By model and name of table. Strokes come with their objects."""
     parts: dict[tuple[str, str], list[pl.DataFrame]] = {}
+    # `fit` refuses a table with both `Fuel` and `fuel`, so the first spelling stands for all.
+    spellings: dict[tuple[str, str], dict[str, str]] = {}
     remaining = iter(records)
     while batch := list(islice(remaining, _RECORDS_A_PART)):
         rows: dict[tuple[str, str], list[dict[str, Any]]] = {}
         for record in batch:
             for table, row in _rows(record):
-                rows.setdefault((record.model, table), []).append(row)
+                spelled = spellings.setdefault(key := (record.model, table), {})
+                rows.setdefault(key, []).append(
+                    {spelled.setdefault(standard_name(name), name): row[name] for name in row}
+                )
         for key, own in rows.items():
             parts.setdefault(key, []).append(as_frame(own))
     return {key: pl.concat(own, how="diagonal_relaxed") for key, own in sorted(parts.items())}

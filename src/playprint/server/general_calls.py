@@ -77,10 +77,12 @@ async def erase(context: Context, arguments: Arguments) -> Answer:
     service, name = context.service, context.subject
     in_base = [each.name for each in service.models.values() if each.base_knows(name)]
     service.live.erase(name)
-    had = await asyncio.to_thread(service.store.counts, name)
-    erased = await asyncio.to_thread(service.store.erase, name, remember=bool(in_base))
+    # What came before this call may still wait to be stored, and must not outlast it.
     for served in service.models.values():
-        await served.erase(name, had)
+        await served.settle(name)
+    erased = await service.in_turn(lambda: service.store.erase(name, remember=bool(in_base)))
+    for served in service.models.values():
+        await served.erase(name)
     return {"erased": erased, "in_base_models": in_base}
 
 

@@ -7,6 +7,8 @@ CONNECTIONS = 2000
 """Open WebSockets and HTTP requests under way, together."""
 NAME_LENGTH = 200
 POINTS, OBJECTS, ROWS, FIELDS, STROKES = 10_000, 1000, 10_000, 1000, 200
+STEPS = 50_000
+"""That the episodes of one call may span. Work grows with them, however few the rows are."""
 
 LIVE_OBJECTS, LIVE_OBJECTS_A_CONNECTION = 10_000, 1000
 IDLE_SECONDS = 600

@@ -36,25 +36,45 @@ class Served(Generic[_Model]):
         """Whether the model's file has learned from this player."""
         return False
 
-    async def erase(self, player: str, had: dict[str, int]) -> None:
-        """Forget a player whose records, of which they `had` so many, have been erased."""
+    async def settle(self, player: str) -> None:
+        """Wait for the changes to this player's profile that are under way."""
+
+    async def erase(self, player: str) -> None:
+        """Forget a player whose records have been erased."""
+
+    @property
+    def their_names(self) -> dict[str, str]:
+        """By our name for a column, that in the training table, where the two differ."""
+        mapped = self.model._roles.columns.items()
+        return {ours: theirs for ours, theirs in mapped if not theirs.startswith("@")}
+
+    def id_of(self, recording: "Recording") -> str:
+        """The id for rows that have none."""
+        return recording.id
 
     def checked(self, recording: "Recording") -> list[dict[str, Any]]:
-        """The rows with their keys. What `fit` would refuse later is refused now."""
-        mapped, rows = self.model._roles.columns, recording.rows
-        given = {standard_name(name) for row in rows for name in row}
-        keys = {"player": recording.player, self.id_column: recording.id}
-        lacking = {
-            k: v for k, v in keys.items() if not given & {k, standard_name(mapped.get(k, k))}
+        """The rows with their keys. What `fit` would refuse later is refused now.
+
+        Columns are named as in the training table, so that all records make one table.
+        """
+        theirs = self.their_names
+        sent = {name for row in recording.rows for name in row}
+        given, taken = set(map(standard_name, sent)), set(map(standard_name, theirs.values()))
+        free = {
+            ours: name
+            for ours, name in theirs.items()
+            if ours not in taken and standard_name(name) not in given
         }
-        rows = [
-            {
-                mapped.get(k, k) if not mapped.get(k, "").startswith("@") else k: v
-                for k, v in lacking.items()
-            }
-            | row
-            for row in rows
-        ]
+        names = {name: free.get(standard_name(name), name) for name in sent}
+        lacking = {
+            theirs.get(key, key): value
+            for key, value in (
+                ("player", recording.player),
+                (self.id_column, self.id_of(recording)),
+            )
+            if not given & {key, standard_name(theirs.get(key, key))}
+        }
+        rows = [lacking | {names[name]: row[name] for name in row} for row in recording.rows]
         type(self).reader(as_frame(rows), roles=self.model._roles)
         return rows
 

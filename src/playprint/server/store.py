@@ -9,9 +9,10 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playprint.errors import InputError, PlayprintError
+from playprint.errors import InputError, PlayprintError, warn
 
 FILE = "profiles.sqlite"
+_BUSY_MILLISECONDS = 5000  # As sqlite3.connect sets it.
 MIGRATIONS = (
     """
     CREATE TABLE records (
@@ -123,8 +124,17 @@ class Store:
             if remember:
                 database.execute("INSERT OR IGNORE INTO erased VALUES (?)", (_digest(player),))
             erased = database.execute("DELETE FROM records WHERE player = ?", (player,)).rowcount
-            # The log still holds the old pages.
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            # The log still holds the old pages. To wait for a reader would hold up every player.
+            database.execute("PRAGMA busy_timeout = 0")
+            try:
+                busy = database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            finally:
+                database.execute(f"PRAGMA busy_timeout = {_BUSY_MILLISECONDS}")
+        if busy:
+            warn(
+                f"the records are deleted, but not yet overwritten, as {FILE} is being read; "
+                "erase again when the export has ended"
+            )
         return erased
 
     def erased_among(self, players: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import secrets
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -27,8 +28,9 @@ from playprint.server.calls import (
     Table,
 )
 from playprint.server.exporting import as_frame
-from playprint.server.served import Asking, Recorded, Served, answer_rows, record
+from playprint.server.served import Asking, Recorded, Recording, Served, answer_rows, record
 from playprint.server.store import Record, Store
+from playprint.strategy.columns import under_our_names
 from playprint.strategy.match import Match
 from playprint.strategy.model import StrategyModel
 from playprint.strategy.updating import as_matches
@@ -57,6 +59,9 @@ class ServedStrategy(Served[StrategyModel]):
     def __init__(self, path: Path, model: StrategyModel, store: Store) -> None:
         super().__init__(path, model, store)
         self._in_base = {name for cases in model._fitted.bases.values() for name in cases.players}
+        # By the time of an erasure, the file may hold the next fit, or be gone.
+        self._as_fitted = deepcopy(model)
+        self._opponents: set[str] = set()
         self._changing = asyncio.Lock()
 
     def warm(self) -> None:
@@ -74,6 +79,10 @@ class ServedStrategy(Served[StrategyModel]):
     def base_knows(self, player: str) -> bool:
         return player in self._in_base
 
+    def id_of(self, recording: Recording) -> str:
+        """An id is a player's own, but a game's must be unique among all players."""
+        return f"{recording.player}/{recording.id}"
+
     async def finish(self, game: Game, outcome: float) -> None:
         """The game is stored before the model hears of it."""
         state, start = self.model._fitted, game.start
@@ -83,26 +92,33 @@ class ServedStrategy(Served[StrategyModel]):
             frame = as_matches(
                 {state.map_named(start.map): replace(cases, games=(name,))}, state.columns
             )
-            rows = frame.with_columns(pl.col("t") * self.model._clock.per_second).to_dicts()
+            # With the names and the unit of recorded games, as both are exported in one table.
+            frame = frame.with_columns(pl.col("t") * self.model._clock.per_second)
+            rows = frame.rename(self.their_names, strict=False).to_dicts()
         body = {"rows": rows, "outcome": outcome, "win_rate": start.win_rate}
         record = Record(start.opponent or "", self.name, "game", name, body)
         async with self._changing:
             await asyncio.to_thread(self.store.add, record)
             await asyncio.to_thread(self._learn, self.model, [record])
 
-    async def erase(self, player: str, had: dict[str, int]) -> None:
+    async def settle(self, player: str) -> None:
+        async with self._changing:
+            pass
+
+    async def erase(self, player: str) -> None:
         """A case base cannot unlearn, so it is made again without the player's games."""
         async with self._changing:
-            if (
-                any(player in cases.players for cases in self.model._fitted.bases.values())
-                and had["matches"]
-            ):
+            if player in self._opponents:
+                self._opponents.remove(player)
                 self.model = await asyncio.to_thread(
-                    lambda: self._replay(StrategyModel.load(self.path))
+                    lambda: self._replay(deepcopy(self._as_fitted))
                 )
-            self.model.forget(player)
+            else:
+                self.model.forget(player)
 
     def _replay(self, model: StrategyModel) -> StrategyModel:
+        for player in self.store.erased_among(list(self._in_base)):
+            model.forget(player)
         try:
             self._learn(model, self.store.latest(self.name, "game", limits.REPLAYED_GAMES))
         except InputError as error:
@@ -112,10 +128,12 @@ class ServedStrategy(Served[StrategyModel]):
         return model
 
     def _learn(self, model: StrategyModel, records: list[Record]) -> None:
+        self._opponents.update(record.player for record in records)
         with model._lock:
             for player, *_, body in records:
                 model._conclude(model._fitted, "", player, body["win_rate"], body["outcome"], None)
-        if rows := [row for record in records for row in record.body["rows"]]:
+        stored = (row for record in records for row in record.body["rows"])
+        if rows := [under_our_names(row, model._roles.columns, "a row") for row in stored]:
             model._absorb(as_frame(rows).with_columns(pl.col("t") / model._clock.per_second))
 
 

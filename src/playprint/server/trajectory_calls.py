@@ -19,7 +19,10 @@ from playprint.server.served import Served, answer_rows
 from playprint.server.store import Record, Store
 from playprint.trajectories.model import TrajectoryModel
 from playprint.trajectories.strokes import Stroke as LearnedStroke
-from playprint.trajectories.styles import styles
+from playprint.trajectories.styles import sidestep, styles
+
+# After a restart all players load at once. Some threads must stay free to store others' strokes.
+_LOADS_AT_ONCE = 2
 
 Place = tuple[Number, Number]
 Points = Annotated[
@@ -66,6 +69,7 @@ class ServedTrajectories(Served[TrajectoryModel]):
         # For each loaded player, what the base model knew of them.
         self._loaded: OrderedDict[str, Any] = OrderedDict()
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
 
     def warm(self) -> None:
         state = self.model._fitted
@@ -102,18 +106,32 @@ class ServedTrajectories(Served[TrajectoryModel]):
         return self.model.predict_one(**vars(query))
 
     async def style(self, player: str) -> Answer:
-        await self._load(player)
-        with self.model._lock:
+        async with self._profile(player):
             state = self.model._fitted
             if player not in state.identifier.players:
                 return {"strokes": 0, "description": "too few strokes", "traits": {}}
-            traits = styles(state, [player]).drop("player").row(0, named=True)
+            probed = {whose: await self._sidesteps(whose) for whose in (None, player)}
+            with self.model._lock:
+                traits = styles(state, [player], probed=probed).drop("player").row(0, named=True)
         return {name: traits.pop(name) for name in ("strokes", "description")} | {"traits": traits}
 
-    async def erase(self, player: str, had: dict[str, int]) -> None:
+    async def settle(self, player: str) -> None:
+        async with self._turn(player):
+            pass
+
+    async def erase(self, player: str) -> None:
         async with self._turn(player):
             self._loaded.pop(player, None)
             self.model.forget(player)
+
+    async def _sidesteps(self, player: str | None) -> list[float]:
+        """Each kind of object takes dozens of predictions, so other calls get in between."""
+        state, found = self.model._fitted, []
+        for kind in range(len(state.intake.kinds)):
+            with self.model._lock:
+                found.append(sidestep(state, player, kind))
+            await asyncio.sleep(0)
+        return found
 
     def _turn(self, player: str) -> asyncio.Lock:
         """Changes to one profile take turns, and wait for no other player's."""
@@ -130,7 +148,8 @@ class ServedTrajectories(Served[TrajectoryModel]):
     async def _profile(self, player: str) -> AsyncIterator[None]:
         async with self._turn(player):
             if player not in self._loaded:
-                self._loaded[player] = await asyncio.to_thread(self._replay, player)
+                async with self._loading:
+                    self._loaded[player] = await asyncio.to_thread(self._replay, player)
             self._loaded.move_to_end(player)
             self._drop_unused()
             yield

@@ -1,6 +1,6 @@
 """Each player's style, in figures and in words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import polars as pl
@@ -28,16 +28,28 @@ MIN_STROKES, MOST_WORDS = 5, 4
 PROBE_GAP, NOTABLE_SIDESTEP, PROBE_SCENES = 0.15, 0.01, 8
 
 
-def styles(state: TrajectoryState, players: Sequence[str] | None = None) -> pl.DataFrame:
+def styles(
+    state: TrajectoryState,
+    players: Sequence[str] | None = None,
+    *,
+    probed: Mapping[str | None, Sequence[float]] | None = None,
+) -> pl.DataFrame:
     """Player, strokes, a description, a typical value of each trait, and a sidestep by kind.
 
-    By default there is a row for every player.
+    By default there is a row for every player. `probed` has the sidesteps that are already known,
+    by player, with the population's under None.
     """
     kinds, rows = state.intake.kinds, []
-    usual = [sidestep(state, None, kind) for kind in range(len(kinds))]
+
+    def sidesteps_of(player: str | None) -> Sequence[float]:
+        if probed and player in probed:
+            return probed[player]
+        return [sidestep(state, player, kind) for kind in range(len(kinds))]
+
+    usual = sidesteps_of(None)
     for player in state.identifier.players if players is None else players:
         known = state.identifier.players[player]
-        sidesteps = [sidestep(state, player, kind) for kind in range(len(kinds))]
+        sidesteps = sidesteps_of(player)
         phrases = [
             (abs(score) / NOTABLE, _WORDS[trait][int(score > 0)])
             for trait, score in zip(TRAITS, known.traits, strict=True)
