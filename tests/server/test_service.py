@@ -16,7 +16,7 @@ import playprint as pp
 from playprint.errors import collected_warnings
 from playprint.server.exporting import as_tables
 from playprint.server.service import CALLS, Service
-from playprint.server.store import Record, Store
+from playprint.server.store import Record, Store, StoreError
 
 THEIRS = {"game": "Match No", "player": "User", "t": "Clock ms", "outcome": "Result"}
 SEEN = {"t": 0, "own": skirmish.opening(), "theirs": skirmish.opening()}
@@ -176,3 +176,22 @@ def test_inference_does_not_hold_the_lock_that_a_new_watch_needs(models):
         inferring.start()
         inferring.join(30)
         assert not inferring.is_alive()
+
+
+def test_a_finish_that_the_disk_refused_can_be_repeated_and_counts_once(serve, models, monkeypatch):
+    service = serve(models["commander"])
+
+    def full(record):
+        monkeypatch.undo()
+        raise StoreError("the disk is full")
+
+    async def play():
+        handle = await begun(service, "p")
+        monkeypatch.setattr(service.store, "add", full)
+        with pytest.raises(StoreError):
+            await ask(service, "finish", handle=handle, outcome=1)
+        await asyncio.gather(*(ask(service, "finish", handle=handle, outcome=1) for _ in range(2)))
+
+    asyncio.run(play())
+    assert service.store.counts("p")["matches"] == 1
+    assert service.models["commander"].model.summary()["games"] == 41

@@ -179,7 +179,7 @@ class ActivityModel(Model[ActivityState]):
             "takes": state.intake.kind,
             "labels": self.labels,
             "examples": int(state.counts.sum()),
-            "tick": state.intake.tick,
+            "tick": state.intake.tick * self._clock.per_second,
             "fluents": len(state.intake.seen),
             "hidden_fluents": len(state.intake.hidden),
             "features": sensor.channels.names if sensor else [],

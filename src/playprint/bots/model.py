@@ -193,7 +193,7 @@ class BotModel(Model[BotState]):
             "maps": self.maps,
             "players": len(state.players),
             "samples": sum(map(len, recordings)),
-            "tick": state.tick,
+            "tick": state.tick * self._clock.per_second,
             "state": list(state.columns.state),
             "inputs": [each.column.name for each in state.columns.inputs],
             "steers_by": "inputs" if state.controls.steers else "velocity",

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import secrets
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -51,6 +51,7 @@ class Game:
     match: Match
     served: "ServedStrategy"
     start: Starting
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
 class ServedStrategy(Served[StrategyModel]):
@@ -84,9 +85,9 @@ class ServedStrategy(Served[StrategyModel]):
         return f"{recording.player}/{recording.id}"
 
     async def finish(self, game: Game, outcome: float) -> None:
-        """The game is stored before the model hears of it."""
+        """The game is stored before the model hears of it, and a failed call can be repeated."""
         state, start = self.model._fitted, game.start
-        name, cases = secrets.token_hex(8), game.match._game(outcome)
+        name, cases = game.id, game.match._game(outcome)
         rows: list[dict[str, Any]] = []
         if cases:
             frame = as_matches(
@@ -98,8 +99,8 @@ class ServedStrategy(Served[StrategyModel]):
         body = {"rows": rows, "outcome": outcome, "win_rate": start.win_rate}
         record = Record(start.opponent or "", self.name, "game", name, body)
         async with self._changing:
-            await asyncio.to_thread(self.store.add, record)
-            await asyncio.to_thread(self._learn, self.model, [record])
+            if await asyncio.to_thread(self.store.add, record):
+                await asyncio.to_thread(self._learn, self.model, [record])
 
     async def settle(self, player: str) -> None:
         async with self._changing:
@@ -187,8 +188,8 @@ async def assess(context: Context, arguments: Arguments) -> Answer:
 
 async def finish(context: Context, arguments: Outcome) -> Answer:
     """End a game. It is kept and learned, and its handle is closed."""
-    context.service.live.close(context.handle)
     await context.subject.served.finish(context.subject, arguments.outcome)
+    context.service.live.close(context.handle)
     return {}
 
 
