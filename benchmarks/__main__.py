@@ -19,6 +19,7 @@ BENCHMARKS = (
     "strategy",
     "strategy_data",
     "strategy_speed",
+    "pieces",
     "server_load",
     "scale",
     "start_up",

@@ -7,6 +7,7 @@ from playprint.errors import MissingPartError
 
 # By extra: the module that it brings, and the package that holds the module.
 _EXTRAS = {
+    "dask": ("distributed", "distributed"),
     "doom": ("vizdoom", "vizdoom"),
     "microrts": ("jpype", "jpype1"),
     "sc2": ("sc2reader", "sc2reader"),

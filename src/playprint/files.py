@@ -1,7 +1,9 @@
-"""Output files that appear whole or not at all."""
+"""Output files and folders that appear whole or not at all."""
 
+import hashlib
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,6 +11,8 @@ from pathlib import Path
 from playprint.errors import InputError
 
 StrPath = str | os.PathLike[str]
+# What a file manager leaves in a folder that it has shown.
+_LITTER = (".DS_Store", "Thumbs.db")
 
 
 @contextmanager
@@ -33,3 +37,64 @@ def atomic_path(target: StrPath) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+@contextmanager
+def scratch_folder(target: Path) -> Iterator[Path]:
+    """Yield a hidden folder beside `target`, for the time of the block."""
+    scratch = target.absolute().with_name(f".{secrets.token_hex(6)}.part")
+    try:
+        scratch.mkdir(parents=True)
+        yield scratch
+    except OSError as error:
+        raise InputError(f"{target} cannot be written: {error.strerror or error}") from error
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def atomic_folder(target: Path) -> Iterator[Path]:
+    """Yield an empty folder, which replaces `target` if the block ends without an error."""
+    check_replaceable(target)
+    real = target.resolve()
+    with scratch_folder(real) as scratch:
+        new, old = scratch / "new", scratch / "old"
+        new.mkdir()
+        yield new
+        (new / _seal(new)).touch()
+        check_replaceable(target)
+        try:
+            if real.exists():
+                real.rename(old)
+            new.rename(real)
+        finally:
+            if old.exists() and not real.exists():
+                old.rename(real)
+
+
+def check_replaceable(folder: Path) -> None:
+    """Refuse a folder that holds anything but what `atomic_folder` left there."""
+    try:
+        if folder.exists() and not folder.is_dir():
+            raise InputError(f"{folder} is a file, not a folder; write elsewhere")
+        if folder.exists() and any(folder.iterdir()) and not (folder / _seal(folder)).exists():
+            raise InputError(
+                f"{folder} holds something other than an earlier output, which would be lost; "
+                "name a new or an empty folder"
+            )
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written: {error.strerror or error}") from error
+
+
+def _seal(folder: Path) -> str:
+    """The name of an empty file that vouches for the names and sizes of the others.
+
+    It is empty and hidden so that other programs, too, read the folder as one table.
+    """
+    sizes = sorted((path.name, path.lstat().st_size) for path in folder.iterdir())
+    others = [
+        (name, size)
+        for name, size in sizes
+        if name not in _LITTER and (size or not name.startswith(".playprint-"))
+    ]
+    return f".playprint-{hashlib.sha256(ascii(others).encode()).hexdigest()[:16]}"

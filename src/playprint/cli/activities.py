@@ -1,5 +1,6 @@
 """The `playprint activities` commands."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,9 +10,11 @@ from playprint.cli.options import (
     AsJson,
     ModelPath,
     OutModel,
+    OutParts,
     OutTable,
     Report,
     Roles,
+    Scheduler,
     Seed,
     Tables,
     split,
@@ -54,55 +57,69 @@ def fit(
     save_model(model.fit(episodes, **roles), out, as_json=as_json)
 
 
-def predict(model: ModelPath, episodes: Tables, out: OutTable, roles: Roles) -> None:
+def predict(
+    model: ModelPath, episodes: Tables, out: OutParts, roles: Roles, scheduler: Scheduler = None
+) -> None:
     """Write the likeliest activity of each episode, with its probability.
 
     \b
     Example:
       playprint activities predict activities.playprint episodes.csv --out labels.csv
     """
-    _answer("predict", "label", model, episodes, out, roles)
+    _answer("predict", "label", model, episodes, out, roles, scheduler)
 
 
-def explain(model: ModelPath, episodes: Tables, out: OutTable, roles: Roles) -> None:
+def explain(
+    model: ModelPath, episodes: Tables, out: OutParts, roles: Roles, scheduler: Scheduler = None
+) -> None:
     """Write what speaks for each episode's label, in words, and when it happened.
 
     \b
     Example:
       playprint activities explain activities.playprint episodes.csv --out reasons.csv
     """
-    _answer("explain", "reason", model, episodes, out, roles)
+    _answer("explain", "reason", model, episodes, out, roles, scheduler)
 
 
-def infer(model: ModelPath, episodes: Tables, out: OutTable, roles: Roles) -> None:
+def infer(
+    model: ModelPath, episodes: Tables, out: OutParts, roles: Roles, scheduler: Scheduler = None
+) -> None:
     """Write when each hidden fluent held, judging by the observable ones alone.
 
     \b
     Example:
       playprint activities infer activities.playprint episodes.csv --out goals.csv
     """
-    _answer("infer", "interval", model, episodes, out, roles)
+    _answer("infer", "interval", model, episodes, out, roles, scheduler)
 
 
-def segment(model: ModelPath, episodes: Tables, out: OutTable, roles: Roles) -> None:
+def segment(
+    model: ModelPath, episodes: Tables, out: OutParts, roles: Roles, scheduler: Scheduler = None
+) -> None:
     """Cut long recordings into activities. What is like none of them is labelled "none".
 
     \b
     Example:
       playprint activities segment activities.playprint session.csv --out segments.csv
     """
-    _answer("segment", "segment", model, episodes, out, roles)
+    _answer("segment", "segment", model, episodes, out, roles, scheduler)
 
 
 def _answer(
-    verb: str, noun: str, model: Path, episodes: list[Path], out: Path, roles: Roles
+    verb: str,
+    noun: str,
+    model: Path,
+    episodes: list[Path],
+    out: str,
+    roles: Roles,
+    scheduler: str | None,
 ) -> None:
     from playprint.activities.model import ActivityModel
+    from playprint.cli.answering import Question, answer
     from playprint.tables.names import count_of
 
-    check_output(out, model, *episodes, table=True)
-    answers = getattr(ActivityModel.load(model), verb)(episodes, **roles)
-    save_table(answers, out, count_of(len(answers), noun))
+    rows = answer(Question(ActivityModel, model, verb, roles), episodes, out, scheduler)
+    print(f"Wrote {count_of(rows, noun)} to {out}")
 
 
 def discover(
@@ -152,6 +169,7 @@ def evaluate(
     window: Window = 5.0,
     levels: Levels = 5,
     seed: Seed = 0,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     roles: Roles,
 ) -> None:
@@ -163,13 +181,14 @@ def evaluate(
     """
     from playprint.activities.evaluation.evaluate import evaluate_activities
     from playprint.reports import activity_figures
+    from playprint.workers import as_one_task
 
     check_output(report, *episodes, *(test or ()))
     settings: dict[str, Any] = {"folds": folds, "seed": seed, "window": window, "levels": levels}
-    evaluation = evaluate_activities(
-        episodes, test=test, methods=split(method or []), **settings, **roles
+    work = partial(
+        evaluate_activities, episodes, test=test, methods=split(method or []), **settings, **roles
     )
-    show_evaluation(evaluation, activity_figures, report, as_json=as_json)
+    show_evaluation(as_one_task(scheduler, work), activity_figures, report, as_json=as_json)
 
 
 register(app, fit, predict, explain, infer, segment, discover, evaluate)

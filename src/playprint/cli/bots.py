@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,7 @@ from playprint.cli.options import (
     OutTable,
     Report,
     Roles,
+    Scheduler,
     Seed,
     Tables,
     assignments,
@@ -169,6 +171,7 @@ def evaluate(
     ] = None,
     report: Report = None,
     seed: Seed = 0,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     roles: Roles,
 ) -> None:
@@ -180,10 +183,13 @@ def evaluate(
     """
     from playprint.bots.evaluation.evaluate import evaluate_bots
     from playprint.reports import bot_figures
+    from playprint.workers import as_one_task
 
     check_output(report, bot_tracks, *human_tracks, *(test or ()))
-    evaluation = evaluate_bots(bot_tracks, human_tracks, test=test, cell=cell, seed=seed, **roles)
-    show_evaluation(evaluation, bot_figures, report, as_json=as_json)
+    work = partial(
+        evaluate_bots, bot_tracks, human_tracks, test=test, cell=cell, seed=seed, **roles
+    )
+    show_evaluation(as_one_task(scheduler, work), bot_figures, report, as_json=as_json)
 
 
 register(app, fit, run, babble, evaluate)

@@ -5,13 +5,19 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from playprint.cli.options import AsJson, ModelPath, OutTable, Roles
-from playprint.cli.output import check_output, print_facts, print_json, print_rows, save_table
+from playprint.cli.options import AsJson, ModelPath, OutParts, Roles, Scheduler
+from playprint.cli.output import (
+    check_output,
+    checked_destination,
+    print_facts,
+    print_json,
+    print_rows,
+)
 
 
 def convert(
     files: Annotated[list[Path], Argument(help="Files or folders, in any known format.")],
-    out: OutTable,
+    out: OutParts,
     roles: Roles,
     spreadsheet: Annotated[
         bool, Option("--spreadsheet", help="Keep a spreadsheet from reading text as formulas.")
@@ -22,6 +28,7 @@ def convert(
     iwad: Annotated[
         Path | None, Option(metavar="WAD", help="The game to play them in (freedoom2.wad).")
     ] = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Join recordings into one table, with our column names, in any table format.
 
@@ -35,12 +42,14 @@ def convert(
       playprint convert match.lmp --level match.wad --out tracks.parquet
       playprint convert final.SC2Replay --out matches.parquet
     """
-    from playprint.formats import read_recordings
+    from playprint.formats.conversion import convert_in_pieces
     from playprint.tables.names import count_of
+    from playprint.workers import runner
 
-    check_output(out, *files, level, iwad, table=True)
-    frame = read_recordings(files, level=level, iwad=iwad, **roles)
-    save_table(frame, out, count_of(len(frame), "row"), spreadsheet=spreadsheet)
+    destination = checked_destination(out, *files, level, iwad, spreadsheet=spreadsheet)
+    with runner(scheduler) as tasks:
+        rows = convert_in_pieces(files, destination, tasks, level=level, iwad=iwad, **roles)
+    print(f"Wrote {count_of(rows, 'row')} to {out}")
     if roles["time_unit"]:
         print("Its times are now seconds; a model that remembers another unit needs --time-unit s")
 

@@ -11,6 +11,18 @@ from playprint.errors import InputError
 Tables = Annotated[list[Path], Argument(help="Table files or folders, read as one table.")]
 ModelPath = Annotated[Path, Argument(help="A .playprint file.")]
 OutTable = Annotated[Path, Option(help="The table to write: .csv, .tsv, .parquet or .jsonl.")]
+# Text, since a path would lose the slash at its end.
+OutParts = Annotated[
+    str,
+    Option(
+        metavar="PATH",
+        help="The table to write (.csv, .tsv, .parquet or .jsonl), or a folder for it in parts.",
+    ),
+]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run on this Dask cluster, whose workers see the same paths."),
+]
 OutModel = Annotated[Path, Option(help="The model file to write, such as ghost.playprint.")]
 Report = Annotated[Path | None, Option(help="Also write an HTML report here.")]
 Seed = Annotated[int, Option(min=0, help="The same seed and input give the same result.")]

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from playprint.model import Evaluation, Model
+    from playprint.tables.parts import Destination
 
 
 def print_json(figures: Mapping[str, Any]) -> None:
@@ -57,17 +58,36 @@ def check_output(out: Path | None, *inputs: Path | None, table: bool = False) ->
         raise InputError(f"{out} is also an input, which would be lost; write to another file")
     if table:
         check_table_path(out)
-        for folder in inputs:
-            if folder and folder.resolve() in out.resolve().parents:
-                raise InputError(
-                    f"{out} would be part of the input folder {folder}; write elsewhere"
-                )
+        _check_outside(out, inputs)
 
 
-def save_table(frame: "pl.DataFrame", out: Path, what: str, *, spreadsheet: bool = False) -> None:
+def checked_destination(out: str, *inputs: Path | None, spreadsheet: bool = False) -> "Destination":
+    """`check_output` for a table that may also be written as a folder of parts."""
+    from playprint.files import check_replaceable
+    from playprint.tables.parts import Destination
+
+    destination = Destination.named(out, spreadsheet=spreadsheet)
+    if not destination.folder:
+        check_output(destination.path, *inputs, table=True)
+        return destination
+    for path in inputs:
+        if path and path.resolve().is_relative_to(destination.path.resolve()):
+            raise InputError(f"{out} holds the input {path}, which would be lost; write elsewhere")
+    _check_outside(destination.path, inputs)
+    check_replaceable(destination.path)
+    return destination
+
+
+def _check_outside(out: Path, inputs: Iterable[Path | None]) -> None:
+    for folder in inputs:
+        if folder and folder.resolve() in out.resolve().parents:
+            raise InputError(f"{out} would be part of the input folder {folder}; write elsewhere")
+
+
+def save_table(frame: "pl.DataFrame", out: Path, what: str) -> None:
     from playprint.tables import write_table
 
-    write_table(frame, out, spreadsheet=spreadsheet)
+    write_table(frame, out)
     print(f"Wrote {what} to {out}")
 
 

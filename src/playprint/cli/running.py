@@ -7,6 +7,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 import typer
@@ -38,6 +39,8 @@ def _wrapped(command: Command) -> Command:
             with _warnings_as_lines(), _progress():
                 for name, members in groups.items():
                     arguments[name] = GROUPS[name](**{key: arguments.pop(key) for key in members})
+                if arguments.get("scheduler") is not None:
+                    arguments = {name: _absolute(value) for name, value in arguments.items()}
                 command(**arguments)
         except PlayprintError as error:
             print(f"error: {error}", file=sys.stderr)
@@ -51,6 +54,13 @@ def _wrapped(command: Command) -> Command:
     vars(run)["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
+
+
+def _absolute(value: object) -> object:
+    """A cluster's workers have working folders of their own."""
+    if isinstance(value, list):
+        return [_absolute(each) for each in value]
+    return value.absolute() if isinstance(value, Path) else value
 
 
 @contextmanager

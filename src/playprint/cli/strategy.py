@@ -1,5 +1,6 @@
 """The `playprint strategy` commands."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,9 +10,11 @@ from playprint.cli.options import (
     AsJson,
     ModelPath,
     OutModel,
+    OutParts,
     OutTable,
     Report,
     Roles,
+    Scheduler,
     Seed,
     Tables,
     split,
@@ -21,7 +24,6 @@ from playprint.cli.output import (
     print_json,
     print_rows,
     save_model,
-    save_table,
     show_evaluation,
 )
 from playprint.cli.running import register
@@ -94,19 +96,24 @@ def update(
     save_model(StrategyModel.load(model).update(matches, **roles), out, as_json=as_json)
 
 
-def predict(model: ModelPath, matches: Tables, out: OutTable, roles: Roles) -> None:
+def predict(
+    model: ModelPath, matches: Tables, out: OutParts, roles: Roles, scheduler: Scheduler = None
+) -> None:
     """Write each side's win probability and style at every moment, from the past alone.
 
     \b
     Example:
       playprint strategy predict commander.playprint matches.parquet --out chances.csv
     """
+    from playprint.cli.answering import Question, answer
     from playprint.strategy.model import StrategyModel
     from playprint.tables.names import count_of
+    from playprint.tables.schemas import MATCHES
 
-    check_output(out, model, *matches, table=True)
-    chances = StrategyModel.load(model).predict(matches, **roles)
-    save_table(chances, out, count_of(len(chances), "row"))
+    rows = answer(
+        Question(StrategyModel, model, "predict", roles, MATCHES), matches, out, scheduler
+    )
+    print(f"Wrote {count_of(rows, 'row')} to {out}")
 
 
 def collect(
@@ -117,6 +124,7 @@ def collect(
     opponent: Opponents = None,
     engine: Engine = None,
     seed: Seed = 0,
+    scheduler: Scheduler = None,
 ) -> None:
     """Play microRTS on all cores, and write the games as matches. It needs Java.
 
@@ -130,7 +138,15 @@ def collect(
     from playprint.tables.names import count_of
 
     check_output(out, table=True)
-    microrts.collect(map, games, opponents=split(opponent or []), seed=seed, engine=engine, out=out)
+    microrts.collect(
+        map,
+        games,
+        opponents=split(opponent or []),
+        seed=seed,
+        engine=engine,
+        out=out,
+        scheduler=scheduler,
+    )
     print(f"Wrote {count_of(games, 'game')} to {out}")
 
 
@@ -157,6 +173,7 @@ def play(
     ] = None,
     engine: Engine = None,
     seed: Seed = 0,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
 ) -> None:
     """Let a model play microRTS, and write a row for each game. By default it plays to win.
@@ -185,6 +202,7 @@ def play(
         engine=engine,
         out=out,
         matches=matches,
+        scheduler=scheduler,
     )
     _print_scores(results, as_json=as_json)
     if not as_json:
@@ -217,6 +235,7 @@ def evaluate(
     ] = None,
     report: Report = None,
     seed: Seed = 0,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     roles: Roles,
 ) -> None:
@@ -228,10 +247,11 @@ def evaluate(
     """
     from playprint.reports import strategy_figures
     from playprint.strategy.evaluation import evaluate_strategy
+    from playprint.workers import as_one_task
 
     check_output(report, *matches, *(test or ()))
-    evaluation = evaluate_strategy(matches, test=test, seed=seed, **roles)
-    show_evaluation(evaluation, strategy_figures, report, as_json=as_json)
+    work = partial(evaluate_strategy, matches, test=test, seed=seed, **roles)
+    show_evaluation(as_one_task(scheduler, work), strategy_figures, report, as_json=as_json)
 
 
 register(app, fit, update, predict, collect, play, evaluate)

@@ -1,5 +1,6 @@
 """The `playprint trajectories` commands."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -9,10 +10,12 @@ from playprint.cli.options import (
     AsJson,
     ModelPath,
     OutModel,
+    OutParts,
     OutTable,
     Paper,
     Report,
     Roles,
+    Scheduler,
     Seed,
     Tables,
     assignments,
@@ -132,13 +135,14 @@ def update(
 def predict(
     model: ModelPath,
     queries: Tables,
-    out: OutTable,
+    out: OutParts,
     *,
     objects: Objects = None,
     sample: Annotated[
         bool, Option("--sample", help="Draw a varied, human-like path, not the best guess.")
     ] = False,
     seed: Annotated[int | None, Option(min=0, help="For --sample. Default: the model's.")] = None,
+    scheduler: Scheduler = None,
     roles: Roles,
 ) -> None:
     """Write the path that each query's player would take: 50 timed points.
@@ -147,14 +151,16 @@ def predict(
     Example:
       playprint trajectories predict ghost.playprint queries.csv --sample --out paths.csv
     """
+    from playprint.cli.answering import Question, answer
     from playprint.tables.names import count_of
+    from playprint.tables.schemas import QUERIES
     from playprint.trajectories.geometry import PATH_POINTS
     from playprint.trajectories.model import TrajectoryModel
 
-    check_output(out, model, *queries, *(objects or ()), table=True)
-    loaded = TrajectoryModel.load(model)
-    paths = loaded.predict(queries, objects=objects, sample=sample, seed=seed, **roles)
-    save_table(paths, out, count_of(len(paths) // PATH_POINTS, "path"))
+    settings = {"sample": sample, "seed": seed}
+    question = Question(TrajectoryModel, model, "predict", roles, QUERIES, settings)
+    rows = answer(question, queries, out, scheduler, objects=objects, weight=PATH_POINTS)
+    print(f"Wrote {count_of(rows // PATH_POINTS, 'path')} to {out}")
 
 
 def identify(model: ModelPath, strokes: Tables, out: OutTable, roles: Roles) -> None:
@@ -193,6 +199,7 @@ def evaluate(
     min_length: Annotated[float, Option(help="Do not test strokes whose ends are nearer.")] = 0.0,
     confidence: Annotated[float, Option(help="Of the intervals, which are over players.")] = 0.95,
     seed: Seed = 0,
+    scheduler: Scheduler = None,
     as_json: AsJson = False,
     roles: Roles,
     paper: Paper,
@@ -205,9 +212,11 @@ def evaluate(
     """
     from playprint.reports import trajectory_figures
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
+    from playprint.workers import as_one_task
 
     check_output(report, *strokes, *(test or ()), *(test_objects or ()), *(objects or ()))
-    evaluation = evaluate_trajectories(
+    work = partial(
+        evaluate_trajectories,
         strokes,
         test=test,
         objects=objects,
@@ -221,7 +230,7 @@ def evaluate(
         paper=paper,
         **roles,
     )
-    show_evaluation(evaluation, trajectory_figures, report, as_json=as_json)
+    show_evaluation(as_one_task(scheduler, work), trajectory_figures, report, as_json=as_json)
 
 
 register(app, cut, fit, update, predict, identify, evaluate)

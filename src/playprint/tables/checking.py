@@ -1,6 +1,6 @@
 """From unchecked sheets to a checked table, as its schema says."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -16,6 +16,7 @@ from playprint.tables.matches import as_outcomes, check_sides
 from playprint.tables.names import count_of, listing, matches, matches_fluent
 from playprint.tables.numbers import as_numbers
 from playprint.tables.order import in_order
+from playprint.tables.piece import Piece, Witness
 from playprint.tables.queries import one_row_a_query
 from playprint.tables.roles import Request
 from playprint.tables.schemas import FLAG_DEFAULTS, TEXT_COLUMNS, Schema
@@ -35,22 +36,32 @@ _LAST_STEPS: dict[str, Callable[[Table, Callable[[int], str]], Table]] = {
 _TOTALS = ("total", "totals", "grand total", "sum")
 
 
-def check_sheets(name: str, sheets: list[Sheet], schema: Schema, request: Request) -> Table:
-    """Choose, convert, join and sort the columns. The table's notes are not yet issued."""
+def check_sheets(
+    name: str, sheets: list[Sheet], schema: Schema, request: Request, piece: Piece | None = None
+) -> Table:
+    """Choose, convert, join and sort the columns. The table's notes are not yet issued.
+
+    The sheets of a `piece` are read as they would be among all the files of its table.
+    """
+    witnesses = piece.witnesses if piece else ()
     sheets = [_without_totals(_with_header(sheet, schema)) for sheet in sheets]
     chosen = [choose_columns(sheet, request, schema) for sheet in sheets]
     # In intervals, the other patterns pick fluents too.
     by_fluent = "fluent" in schema.columns
     roles = ["angles", "categories", "units", "safety", "parameters"]
     roles += [] if by_fluent else ["features", "ignore", "hidden"]
-    notes = check_patterns(sheets, request, name, *roles)
+    notes = check_patterns([*witnesses, *sheets], request, name, *roles)
     if not schema.may_be_empty and not any(sheet.frame.height for sheet in sheets):
         raise InputError(f"{name} has a header but no rows")
 
-    frame, clock = _joined(name, sheets, chosen, schema, request, notes)
-    frame = _complete_rows(name, frame.with_row_index(ROW), sheets, schema, notes)
-    frame, collisions = keep_files_apart(frame, sheets, schema)
-    notes += [*collisions, *_doubts(name, frame, sheets[0].frame.columns, schema, request)]
+    frame, clock = _joined(name, sheets, chosen, schema, request, notes, witnesses)
+    frame = _complete_rows(name, frame.with_row_index(ROW), sheets, schema, notes, witnesses)
+    if piece:
+        frame = piece.own_rows(frame, sheets)
+    else:
+        frame, collisions = keep_files_apart(frame, sheets, schema)
+        notes += collisions
+    notes += _doubts(name, frame, (sheets or witnesses)[0].frame.columns, schema, request)
     keys = tuple(key for key in schema.keys if key in frame.columns)
     frame, backwards = in_order(frame, keys, schema)
     if backwards:
@@ -72,6 +83,21 @@ def check_sheets(name: str, sheets: list[Sheet], schema: Schema, request: Reques
     declared = [column for column in schema.columns if column in table.frame.columns]
     columns = [table.frame.get_column(column) for column in (*declared, *features)]
     return replace(table, frame=pl.DataFrame(columns))
+
+
+def converted_cells(sheet: Sheet, schema: Schema, request: Request) -> tuple[Sheet, pl.DataFrame]:
+    """What can be done with one file alone. Times are not yet on a clock."""
+    sheet = _without_totals(_with_header(sheet, schema))
+    chosen = choose_columns(sheet, request, schema).items()
+    cells = {name: _converted(name, each, sheet, schema, request) for name, each in chosen}
+    return sheet, pl.DataFrame(cells)
+
+
+def shared_clock(
+    name: str, witnesses: Sequence[Witness], schema: Schema, request: Request
+) -> Clock:
+    """The clock of the witnesses' files. Refuses files that do not make one table."""
+    return _joined(name, [], [], schema, request, [], witnesses)[1]
 
 
 def _doubts(
@@ -113,17 +139,28 @@ def _joined(
     schema: Schema,
     request: Request,
     notes: list[str],
+    witnesses: Sequence[Witness],
 ) -> tuple[pl.DataFrame, Clock]:
-    """Convert each sheet's cells, and put the sheets one below the other."""
+    """Convert each sheet's cells, and put the sheets one below the other.
+
+    Witnesses have a say in the columns, their types and the clock, but leave no rows.
+    """
+    sheets, chosen = [*witnesses, *sheets], [*(each.cells for each in witnesses), *chosen]
     columns, times = [], {}
     for column in dict.fromkeys(column for found in chosen for column in found):
-        parts, lacking = [], []
+        parts, lacking = [], list[str]()
         for sheet, found in zip(sheets, chosen, strict=True):
-            if column not in found and sheet.frame.height:
+            if (
+                column not in found
+                and sheet.frame.height
+                and sheet.name not in lacking[: len(witnesses)]
+            ):
                 lacking.append(sheet.name)
             cells = found.get(column, pl.Series(column, dtype=pl.String))
             cells = cells.extend_constant(None, sheet.frame.height - len(cells))
-            parts.append(_converted(column, cells, sheet, schema, request).alias(column))
+            if not (isinstance(sheet, Witness) and column in found):
+                cells = _converted(column, cells, sheet, schema, request)
+            parts.append(cells.alias(column))
         if lacking and column in schema.keys:
             raise InputError(
                 f"{lacking[0]} has no column {column}, which other files have; add it, "
@@ -142,7 +179,7 @@ def _joined(
         seconds, clock, time_notes = to_seconds(times, sheets, request, name)
         columns += seconds
         notes += time_notes
-    return pl.DataFrame(columns), clock
+    return pl.DataFrame(columns).slice(sum(each.frame.height for each in witnesses)), clock
 
 
 def _converted(
@@ -170,14 +207,20 @@ def _converted(
 
 
 def _complete_rows(
-    name: str, frame: pl.DataFrame, sheets: list[Sheet], schema: Schema, notes: list[str]
+    name: str,
+    frame: pl.DataFrame,
+    sheets: list[Sheet],
+    schema: Schema,
+    notes: list[str],
+    witnesses: Sequence[Witness],
 ) -> pl.DataFrame:
     """Drop the rows that lack a key, a time or a coordinate."""
     for column in dict.fromkeys(schema.keys + schema.required):
         if column not in frame.columns or not frame[column].has_nulls():
             continue
         empty = frame[column].is_null()
-        if empty.all() and column not in schema.required:
+        elsewhere = any(each.fills(column) for each in witnesses)
+        if empty.all() and column not in schema.required and not elsewhere:
             notes.append(f"{name}: left out the column {column}, which is empty")
             frame = frame.drop(column)
             continue

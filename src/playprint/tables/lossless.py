@@ -7,7 +7,7 @@ import polars as pl
 from playprint.errors import InputError, warn
 from playprint.tables.cells import LARGEST_EXACT, as_text
 from playprint.tables.headers import check_patterns, is_wanted, mapped_columns
-from playprint.tables.names import standard_name
+from playprint.tables.names import matches, standard_name
 from playprint.tables.numbers import as_numbers, looks_numeric, plain_numbers, tidied
 from playprint.tables.roles import Request, RoleOptions, Roles
 from playprint.tables.schemas import KNOWN_COLUMNS, TEXT_COLUMNS, TIME_COLUMNS
@@ -102,6 +102,8 @@ def _joined(
     pairs = list(zip(parts, sheets, strict=True))
     if column in TEXT_COLUMNS and not any(cells.name in sheet.unusable for cells, sheet in pairs):
         return pl.concat([as_text(cells, sheet) for cells, sheet in pairs])
+    if matches(column, request.roles.categories):
+        return _as_written(column, parts, sheets)
     typed = [_typed(cells, sheet, request) for cells, sheet in pairs]
     filled = [part for part in typed if part.count()] or typed[:1]
     dtypes = {part.dtype for part in filled}
@@ -113,6 +115,10 @@ def _joined(
         integers = [part.cast(pl.Float64) for part in filled if part.dtype.is_integer()]
         if not any((part.abs() >= limit).any() for part in integers):
             return pl.concat([part.cast(wanted) for part in typed])
+    return _as_written(column, parts, sheets)
+
+
+def _as_written(column: str, parts: list[pl.Series], sheets: list[Sheet]) -> pl.Series:
     try:
         return pl.concat([part.cast(pl.String) for part in parts])
     except pl.exceptions.PolarsError:

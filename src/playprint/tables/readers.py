@@ -7,6 +7,7 @@ from playprint.tables import schemas
 from playprint.tables.checking import check_sheets
 from playprint.tables.names import standard_name
 from playprint.tables.roles import Request, RoleOptions, Roles
+from playprint.tables.sheet import Sheet
 from playprint.tables.sources import Source, load_sheets
 from playprint.tables.table import Table
 
@@ -65,7 +66,7 @@ def read_episodes(
     source: Source, *, roles: Roles | None = None, **options: Unpack[RoleOptions]
 ) -> Table:
     """Read intervals if there is a column `fluent`, and else series."""
-    return _read(source, schemas.SERIES, Request.of(roles, options), schemas.INTERVALS)
+    return _read(source, schemas.SERIES, Request.of(roles, options), or_intervals=True)
 
 
 def read_matches(
@@ -75,23 +76,28 @@ def read_matches(
     return _read(source, schemas.MATCHES, Request.of(roles, options))
 
 
+def episode_schema(first: Sheet, request: Request) -> schemas.Schema:
+    """Intervals or series, by the columns of a table's first file."""
+    names = {*map(standard_name, first.frame.columns), *request.roles.columns}
+    intervals = "fluent" in names or ("t" not in names and "start" in names)
+    return schemas.INTERVALS if intervals else schemas.SERIES
+
+
 def _read(
     source: Source,
     schema: schemas.Schema,
     request: Request,
-    with_fluents: schemas.Schema | None = None,
+    *,
+    or_intervals: bool = False,
 ) -> Table:
     if isinstance(source, Table):
-        if source.kind not in (schema.kind, with_fluents and with_fluents.kind):
-            needed = "intervals or series" if with_fluents else schema.kind
+        if source.kind not in (schema.kind, or_intervals and schemas.INTERVALS.kind):
+            needed = "intervals or series" if or_intervals else schema.kind
             raise InputError(f"{source.source} was read as {source.kind}, but {needed} are needed")
         return source
     name, sheets = load_sheets(source, request.roles)
-    if with_fluents:
-        names = {*map(standard_name, sheets[0].frame.columns), *request.roles.columns}
-        schema = (
-            with_fluents if "fluent" in names or ("t" not in names and "start" in names) else schema
-        )
+    if or_intervals:
+        schema = episode_schema(sheets[0], request)
     table = check_sheets(name, sheets, schema, request)
     for note in table.notes:
         warn(note, stacklevel=4)

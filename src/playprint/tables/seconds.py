@@ -44,6 +44,14 @@ def to_seconds(
     return [_seconds(column, clock.origin, per_second) for column in columns], clock, notes
 
 
+def on_clock(times: pl.Series, clock: Clock) -> pl.Series:
+    """Seconds for some of the times from which `to_seconds` made this clock."""
+    if not times.dtype.is_numeric():
+        return _seconds(times.to_physical(), clock.origin, PER_SECOND["ns"])
+    numbers = times if clock.whole else times.cast(pl.Float64)
+    return _seconds(numbers, clock.origin, clock.per_second)
+
+
 def _seconds(column: pl.Series, origin: int, per_second: float) -> pl.Series:
     # NumPy divides exactly, so 16 ms is the same float as 0.016; Polars multiplies by 1/1000.
     seconds = (column - origin).cast(pl.Float64).to_numpy() / per_second

@@ -1,6 +1,8 @@
 """Tables written to files, whole or not at all."""
 
+import io
 import json
+from collections.abc import Iterable
 from pathlib import Path
 
 import polars as pl
@@ -30,25 +32,40 @@ def write_table(frame: pl.DataFrame, path: StrPath, *, spreadsheet: bool = False
     With `spreadsheet`, CSV and TSV get a byte-order mark, which Excel needs to read UTF-8, and an
     apostrophe before text that would run as a formula. Our readers take both off again.
     """
+    write_in_turn([frame], path, spreadsheet=spreadsheet)
+
+
+def write_in_turn(
+    frames: Iterable[pl.DataFrame], path: StrPath, *, spreadsheet: bool = False
+) -> None:
+    """`write_table` for frames of the same columns, one at a time. Parquet takes only one."""
     path = check_table_path(path)
     suffix = path.suffix.lower()
     with atomic_path(path) as scratch, scratch.open("wb") as file:
         try:
             if suffix == ".parquet":
+                (frame,) = frames
                 frame.write_parquet(file)
             elif suffix in _SEPARATORS:
-                cells = _for_text(frame, nested=False)
-                cells = guard(cells) if spreadsheet else cells
-                cells.write_csv(
-                    file,
-                    separator=_SEPARATORS[suffix],
-                    include_bom=spreadsheet,
-                    quote_style="non_numeric" if _has_padding(cells) else "necessary",
-                )
+                for at, frame in enumerate(frames):
+                    cells = _for_text(frame, nested=False)
+                    cells = guard(cells) if spreadsheet else cells
+                    cells.write_csv(
+                        file,
+                        separator=_SEPARATORS[suffix],
+                        include_header=not at,
+                        include_bom=spreadsheet and not at,
+                        quote_style="non_numeric" if _has_padding(cells) else "necessary",
+                    )
             elif suffix == ".json":
-                _for_text(frame, nested=True).write_json(file)
+                file.write(b"[")
+                for at, frame in enumerate(each for each in frames if len(each)):
+                    _for_text(frame, nested=True).write_json(array := io.BytesIO())
+                    file.writelines([b"," if at else b"", array.getbuffer()[1:-1]])
+                file.write(b"]")
             else:
-                _for_text(frame, nested=True).write_ndjson(file)
+                for frame in frames:
+                    _for_text(frame, nested=True).write_ndjson(file)
         except pl.exceptions.PolarsError as error:
             raise InputError(f"{path} cannot be written: {error}") from error
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import shutil
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,6 +21,9 @@ from playprint.games.microrts.sides import Side
 from playprint.strategy.exploration import Explorer
 from playprint.strategy.match import AI
 from playprint.strategy.model import StrategyModel
+
+# A cluster's worker may have several threads, which would share the engine and the opened model.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,11 @@ class Batch:
 
 def play_batch(batch: Batch) -> pl.DataFrame:
     """Play the games, and return them as matches."""
+    with _ONE_AT_A_TIME:
+        return _games(batch)
+
+
+def _games(batch: Batch) -> pl.DataFrame:
     rows: list[dict[str, Any]] = []
     model, settings = batch.model and _opened(batch.model), dict(batch.settings or {})
     if model and settings.get("win_rate") is not None:

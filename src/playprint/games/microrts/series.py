@@ -42,6 +42,7 @@ def collect(
     seed: int = 0,
     engine: StrPath | None = None,
     out: StrPath | None = None,
+    scheduler: str | None = None,
 ) -> pl.DataFrame:
     """Play games for a case base, and return them as matches. The AI's side is called "ai".
 
@@ -49,8 +50,9 @@ def collect(
     the games so far have taught it, and tries something else now and then, so that the games
     gather where good play leads. With `out`, the table is written there, and an interrupted run
     goes on where it stopped. The same seed gives the same games, except against CoacAI.
+    With a Dask `scheduler`, its workers play. They must see the engine and the folder of `out`.
     """
-    with _run("collect", map, games, opponents, seed, engine, out) as run:
+    with _run("collect", map, games, opponents, seed, engine, out, scheduler) as run:
         rounds = int(np.clip(games // _SMALLEST_ROUND, 1, _ROUNDS))
         parts: list[pl.DataFrame] = []
         for first, last in pairwise(games * each // rounds for each in range(rounds + 1)):
@@ -76,11 +78,12 @@ def play(
     engine: StrPath | None = None,
     out: StrPath | None = None,
     matches: StrPath | None = None,
+    scheduler: str | None = None,
 ) -> pl.DataFrame:
     """Let the model play, and return game, opponent, outcome, t (the length), seat and mode.
 
     It is told who the opponent is only with a `win_rate`, and learns nothing from these games.
-    `out` is as for `collect`, and `matches` names a table for the games' whole course.
+    `out` and `scheduler` are as for `collect`; `matches` names a table for the games' whole course.
     """
     settings: dict[str, Any] = {
         "mode": mode or model.method,
@@ -98,7 +101,9 @@ def play(
     with tempfile.TemporaryDirectory() as scratch:
         model.save(copy := Path(scratch, "model.playprint"))
         job = f"play {settings} {hashlib.sha256(copy.read_bytes()).hexdigest()}"
-        with _run(job, map, games, opponents, seed, engine, out) as run:
+        with _run(job, map, games, opponents, seed, engine, out, scheduler) as run:
+            if scheduler is not None:  # Other machines do not see this one's temporary files.
+                model.save(copy := run.journal.folder / copy.name)
             run.template = replace(run.template, model=copy, settings=settings)
             parts = run.play(run.batches(run.games)) if win_rate is None else _in_series(run)
             course = pl.concat(parts).with_columns(mode=pl.lit(settings["mode"]))
@@ -156,6 +161,7 @@ def _run(
     seed: int,
     engine: StrPath | None,
     out: StrPath | None,
+    scheduler: str | None,
 ) -> Iterator[_Run]:
     if checked_whole("games", games, least=1) > MOST_GAMES:
         raise InputError(f"games is {games:,}, but one run plays at most {MOST_GAMES:,}")
@@ -175,7 +181,7 @@ def _run(
         "opponents": names,
         "out": out and Path(out).name,
     }
-    with tempfile.TemporaryDirectory() as scratch, processes() as pool:
+    with tempfile.TemporaryDirectory() as scratch, processes(scheduler) as pool:
         journal = Journal(Path(out).parent if out else Path(scratch), arguments)
         yield _Run(template, fixtures, journal, pool, out)
 
