@@ -75,7 +75,7 @@ def evaluation_chapter(
 def _graphs(model: BotModel) -> Section:
     state = model._fitted
     shown = [_graph(state, name) for name in list(state.levels)[:MOST_MAPS]]
-    text = "The ways that players took, from above; wider ones more often. Routes to goals follow them."
+    text = "The ways that players took, wider ones more often. Routes to goals follow them."
     return Section("The learned graph", text, shown, columns=2)
 
 
