@@ -58,7 +58,7 @@ def known_opponents(model: pp.StrategyModel, name: str) -> Iterator[Figure]:
 
 def unseen_opponents(model: pp.StrategyModel, name: str) -> Iterator[Figure]:
     """The paper's second experiment: 15 sets of random parameters, and two contest winners."""
-    for mode in ("disabled", "basic", "om", "fixed", "auto"):
+    for mode in ("disabled", "basic", "om", "auto"):
         games = played(model, name, mode=mode, opponents=["unseen"])
         kinds = games.with_columns(pl.col("opponent").str.replace(r"-\d+", ""))
         yield score(f"{name}, unseen opponents: {mode}", games["outcome"].to_numpy())

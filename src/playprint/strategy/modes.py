@@ -82,16 +82,17 @@ class _Retrieving:
             setting.level.cases, state.fitness, state.columns, state.timing
         )
         self._goal = BEST if setting.aim is None else BEST * (2 * setting.aim - 1)
-        self._expected = (
-            self._selector.likeliest_style(setting.opponent) if models_opponent else None
-        )
+        self._expected: int | None = None
+        self._share = 0.0
+        if models_opponent:
+            self._expected, self._share = self._selector.likeliest_style(setting.opponent)
         self._observed: int | None = None
         self._phase: int | None = None
 
     def decide(self, course: Course) -> Choice | None:
         last, self._phase = self._phase, course.phases[-1][0]
         if last is None:
-            return self._selector.initial(self._goal, self._expected)
+            return self._selector.initial(self._goal, self._expected, self._share)
         if not self._is_surprised(course) and self._phase == last:
             return None
         state, (own, theirs) = self._setting.state, course.states[-1]

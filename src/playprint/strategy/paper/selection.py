@@ -34,26 +34,36 @@ class Selector:
         self._fitness, self._columns, self._timing = fitness, columns, timing
         self._game, self._side = cases.played
 
-    def likeliest_style(self, opponent: str | None) -> int:
-        """The commonest opponent model of this player, or else of all."""
+    def likeliest_style(self, opponent: str | None) -> tuple[int, float]:
+        """The commonest opponent model of this player, or else of all, and its share."""
         cases, styles = self._cases, self._index.style
         if opponent in cases.players:
             theirs = cases.player[self._game, 1 - self._side] == cases.players.index(opponent)
             styles = styles[theirs] if theirs.any() else styles
-        return int(np.bincount(styles).argmax())
+        counts = np.bincount(styles)
+        return int(counts.argmax()), float(counts.max() / len(styles))
 
-    def initial(self, goal: float, style: int | None) -> Choice:
-        """The first strategy whose games ended nearest to the goal."""
-        among = self._against(style, np.ones(len(self._game), dtype=np.bool_))
-        rows = self._cases.firsts[self._game[among]]
-        strategy = self._cases.strategy[rows, self._side[among]]
-        misses = np.abs(self._index.final[among] - goal)
-        counts = np.bincount(strategy)
-        means = (np.bincount(strategy, misses) + _DOUBT * misses.mean()) / (counts + _DOUBT)
-        best = int(np.where(counts > 0, means, np.inf).argmin())
+    def initial(self, goal: float, style: int | None, share: float) -> Choice:
+        """The first strategy whose games ended nearest to the goal.
+
+        The games against `style` count by its `share`, and all games make up the rest: the best
+        answer to a fifth of the opponents may lose to all the others.
+        """
+        rows = self._cases.firsts[self._game]
+        strategy, misses = self._cases.strategy[rows, self._side], np.abs(self._index.final - goal)
+        among = self._against(style, np.ones(len(rows), dtype=np.bool_))
+
+        def mean_misses(games: Ints | slice) -> Floats:
+            counts = np.bincount(strategy[games], minlength=strategy.max() + 1)
+            sums = np.bincount(strategy[games], misses[games], len(counts))
+            means: Floats = (sums + _DOUBT * misses[games].mean()) / (counts + _DOUBT)
+            return means
+
+        means = share * mean_misses(among) + (1 - share) * mean_misses(slice(None))
+        best = int(np.where(np.bincount(strategy) > 0, means, np.inf).argmin())
         shown = np.flatnonzero(strategy == best)
-        shown = shown[np.argsort(misses[shown], kind="stable")[:SELECTED]]
-        return Choice(best, lambda: (rows[shown], self._side[among][shown]))
+        shown = shown[np.lexsort((misses[shown], ~np.isin(shown, among)))[:SELECTED]]
+        return Choice(best, lambda: (rows[shown], self._side[shown]))
 
     def select(
         self, curve: Floats, now: Floats, goal: float, style: int | None, rng: np.random.Generator
