@@ -53,14 +53,16 @@ class Selector:
         strategy, misses = self._cases.strategy[rows, self._side], np.abs(self._index.final - goal)
         among = self._against(style, np.ones(len(rows), dtype=np.bool_))
 
-        def mean_misses(games: Ints | slice) -> Floats:
+        def leads(games: Ints | slice) -> tuple[Floats, Floats]:
+            """How much nearer than usual each strategy ended, and its share of the games."""
             counts = np.bincount(strategy[games], minlength=strategy.max() + 1)
-            sums = np.bincount(strategy[games], misses[games], len(counts))
-            means: Floats = (sums + _DOUBT * misses[games].mean()) / (counts + _DOUBT)
-            return means
+            sums = np.bincount(strategy[games], misses[games].mean() - misses[games], len(counts))
+            return sums / (counts + _DOUBT), counts / counts.sum()
 
-        means = share * mean_misses(among) + (1 - share) * mean_misses(slice(None))
-        best = int(np.where(np.bincount(strategy) > 0, means, np.inf).argmin())
+        (against, met), (overall, tried) = leads(among), leads(slice(None))
+        # A style is partly an answer to our own play, so some strategies hardly ever meet it.
+        weight = share * np.minimum(met / np.maximum(tried, 1e-12), 1)
+        best = int(np.where(tried > 0, weight * against + (1 - weight) * overall, -np.inf).argmax())
         shown = np.flatnonzero(strategy == best)
         shown = shown[np.lexsort((misses[shown], ~np.isin(shown, among)))[:SELECTED]]
         return Choice(best, lambda: (rows[shown], self._side[shown]))
