@@ -1,6 +1,5 @@
 """The discrete states and actions: prototypes by neural gas, and movement primitives by k-means."""
 
-import warnings
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Self
 
@@ -10,6 +9,7 @@ from playprint.bots.bayesian.neural_gas import nearest_prototypes, neural_gas
 from playprint.bots.floor import HEIGHT_WEIGHT
 from playprint.bots.territory import Territory
 from playprint.kernels import Bools, Floats, Indices, Ints
+from playprint.learning.kmeans import k_means
 from playprint.storage.layout import Shape, expect
 
 PRIMITIVES = 150
@@ -89,18 +89,8 @@ def movements(territory: Territory) -> Floats:
 
 
 def _primitives(movements: Floats, moving: Ints, count: int, seed: int) -> tuple[Ints, Indices]:
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
-    from threadpoolctl import threadpool_limits
-
     rows = moving[:: -(-len(moving) // _MOST_CLUSTERED)]
-    # On more threads, the sums and so the centres would differ from run to run.
-    with (
-        threadpool_limits(1),
-        warnings.catch_warnings(category=ConvergenceWarning, action="ignore"),
-    ):
-        means = KMeans(min(count, len(rows)), n_init=1, random_state=seed % 2**32)
-        centres = means.fit(movements[rows]).cluster_centers_
+    centres, _ = k_means(movements[rows], count, seed)
     plain = np.zeros(movements.shape[1], dtype=np.bool_)
     chosen = np.unique(rows[nearest_prototypes(centres, movements[rows], plain)])
     return chosen, nearest_prototypes(movements, movements[chosen], plain)
