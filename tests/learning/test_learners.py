@@ -4,6 +4,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 
 from playprint.learning.bootstrap import mean_interval
 from playprint.learning.forest import Forest
+from playprint.learning.kmeans import k_means
 from playprint.learning.network import train_network
 from playprint.learning.probabilities import fit_temperature, softmax
 from playprint.learning.scaling import NormalScores, StandardScores
@@ -59,3 +60,13 @@ def test_an_interval_is_as_wide_as_the_groups_differ(rng):
     low, high = mean_interval(values, groups, 0.95, seed=0)
     assert high - low == pytest.approx(2 * 1.96 * values.std() / 5, rel=0.1)
     assert mean_interval(values, 0 * groups, 0.95, seed=0) == (None, None)
+
+
+@pytest.mark.parametrize("count", [2, 5, 150])
+def test_each_centre_is_the_mean_of_its_points_however_few_are_distinct(count):
+    moves = np.array([[0, -1.6], [2, 0.4], *[[1.6, 0]] * 10, [-0.4, 2], [0, 1.6]])
+    points = np.tile(moves, (3, 1))
+    centres, cluster = k_means(points, count, 0)
+    assert len(centres) == min(count, 5)
+    for at, centre in enumerate(centres):
+        assert centre == pytest.approx(points[cluster == at].mean(axis=0))
