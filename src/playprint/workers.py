@@ -2,53 +2,47 @@
 
 import os
 import signal
+import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import (
-    BrokenExecutor,
-    CancelledError,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    as_completed,
-)
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from multiprocessing import get_context
 from operator import call
 from typing import Any, TypeVar
 
-from playprint.errors import InputError, PlayprintError, collected_warnings, warn
-from playprint.extras import import_extra
+from playprint.cluster import Cluster, connected
+from playprint.errors import PlayprintError, collected_warnings, warn
 from playprint.kernels import thread_count
 from playprint.progress import announce, listening
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_CONNECT_SECONDS = 10
 
 
 @dataclass(frozen=True)
 class Runner:
     """Runs tasks in a pool, at most `ahead` at a time, or else one by one in this process."""
 
-    pool: Executor | None = None
-    ahead: int = 1
+    pool: ProcessPoolExecutor | Cluster | None = None
+    ahead: int = sys.maxsize
 
     def map(
         self, step: str, work: Callable[[_Item], _Result], items: Iterable[_Item], total: int
     ) -> Iterator[_Result]:
         """Yield the results in order. A task may run twice, so it must not write anything."""
         announce(step, 0, total)
-        for done, result in enumerate(self._results(work, items, quiet=total > 1), 1):
+        for done, result in enumerate(self.results(work, items, quiet=total > 1), 1):
             announce(step, done, total)
             yield result
 
-    def _results(
-        self, work: Callable[[_Item], _Result], items: Iterable[_Item], *, quiet: bool
+    def results(
+        self, work: Callable[[_Item], _Result], items: Iterable[_Item], *, quiet: bool = True
     ) -> Iterator[_Result]:
-        waiting: deque[Future[tuple[_Result, list[str]]]] = deque()
+        """`map`, for a caller that announces the progress itself."""
+        waiting: deque[Any] = deque()
         for item in items:
             if self.pool is None:
                 with listening(lambda *_: None) if quiet else nullcontext():
@@ -68,8 +62,8 @@ def runner(scheduler: str | None) -> Iterator[Runner]:
     if scheduler is None:
         yield Runner()
         return
-    with _cluster(scheduler) as (pool, threads):
-        yield Runner(pool, 2 * max(threads, 2))
+    with connected(scheduler) as cluster:
+        yield Runner(cluster, 2 * max(cluster.threads, 2))
 
 
 def as_one_task(scheduler: str | None, work: Callable[[], _Result]) -> _Result:
@@ -80,74 +74,32 @@ def as_one_task(scheduler: str | None, work: Callable[[], _Result]) -> _Result:
 
 
 @contextmanager
-def processes(scheduler: str | None = None) -> Iterator[Executor]:
+def processes(scheduler: str | None = None) -> Iterator[Runner]:
     """A cluster's workers, or else a process for each core.
 
     Those start when they are first needed, and stop with an error.
     """
     if scheduler is not None:
-        with _cluster(scheduler) as (workers, _):
-            yield workers
+        with connected(scheduler) as cluster:
+            yield Runner(cluster)
         return
     context = get_context("spawn")
     followed, lifeline = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(thread_count(), context, _follow_parent, (followed,))
     with followed, lifeline:
         try:
-            yield pool
+            yield Runner(pool)
+        except BrokenExecutor as error:
+            raise PlayprintError(
+                "a worker process ended without an answer. It may have run out of memory; in a "
+                'script, the call must also stand under `if __name__ == "__main__":`'
+            ) from error
         except BaseException:
             # Nobody will take the work in hand, so Ctrl-C need not wait for it.
             lifeline.close()
             raise
         finally:
             pool.shutdown(cancel_futures=True)
-
-
-def as_done(
-    pool: Executor, work: Callable[[_Item], _Result], items: Sequence[_Item]
-) -> Iterator[tuple[_Item, _Result]]:
-    """Yield each item with its result, as soon as that is ready."""
-    try:
-        futures = {pool.submit(work, item): item for item in items}
-        for future in as_completed(futures):
-            yield futures.pop(future), future.result()
-    except BrokenExecutor as error:
-        raise PlayprintError(
-            "a worker process ended without an answer. It may have run out of memory; in a script, "
-            'the call must also stand under `if __name__ == "__main__":`'
-        ) from error
-
-
-@contextmanager
-def _cluster(scheduler: str) -> Iterator[tuple[Executor, int]]:
-    """The one way to Dask: an executor, and how many threads stand behind it."""
-    distributed = import_extra("dask")
-    if not scheduler.strip():
-        raise InputError("the scheduler's address is empty; give one such as tcp://host:8786")
-    try:
-        client = distributed.Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(
-            f"no Dask scheduler answers at {scheduler} ({error}); check the address, "
-            "or start one with: dask scheduler"
-        ) from error
-    try:
-        if not (threads := sum(client.nthreads().values())):
-            warn(f"the scheduler at {scheduler} has no worker yet; waiting for one")
-        yield client.get_executor(pure=False), threads
-    except distributed.KilledWorker as error:
-        raise PlayprintError(
-            "several workers in turn ended on the same task; they may need more memory"
-        ) from error
-    except Exception as error:
-        # A closed connection is an OSError, which a writer on the way takes for its disk's.
-        losses = (CancelledError, distributed.comm.CommClosedError)
-        lost = isinstance(error, losses) or isinstance(error.__cause__, losses)
-        if not lost and client.status == "running":
-            raise
-        raise PlayprintError(f"lost the scheduler at {scheduler}; run the command again") from error
-    finally:
-        client.close()
 
 
 def _with_warnings(work: Callable[[_Item], _Result], item: _Item) -> tuple[_Result, list[str]]:

@@ -4,23 +4,24 @@ import json
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import polars as pl
 import pytest
 import skirmish
-from distributed import Client
+from distributed import Client, Future
+from distributed.comm import CommClosedError
 from playthings import arcs, queries_of, routines
 from polars.testing import assert_frame_equal
 
 import playprint as pp
-from playprint import workers
 from playprint.errors import MissingPartError
 from playprint.games import maze_arena
 from playprint.games.microrts.game import find_java
 from playprint.games.microrts.installation import engine_folder
 from playprint.tables import parts
+from playprint.workers import as_one_task
 
 pytestmark = pytest.mark.filterwarnings("ignore::playprint.PlayprintWarning")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -119,6 +120,22 @@ def test_the_same_games_are_played(run, cluster, need, monkeypatch):
     assert_same(run, cluster[0], "strategy", "play", "m", *games, 1)
 
 
+@pytest.mark.parametrize("failures", [1, 100])
+def test_a_result_that_cannot_be_fetched_is_asked_for_again_but_not_for_ever(
+    cluster, failures, monkeypatch
+):
+    fetch, left = Future.result, iter(range(failures))
+
+    def unreliable(future):
+        if next(left, None) is not None:
+            raise CommClosedError
+        return fetch(future)
+
+    monkeypatch.setattr(Future, "result", unreliable)
+    with pytest.raises(pp.PlayprintError, match="lost") if failures > 1 else nullcontext():
+        assert as_one_task(cluster[0], int) == 0
+
+
 def killing(process, monkeypatch):
     """Kill a process when the first part is written, with more under way."""
     write_table = parts.write_table
@@ -135,6 +152,8 @@ def killing(process, monkeypatch):
 
 def test_a_worker_that_is_killed_on_the_way_changes_nothing(run, cluster, monkeypatch):
     address, worker, _ = cluster
+    with Client(address, set_as_default=False) as client:
+        assert len(client.nthreads()) == 2
     run(*killing(worker, monkeypatch), "--scheduler", address)
     assert worker.wait(10) != 0
     assert_frame_equal(pl.read_parquet("o"), pp.load("m").predict("in", sample=True))
@@ -142,7 +161,7 @@ def test_a_worker_that_is_killed_on_the_way_changes_nothing(run, cluster, monkey
 
 def test_a_lost_scheduler_is_one_message_and_no_output(run, cluster, monkeypatch):
     address, _, scheduler = cluster
-    monkeypatch.setattr(workers, "_CONNECT_SECONDS", 2)
+    monkeypatch.setattr("playprint.cluster._CONNECT_SECONDS", 2)
     command = [*killing(scheduler, monkeypatch), "--scheduler", address]
     assert "lost the scheduler" in run(*command, code=2).stderr
     assert "no Dask scheduler answers" in run(*command, code=2).stderr

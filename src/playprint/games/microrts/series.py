@@ -4,7 +4,6 @@ import hashlib
 import sys
 import tempfile
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -26,7 +25,7 @@ from playprint.strategy.match import AI
 from playprint.strategy.model import StrategyModel
 from playprint.tables import check_table_path, write_table
 from playprint.tables.names import count_of, listing
-from playprint.workers import as_done, processes
+from playprint.workers import Runner, processes
 
 MOST_GAMES = 100_000
 _BATCH = 20
@@ -119,7 +118,7 @@ class _Run:
     template: Batch
     games: list[tuple[int, str]]
     journal: Journal
-    pool: Executor
+    tasks: Runner
     out: StrPath | None
     done: int = 0
     resumed: bool = False
@@ -139,7 +138,7 @@ class _Run:
         step = f"Playing {count_of(len(self.games), 'game')}"
         announce(step, self.done, len(self.games))
         unplayed = [batch for batch in batches if batch.name not in found]
-        for batch, frame in as_done(self.pool, play_batch, unplayed):
+        for batch, frame in zip(unplayed, self.tasks.results(play_batch, unplayed), strict=True):
             self.journal.write(batch, frame)
             found[batch.name], self.done = frame, self.done + len(batch.games)
             announce(step, self.done, len(self.games))
@@ -181,9 +180,9 @@ def _run(
         "opponents": names,
         "out": out and Path(out).name,
     }
-    with tempfile.TemporaryDirectory() as scratch, processes(scheduler) as pool:
+    with tempfile.TemporaryDirectory() as scratch, processes(scheduler) as tasks:
         journal = Journal(Path(out).parent if out else Path(scratch), arguments)
-        yield _Run(template, fixtures, journal, pool, out)
+        yield _Run(template, fixtures, journal, tasks, out)
 
 
 def _in_series(run: _Run) -> list[pl.DataFrame]:
