@@ -19,6 +19,7 @@ from playprint.progress import listening
 BAD_INPUT = 2
 # In a log, work shorter than this says nothing, and longer work says no more than this often.
 QUIET_SECONDS = 3.0
+_NO_MEMORY = "this machine ran out of memory; give less at a time"
 
 Command = Callable[..., None]
 
@@ -42,8 +43,9 @@ def _wrapped(command: Command) -> Command:
                 if arguments.get("scheduler") is not None:
                     arguments = {name: _absolute(value) for name, value in arguments.items()}
                 command(**arguments)
-        except PlayprintError as error:
-            print(f"error: {error}", file=sys.stderr)
+        except (PlayprintError, MemoryError) as error:
+            cause = _NO_MEMORY if isinstance(error, MemoryError) else error
+            print(f"error: {cause}", file=sys.stderr)
             raise typer.Exit(BAD_INPUT) from None
 
     parameters = [

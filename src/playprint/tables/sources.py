@@ -19,6 +19,7 @@ from playprint.tables.pandas_frames import from_pandas, is_pandas
 from playprint.tables.roles import Roles
 from playprint.tables.schemas import KNOWN_COLUMNS
 from playprint.tables.sheet import Sheet
+from playprint.tables.size import BYTES_A_CELL, BYTES_A_CHARACTER, memory_for, refuse_beyond_limit
 from playprint.tables.table import Table
 
 
@@ -33,6 +34,8 @@ Source: TypeAlias = StrPath | Sequence[StrPath] | pl.DataFrame | pl.LazyFrame | 
 
 _JSON = (".jsonl", ".ndjson", ".json")
 TABLE_SUFFIXES = (".parquet", ".csv", ".tsv", *_JSON)
+FRAME_NAME = "the data frame"
+_BLOCK = 2**24
 
 
 def suffix_of(path: Path) -> str:
@@ -88,24 +91,33 @@ def load_sheets(source: Source, roles: Roles) -> tuple[str, list[Sheet]]:
     if isinstance(source, pl.DataFrame | pl.LazyFrame) or is_pandas(source):
         polars = isinstance(source, pl.DataFrame | pl.LazyFrame)
         frame = source.lazy().collect() if polars else from_pandas(source)  # type: ignore[union-attr]
-        return "the data frame", [_typed_sheet("the data frame", frame)]
+        refuse_beyond_limit(FRAME_NAME, BYTES_A_CELL * frame.height * frame.width)
+        return FRAME_NAME, [_typed_sheet(FRAME_NAME, frame)]
     files = list_files(source, TABLE_SUFFIXES)  # type: ignore[arg-type]
-    known = KNOWN_COLUMNS.union(map(standard_name, roles.columns.values()))
-    sheets = [_load_file(path, known) for path in counted("Reading", files)]
-    if isinstance(source, str | os.PathLike):
-        return str(source), sheets
     others = f" and {count_of(len(files) - 1, 'other file')}" if len(files) > 1 else ""
-    return f"{files[0]}{others}", sheets
+    name = str(source) if isinstance(source, str | os.PathLike) else f"{files[0]}{others}"
+    refuse_beyond_limit(name, sum(map(memory_for, files)))
+    known = KNOWN_COLUMNS.union(map(standard_name, roles.columns.values()))
+    return name, [_load_file(path, known) for path in counted("Reading", files)]
 
 
 def read_bytes(path: Path) -> bytes:
     """The contents of a file, unzipped if its name ends in `.gz`."""
     try:
-        data = path.read_bytes()
-        return gzip.decompress(data) if path.suffix.lower() == ".gz" else data
+        return _unzipped(path) if path.suffix.lower() == ".gz" else path.read_bytes()
     except (OSError, EOFError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path} cannot be read: {reason}") from error
+
+
+def _unzipped(path: Path) -> bytes:
+    """Only unzipping shows the size, so it stops as soon as that is too much."""
+    blocks: list[bytes] = []
+    with gzip.open(path) as file:
+        while block := file.read(_BLOCK):
+            refuse_beyond_limit(f"the start of {path}", BYTES_A_CHARACTER * file.tell())
+            blocks.append(block)
+    return b"".join(blocks)
 
 
 def _load_file(path: Path, known: frozenset[str]) -> Sheet:
