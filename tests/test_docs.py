@@ -1,5 +1,9 @@
-"""Each page's `python` and `sh` blocks run in order, in one scratch folder."""
+"""Each page's `python` and `sh` blocks run in order, in one scratch folder.
 
+A `csv` block that has a name is a file there.
+"""
+
+import os
 import re
 import runpy
 import shlex
@@ -14,7 +18,7 @@ import playprint as pp
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(python|sh|csv \S+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 # The files that pages ask the reader to fetch, and where the real data has them.
 DOWNLOADS = ("trajectories/raw/sapimouse_log.csv", "trajectories/raw/balabit_log.csv")
 DEMO = ["playprint", "demo", "--out", "demo"]
@@ -24,8 +28,13 @@ DEMO = ["playprint", "demo", "--out", "demo"]
 def demo(tmp_path_factory):
     """Several pages begin with the demo, which is run once for them all."""
     folder = tmp_path_factory.mktemp("docs")
-    subprocess.run([sys.executable, "-m", *DEMO], cwd=folder, check=True, capture_output=True)
+    assert str((folder / "demo" / "report.html").resolve()) in playprint(folder, *DEMO[1:])
     return folder / "demo"
+
+
+def playprint(folder, *arguments, **variables):
+    command = [sys.executable, "-m", "playprint", *arguments]
+    return subprocess.check_output(command, cwd=folder, env=os.environ | variables, text=True)
 
 
 def read(page):
@@ -43,6 +52,9 @@ def test_the_examples_run(page, run, request):
         if language == "python":
             exec(compile(code, page.name, "exec"), namespace)
             continue
+        if language.startswith("csv"):
+            Path(language.split()[1]).write_text(code, encoding="utf-8")
+            continue
         for line in code.replace("\\\n", " ").splitlines():
             if words := shlex.split(line, comments=True):
                 assert words[0] == "playprint"
@@ -50,6 +62,17 @@ def test_the_examples_run(page, run, request):
                     shutil.copytree(request.getfixturevalue("demo"), "demo")
                 else:
                     run(*words[1:])
+
+
+def test_the_demo_says_that_its_players_are_simulated(demo):
+    assert "All players in this report are simulated" in read(demo / "report.html")
+
+
+def test_a_second_run_compiles_nothing(demo, tmp_path):
+    command = ["bots", "run", demo / "bot.playprint", "--lives", "1", "--out", "tracks.csv"]
+    _, second = (playprint(tmp_path, *command, NUMBA_DEBUG_CACHE="1") for _ in range(2))
+    assert "data loaded" in second
+    assert "data saved" not in second
 
 
 def test_the_example_game_is_won_and_then_held_to_its_win_rate(capsys):

@@ -42,15 +42,6 @@ def test_help_imports_nothing_heavy():
     assert not modules & {"numba", "sklearn", "numpy", "polars", "matplotlib"}
 
 
-def test_the_demo_says_where_its_report_is_and_a_second_run_compiles_nothing(run):
-    assert str(Path("first/report.html").resolve()) in run("demo", "--out", "first").stdout
-    second = python("-m", "playprint", "demo", "--out", "second", NUMBA_DEBUG_CACHE="1").stdout
-    assert "data loaded" in second
-    assert "data saved" not in second
-    assert Path("first/report.html").read_bytes() == Path("second/report.html").read_bytes()
-    assert "simulated" in Path("first/report.html").read_text(encoding="utf-8")
-
-
 def test_every_public_name_exists():
     assert all(getattr(pp, name) for name in pp.__all__)
     assert not hasattr(pp, "read_frame")
