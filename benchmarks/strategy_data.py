@@ -17,7 +17,8 @@ def figures() -> Iterator[Figure]:
     folder = real_data.folder("strategy")
     found = pp.evaluate_strategy(folder / "sc2_train.parquet", test=folder / "sc2_test.parquet")
     own, paper = (found.scores.row(at, named=True) for at in (0, 1))
-    interval = f"{own['low']:.3f} to {own['high']:.3f}; the paper's fitness {paper['log_loss']:.3f}"
+    interval = f"{own['log_loss_low']:.3f} to {own['log_loss_high']:.3f}"
+    interval += f"; the paper's fitness {paper['log_loss']:.3f}"
     yield Figure("sc2_test: log loss", own["log_loss"], at_most=0.58, beside=interval)
     for name, words, least in (
         ("right", "over all rows", None),

@@ -17,7 +17,10 @@ _State = TypeVar("_State")
 
 
 class Model(ABC, Generic[_State]):
-    """The base of all models. What was learned lives in one dataclass, which is what is saved."""
+    """The base of all models. What was learned lives in one dataclass, which is what is saved.
+
+    Members with an underscore are no part of the public API, but the layers above may use them.
+    """
 
     kind: ClassVar[str]
     _layout: ClassVar[type]

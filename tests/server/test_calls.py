@@ -159,6 +159,7 @@ def test_chances_are_the_models_own(call, models):
 def test_a_bad_message_names_its_field_and_the_connection_goes_on(call, name, model, args, field):
     reply = call(name, model, **args)
     assert re.search(rf"\b{field}\b", reply["error"])
+    assert not re.search("--column|data frame", reply["error"])
     assert 400 <= reply["status"] < 500
     assert call("ping") == {"id": "1", "result": {}}
 

@@ -195,3 +195,12 @@ def test_a_finish_that_the_disk_refused_can_be_repeated_and_counts_once(serve, m
     asyncio.run(play())
     assert service.store.counts("p")["matches"] == 1
     assert service.models["commander"].model.summary()["games"] == 41
+
+
+def test_a_profile_too_large_for_one_answer_is_left_to_the_command(serve, models, monkeypatch):
+    service, points = serve(models["ghost"]), playthings.arc(0.2, (0, 0), (400, 0)).tolist()
+    asyncio.run(ask(service, "learn", "ghost", player="ada", id="1", points=points))
+    monkeypatch.setattr("playprint.server.limits.EXPORT_BYTES", 100)
+    with pytest.raises(pp.PlayprintError, match="limit of 100 bytes a call; use the command"):
+        asyncio.run(ask(service, "export", player="ada"))
+    assert asyncio.run(ask(service, "export", player="bob"))["records"] == []

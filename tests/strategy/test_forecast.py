@@ -21,7 +21,7 @@ def evaluation():
 def test_a_stated_chance_can_be_taken_at_its_word(evaluation):
     own, paper, coin = evaluation.scores.rows(named=True)
     assert own["calibration_error"] < 0.06
-    assert own["low"] < own["log_loss"] < own["high"] < 0.55
+    assert own["log_loss_low"] < own["log_loss"] < own["log_loss_high"] < 0.55
     assert own["log_loss"] < paper["log_loss"] + 0.01
     assert own["right_at_end"] > 0.95
     assert (coin["log_loss"], coin["right"]) == (pytest.approx(np.log(2)), 0.5)
@@ -45,7 +45,7 @@ def test_modes_are_compared_by_the_side_that_chose(few):
     found = pp.evaluate_strategy(few, test=played)
     wanted = played.filter(player="zed", t=0).group_by("mode").agg(pl.len(), pl.mean("outcome"))
     assert found.modes.select("mode", "games", "score").rows() == wanted.sort("mode").rows()
-    assert found.modes.select((pl.col("score").is_between("low", "high")).all()).item()
+    assert found.modes.select((pl.col("score").is_between("score_low", "score_high")).all()).item()
     assert set(found.opponents["opponent"]) == {f"likes {kind}" for kind in skirmish.KINDS}
     assert found.fitness.filter(share=0)["fitness"].to_list() == [0, 0]
 

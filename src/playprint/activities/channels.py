@@ -9,7 +9,6 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
-from playprint.arguments import checked_name
 from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats
 from playprint.storage.layout import expect
@@ -17,6 +16,7 @@ from playprint.tables import Table
 from playprint.tables.angles import short_way
 from playprint.tables.cells import FLAG_WORDS
 from playprint.tables.names import listing
+from playprint.tables.single_calls import as_category
 
 NUMBER, ANGLE, FLAG, CATEGORY = TYPES = ("number", "angle", "flag", "category")
 MAX_CATEGORIES = 64  # the commonest values of a channel; each is a fluent
@@ -112,7 +112,7 @@ def _number(channel: Channel, value: Any) -> float:
     if value is None:
         return math.nan
     if channel.type == CATEGORY:
-        name = checked_name(value)
+        name = as_category(value)
         return channel.categories.index(name) if name in channel.categories else math.nan
     try:
         number = float(FLAG_WORDS.get(value.lower(), value) if isinstance(value, str) else value)

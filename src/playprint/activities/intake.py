@@ -84,16 +84,20 @@ class Intake:
             return self._of_series(table, self.sensor, self.hidden_sensor, training)
         return self._of_intervals(table, training)
 
-    def _of_intervals(self, table: Table, training: bool) -> list[Episode]:
+    def _fluents(self, table: Table) -> tuple[Ints, Bools]:
+        """Each row's place among the seen and then the hidden, or -1; and if it is observable."""
         frame, names = table.frame, (*self.seen, *self.hidden)
         codes = frame["fluent"].cast(pl.Enum(names), strict=False).to_physical()
         fluent = codes.cast(pl.Int64).fill_null(-1).to_numpy()
         marked = frame["hidden"].to_numpy() if "hidden" in frame else np.zeros(len(frame), bool)
-        observable = (fluent >= 0) & (fluent < len(self.seen)) & ~marked
         unknown = frame["fluent"].filter((fluent < 0) & ~marked).unique().sort()
         if strange := [name for name in unknown if _wanted(name, table)]:
             count = count_of(len(strange), "fluent")
             warn(f"{table.source}: left out {count} that the model never saw: {listing(strange)}")
+        return fluent, (fluent >= 0) & (fluent < len(self.seen)) & ~marked
+
+    def _of_intervals(self, table: Table, training: bool) -> list[Episode]:
+        frame, (fluent, observable) = table.frame, self._fluents(table)
         start, end = (_in_ticks(frame[name].to_numpy(), self.tick) for name in ("start", "end"))
         labels = IntervalLabels(table, start, end, observable) if training else None
         offsets, columns = table.offsets(), (fluent, start, end)

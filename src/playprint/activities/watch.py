@@ -16,7 +16,7 @@ from playprint.activities.timelines.watcher import Watcher
 from playprint.arguments import checked_name
 from playprint.errors import InputError
 from playprint.kernels import Floats
-from playprint.tables.names import standard_name
+from playprint.tables.single_calls import as_seconds, under_our_names
 
 MAX_TICKS_A_CALL = 32  # Of a longer gap in a series, only the end is followed tick by tick.
 
@@ -42,11 +42,11 @@ class Watch:
         watcher: Watcher,
         labels: Sequence[str],
         per_second: float,
-        columns: Mapping[str, str],
+        mapped: Mapping[str, str],
     ) -> None:
         self._sensor, self._watcher, self._labels = intake.sensor, watcher, labels
-        self._tracer, self._tick = watcher.committee.tracer, intake.tick * per_second
-        self._ours = {standard_name(theirs): ours for ours, theirs in columns.items()}
+        self._tracer, self._tick = watcher.committee.tracer, intake.tick
+        self._per_second, self._mapped = per_second, mapped
         chosen = self._tracer.chosen
         self._places = {intake.seen[fluent]: place for place, fluent in enumerate(chosen)}
         # For each fluent its place among the traces. The last entry serves "no fluent" (-1).
@@ -66,10 +66,7 @@ class Watch:
         For a model of series, `channels` maps each observable channel to its value. For one of
         intervals, it holds the names of the fluents that hold from now on, or maps names to truth.
         """
-        try:
-            time = t.timestamp() if isinstance(t, datetime) else float(t)
-        except (TypeError, ValueError, OverflowError):
-            time = math.nan
+        time = as_seconds(t, self._per_second)
         origin = time if self._origin is None else self._origin
         now = round((time - origin) / self._tick, 5)
         if not self._now <= now < 1e15:
@@ -80,10 +77,7 @@ class Watch:
             wanted = "a mapping of names to values" if self._sensor else "the names of fluents"
             raise InputError(f"channels is {channels!r}, not {wanted}")
         if self._sensor and isinstance(channels, Mapping):
-            values = {standard_name(str(name)): value for name, value in channels.items()}
-            values |= {
-                ours: values[theirs] for theirs, ours in self._ours.items() if theirs in values
-            }
+            values = under_our_names(channels, self._mapped)
             self._follow_series(self._sensor, now, self._sensor.channels.of_sample(values))
         else:
             self._follow_fluents(now, channels)

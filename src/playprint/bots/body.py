@@ -1,9 +1,8 @@
 """What a bot knows of itself, from the states that the game gives it."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,8 @@ from playprint.bots.recording import short_turn
 from playprint.bots.territory import Territory
 from playprint.bots.world import State
 from playprint.errors import InputError
-from playprint.tables.names import listing, standard_name
+from playprint.tables.names import listing
+from playprint.tables.single_calls import as_seconds, under_our_names
 
 # A step of this many cells a tick is a respawn or a teleport. A wait counts as a few ticks at most.
 _LEAP_CELLS, _LEAP_TICKS = 6, 3
@@ -34,12 +34,9 @@ class Move:
 class Body:
     """Time is in the model's ticks, and velocities are by the tick. Unknown conditions are NaN."""
 
-    def __init__(self, territory: Territory, per_second: float, names: Mapping[str, str]) -> None:
-        self._territory, self._per_second = territory, per_second
+    def __init__(self, territory: Territory, per_second: float, mapped: Mapping[str, str]) -> None:
+        self._territory, self._per_second, self._mapped = territory, per_second, mapped
         self._columns, self._pose = territory.columns, territory.columns.pose
-        self._ours = {standard_name(theirs): ours for ours, theirs in names.items()}
-        self._keys: dict[str, Any] = {}
-        self._given: tuple[Any, ...] | None = None
         self._time: float | None = None
         self._owed = 0.0
         self.now, self.passed, self.leapt = 0, 0, True
@@ -47,11 +44,9 @@ class Body:
         self.height = self.heading = self.pitch = self.turning = 0.0
         self.conditions = np.full(len(self._columns.conditions), np.nan)
 
-    def our_names(self, keys: Iterable[Any]) -> dict[str, Any]:
-        """The keys by our names for them. As in a table, a mapped one goes before a namesake."""
-        named = {standard_name(str(key)): key for key in keys}
-        plain = {name: key for name, key in named.items() if name not in self._ours}
-        return plain | {self._ours[name]: key for name, key in named.items() if name in self._ours}
+    def named(self, values: Mapping[Any, Any]) -> dict[str, Any]:
+        """A state or a goal, under our names."""
+        return under_our_names(values, self._mapped)
 
     def tilt_to(self, pitch: float) -> float:
         """The degrees from the body's pitch to another, the short way round."""
@@ -83,34 +78,20 @@ class Body:
     def _read(self, state: State) -> tuple[float | None, dict[str, float], list[float]]:
         if not isinstance(state, Mapping):
             raise InputError(f"the state is {state!r}, not a mapping of {listing(self._pose)}")
-        if (given := tuple(state)) != self._given:
-            keys = self.our_names(given)
-            if missing := [name for name in self._pose if name not in keys]:
-                raise InputError(f"the state has no {listing(missing)}; it has {listing(keys)}")
-            self._keys, self._given = keys, given
-        keys, pose, conditions = self._keys, {}, []
+        values = self.named(state)
+        if missing := [name for name in self._pose if name not in values]:
+            raise InputError(f"the state has no {listing(missing)}; it has {listing(values)}")
+        pose, conditions = {}, []
         try:
             for name in self._pose:
-                pose[name] = _finite(state[keys[name]])
+                pose[name] = _finite(values[name])
             for column in self._columns.conditions:
-                name = column.name
-                conditions.append(column.number(state[keys[name]]) if name in keys else math.nan)
-            name = "t"
-            return self._seconds(state[keys[name]]) if name in keys else None, pose, conditions
+                conditions.append(column.number(values.get(name := column.name)))
+            time = values.get(name := "t")
+            seconds = None if time is None else _finite(as_seconds(time, self._per_second))
         except (TypeError, ValueError, OverflowError):
-            raise InputError(f"the state's {name} is {state[keys[name]]!r}, not a number") from None
-
-    def _seconds(self, time: Any) -> float | None:
-        if time is None:
-            return None
-        if isinstance(time, str) and ":" in time:
-            time = datetime.fromisoformat(time.strip())
-        if isinstance(time, datetime):
-            # Local time would leap when the clocks change.
-            return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
-        if isinstance(time, np.datetime64):
-            return _finite((time - np.datetime64(0, "s")) / np.timedelta64(1, "s"))
-        return _finite(time) / self._per_second
+            raise InputError(f"the state's {name} is {values[name]!r}, not a number") from None
+        return seconds, pose, conditions
 
 
 def _finite(value: Any) -> float:

@@ -51,9 +51,7 @@ class Bot:
         """Set a new goal in any state columns, such as `{"x": 640, "y": 128}`, or none."""
         if goal is not None and not isinstance(goal, Mapping):
             raise InputError(f'the goal is {goal!r}, not a mapping such as {{"x": 640, "y": 128}}')
-        named = (
-            {name: goal[key] for name, key in self._body.our_names(goal).items()} if goal else {}
-        )
+        named = self._body.named(goal or {})
         self._quest, self._arrived = Quest(self._territory, named) if named else None, False
 
     def act(self, state: State) -> Action:

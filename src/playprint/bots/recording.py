@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from playprint.kernels import Bools, Floats, Indices, Ints, Singles
 from playprint.storage.layout import Shape, expect
+from playprint.tables.runs import chosen_runs
 
 Points = NDArray[np.complex128]
 """Places or steps in the plane, as x + iy."""
@@ -40,13 +41,10 @@ class Recording:
 
     def clips(self, chosen: Ints) -> Self:
         """A recording of some of the clips, in the order given."""
-        lengths = np.diff(self.offsets)[chosen]
-        offsets = np.r_[0, np.cumsum(lengths)]
-        rows = np.arange(offsets[-1]) + np.repeat(self.offsets[chosen] - offsets[:-1], lengths)
-        by_row = (self.position, self.heading, self.pitch, self.conditions, self.inputs)
-        return type(self)(
-            offsets, self.player[chosen], self.warped[chosen], *(each[rows] for each in by_row)
-        )
+        rows, offsets = chosen_runs(self.offsets, chosen)
+        by_clip = (offsets, self.player[chosen], self.warped[chosen])
+        pose = (self.position[rows], self.heading[rows], self.pitch[rows])
+        return type(self)(*by_clip, *pose, self.conditions[rows], self.inputs[rows])
 
     @cached_property
     def place(self) -> Points:

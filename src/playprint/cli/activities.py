@@ -181,14 +181,13 @@ def evaluate(
     """
     from playprint.activities.evaluation.evaluate import evaluate_activities
     from playprint.reports import activity_figures
-    from playprint.workers import as_one_task
 
     check_output(report, *episodes, *(test or ()))
     settings: dict[str, Any] = {"folds": folds, "seed": seed, "window": window, "levels": levels}
     work = partial(
         evaluate_activities, episodes, test=test, methods=split(method or []), **settings, **roles
     )
-    show_evaluation(as_one_task(scheduler, work), activity_figures, report, as_json=as_json)
+    show_evaluation(work, activity_figures, scheduler=scheduler, report=report, as_json=as_json)
 
 
 register(app, fit, predict, explain, infer, segment, discover, evaluate)

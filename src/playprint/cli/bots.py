@@ -183,13 +183,12 @@ def evaluate(
     """
     from playprint.bots.evaluation.evaluate import evaluate_bots
     from playprint.reports import bot_figures
-    from playprint.workers import as_one_task
 
     check_output(report, bot_tracks, *human_tracks, *(test or ()))
     work = partial(
         evaluate_bots, bot_tracks, human_tracks, test=test, cell=cell, seed=seed, **roles
     )
-    show_evaluation(as_one_task(scheduler, work), bot_figures, report, as_json=as_json)
+    show_evaluation(work, bot_figures, scheduler=scheduler, report=report, as_json=as_json)
 
 
 register(app, fit, run, babble, evaluate)

@@ -1,7 +1,7 @@
 """How commands print figures and write files."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING, Any
@@ -102,9 +102,17 @@ def save_model(model: "Model[Any]", out: Path, *, as_json: bool) -> None:
 
 
 def show_evaluation(
-    evaluation: "Evaluation", figures: ModuleType, report: Path | None, *, as_json: bool
+    evaluate: Callable[[], "Evaluation"],
+    figures: ModuleType,
+    *,
+    scheduler: str | None,
+    report: Path | None,
+    as_json: bool,
 ) -> None:
     """Print an evaluation in the words of its job's `figures`, and write its report if asked."""
+    from playprint.workers import as_one_task
+
+    evaluation = as_one_task(scheduler, evaluate)
     if as_json:
         print_json(evaluation.to_dict())
     else:

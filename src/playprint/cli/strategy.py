@@ -247,11 +247,10 @@ def evaluate(
     """
     from playprint.reports import strategy_figures
     from playprint.strategy.evaluation import evaluate_strategy
-    from playprint.workers import as_one_task
 
     check_output(report, *matches, *(test or ()))
     work = partial(evaluate_strategy, matches, test=test, seed=seed, **roles)
-    show_evaluation(as_one_task(scheduler, work), strategy_figures, report, as_json=as_json)
+    show_evaluation(work, strategy_figures, scheduler=scheduler, report=report, as_json=as_json)
 
 
 register(app, fit, update, predict, collect, play, evaluate)

@@ -212,7 +212,6 @@ def evaluate(
     """
     from playprint.reports import trajectory_figures
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
-    from playprint.workers import as_one_task
 
     check_output(report, *strokes, *(test or ()), *(test_objects or ()), *(objects or ()))
     work = partial(
@@ -230,7 +229,7 @@ def evaluate(
         paper=paper,
         **roles,
     )
-    show_evaluation(as_one_task(scheduler, work), trajectory_figures, report, as_json=as_json)
+    show_evaluation(work, trajectory_figures, scheduler=scheduler, report=report, as_json=as_json)
 
 
 register(app, cut, fit, update, predict, identify, evaluate)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from playprint.bots.bayesian.probabilities import Probabilities
-from playprint.bots.evaluation.evaluate import BotEvaluation, Match
+from playprint.bots.evaluation.evaluate import BotEvaluation, Comparison
 from playprint.bots.evaluation.motion import Motion
 from playprint.bots.model import BotModel
 from playprint.bots.recording import Points
@@ -52,8 +52,8 @@ def evaluation_chapter(
     evaluation: BotEvaluation, *, setting: str = "", model: BotModel | None = None
 ) -> Chapter:
     """The learned graph is shown if the bot's `model` is given."""
-    heat, replays, matches = [], [], evaluation._matches[:MOST_MAPS]
-    for name, bot, reference, others in matches:
+    heat, replays, comparisons = [], [], evaluation._comparisons[:MOST_MAPS]
+    for name, bot, reference, others in comparisons:
         sides = {
             "The other players": (others.place, ORANGE),
             "The reference": (reference.place, GREEN),
@@ -66,7 +66,7 @@ def evaluation_chapter(
         *([_graphs(model)] if model else []),
         _heat_section(heat, 3),
         _replays(replays),
-        _movement(evaluation, matches),
+        _movement(evaluation, comparisons),
         _styles(evaluation),
     ]
     return Chapter(TITLE, f"{setting} {tested(evaluation)}".strip(), findings(evaluation), sections)
@@ -124,7 +124,7 @@ def _replays(shown: Sequence[Picture]) -> Section:
     return Section("A replay", text, shown, columns=min(len(shown), 2), legend=legend)
 
 
-def _movement(evaluation: BotEvaluation, matches: Sequence[Match]) -> Section:
+def _movement(evaluation: BotEvaluation, comparisons: Sequence[Comparison]) -> Section:
     measures: dict[str, Callable[[Motion], Floats]] = {
         "speed, a second": lambda motion: motion.speed,
         "turn, degrees a second": lambda motion: np.abs(motion.turn),
@@ -133,7 +133,9 @@ def _movement(evaluation: BotEvaluation, matches: Sequence[Match]) -> Section:
     sides = {"others": ORANGE, "reference": GREEN, "bot": BLUE}
     shown = []
     for unit, measure in measures.items():
-        values = [np.concatenate([measure(getattr(m, side)) for m in matches]) for side in sides]
+        values = [
+            np.concatenate([measure(getattr(m, side)) for m in comparisons]) for side in sides
+        ]
         source = pictures.spread(list(zip(values, sides.values(), strict=True)), unit)
         shown.append(Picture(source, f"A histogram of {unit}"))
     names = ("the other players", "the reference", "the bot")

@@ -161,7 +161,7 @@ def _modes(evaluation: StrategyEvaluation) -> Iterator[Section]:
     for name in evaluation.modes["map"].unique(maintain_order=True)[:MOST_MAPS]:
         modes = evaluation.modes.filter(map=name).sort("score", "mode", descending=True)
         colours = {mode: _COLOURS.get(mode, INK) for mode in modes["mode"]}
-        score, low, high = modes.select("score", "low", "high").to_numpy().T
+        score, low, high = modes.select("score", "score_low", "score_high").to_numpy().T
         curves = [
             (own["share"].to_numpy(), own["fitness"].to_numpy(), colour)
             for mode, colour in colours.items()

@@ -18,10 +18,12 @@ from pydantic import (
 
 from playprint.errors import collected_warnings
 from playprint.server import limits
+from playprint.server.refusal import in_callers_words
 
 if TYPE_CHECKING:
     from playprint.server.service import Service
 
+_MOST_WARNINGS = 10
 
 Name = Annotated[
     str,
@@ -101,4 +103,5 @@ class Call:
     async def answer(self, context: Context, arguments: Arguments) -> Answer:
         with collected_warnings() as warnings:
             result = await self.run(context, arguments)
-        return result | {"warnings": warnings[:10]} if warnings else result
+        told = [in_callers_words(each) for each in warnings[:_MOST_WARNINGS]]
+        return result | {"warnings": told} if told else result

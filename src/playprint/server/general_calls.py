@@ -6,7 +6,9 @@ from typing import Any
 from pydantic import ConfigDict, Field
 
 import playprint
+from playprint.server import limits
 from playprint.server.calls import Answer, Arguments, Call, Context, Result
+from playprint.server.refusal import RefusedError
 from playprint.server.served import Served
 
 
@@ -66,6 +68,12 @@ async def export(context: Context, arguments: Arguments) -> Answer:
     """All that is kept of a player."""
 
     def gather() -> list[dict[str, Any]]:
+        if context.service.store.size(context.subject) > limits.EXPORT_BYTES:
+            raise RefusedError(
+                413,
+                f"player: the profile is over the limit of {limits.EXPORT_BYTES:,} bytes a call; "
+                "use the command playprint export --player",
+            )
         records = context.service.store.records(context.subject)
         return [{"model": r.model, "kind": r.kind, "id": r.id, **r.body} for r in records]
 

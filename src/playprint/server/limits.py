@@ -9,6 +9,8 @@ NAME_LENGTH = 200
 POINTS, OBJECTS, ROWS, FIELDS, STROKES = 10_000, 1000, 10_000, 1000, 200
 STEPS = 50_000
 """That the episodes of one call may span. Work grows with them, however few the rows are."""
+EXPORT_BYTES = 50_000_000
+"""Of a profile that is exported by a call. The command takes any size."""
 
 LIVE_OBJECTS, LIVE_OBJECTS_A_CONNECTION = 10_000, 1000
 IDLE_SECONDS = 600

@@ -7,6 +7,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from playprint.errors import InputError, PlayprintError
+from playprint.tables.sources import FRAME_NAME
+from playprint.tables.table import MAPPING_ADVICE
 
 _MOST_FAULTS, _LONGEST = 3, 500
 
@@ -27,11 +29,17 @@ def status_and_message(error: Exception) -> tuple[int, str]:
         status, message = error.status, str(error)
     elif isinstance(error, PlayprintError):
         status, message = 422 if isinstance(error, InputError) else 503, str(error)
+        message = in_callers_words(message)
     else:
         logging.getLogger("playprint").error("A call failed", exc_info=error)
         status, message = 500, "the server failed on this call; its log says why"
     # A message may quote the caller, whose text need not be valid Unicode.
     return status, message[:_LONGEST].encode(errors="replace").decode()
+
+
+def in_callers_words(message: str) -> str:
+    """A game sends `rows`, and has no use for the options of a command."""
+    return message.replace(FRAME_NAME, "rows").partition(MAPPING_ADVICE)[0]
 
 
 def naming_fields(faults: Iterable[Mapping[str, Any]]) -> str:

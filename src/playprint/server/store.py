@@ -118,6 +118,12 @@ class Store:
                 counts[TABLES[kind]] += count
         return counts
 
+    def size(self, player: str) -> int:
+        """About how many bytes a player's records take."""
+        query = "SELECT total(length(body)) FROM records WHERE player = ?"
+        with _plain_errors(self._path), closing(sqlite3.connect(self._path)) as database:
+            return int(database.execute(query, (player,)).fetchone()[0])
+
     def erase(self, player: str, *, remember: bool) -> int:
         """Overwrite a player's records. To `remember` that it was done, keep the name's digest."""
         with self._using() as database:

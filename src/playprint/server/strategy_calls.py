@@ -30,11 +30,11 @@ from playprint.server.calls import (
 from playprint.server.exporting import as_frame
 from playprint.server.served import Asking, Recorded, Recording, Served, answer_rows, record
 from playprint.server.store import Record, Store
-from playprint.strategy.columns import under_our_names
 from playprint.strategy.match import Match
 from playprint.strategy.model import StrategyModel
 from playprint.strategy.updating import as_matches
 from playprint.tables import read_matches
+from playprint.tables.single_calls import under_our_names
 
 
 class Starting(Arguments):
@@ -134,7 +134,7 @@ class ServedStrategy(Served[StrategyModel]):
             for player, *_, body in records:
                 model._conclude(model._fitted, "", player, body["win_rate"], body["outcome"], None)
         stored = (row for record in records for row in record.body["rows"])
-        if rows := [under_our_names(row, model._roles.columns, "a row") for row in stored]:
+        if rows := [under_our_names(row, model._roles.columns) for row in stored]:
             model._absorb(as_frame(rows).with_columns(pl.col("t") / model._clock.per_second))
 
 

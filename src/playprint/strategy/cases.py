@@ -9,6 +9,7 @@ import numpy as np
 
 from playprint.kernels import Bools, Floats, Indices, Ints, Singles
 from playprint.storage.layout import Shape, expect
+from playprint.tables.runs import chosen_runs
 
 UNKNOWN = -1
 # In seconds. Sums of times are rounded, which must not decide whether a row has happened yet.
@@ -78,13 +79,11 @@ class Cases:
         return np.arange(self.offsets[game], self.offsets[game + 1])
 
     def some(self, games: Ints) -> Self:
-        lengths = np.diff(self.offsets)[games]
-        offsets = np.r_[0, np.cumsum(lengths)]
-        rows = np.arange(offsets[-1]) + np.repeat(self.firsts[games] - offsets[:-1], lengths)
-        names = tuple(self.games[at] for at in games)
-        by_row = (each[rows] for each in (self.t, self.states, self.phase, self.strategy))
-        per_game = (offsets, self.player[games], self.outcome[games])
-        return type(self)(names, self.players, self.strategies, *per_game, *by_row)
+        rows, offsets = chosen_runs(self.offsets, games)
+        names = (tuple(self.games[at] for at in games), self.players, self.strategies)
+        by_game = (offsets, self.player[games], self.outcome[games])
+        codes = (self.phase[rows], self.strategy[rows])
+        return type(self)(*names, *by_game, self.t[rows], self.states[rows], *codes)
 
     def joined(self, other: Self) -> Self:
         """These games, and then the other's. Our own numbers for things stay as they are."""

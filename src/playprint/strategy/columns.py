@@ -4,7 +4,7 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Annotated, Any, Self
 
 import numpy as np
@@ -15,7 +15,7 @@ from playprint.kernels import Bools, Floats, Singles
 from playprint.storage.layout import Shape, expect
 from playprint.tables import Table
 from playprint.tables.coded import Column
-from playprint.tables.names import listing, standard_name
+from playprint.tables.names import listing
 
 # Text with more values than this is an id or a note, and says nothing about a side's state.
 MOST_CATEGORIES = 32
@@ -163,16 +163,3 @@ def _phases_in_order(table: Table) -> tuple[str, ...]:
             "a phase is a stretch of every game, such as its opening"
         )
     return tuple(ages.sort("t", "phase")["phase"])
-
-
-def under_our_names(side: object, mapped: Mapping[str, str], whose: str) -> dict[str, Any]:
-    """`mapped` has the user's names for ours."""
-    if not isinstance(side, Mapping):
-        raise InputError(f"{whose} is {side!r}, not a mapping of features to values")
-    return dict(zip(_our_names(tuple(side), tuple(mapped.items())), side.values(), strict=True))
-
-
-@lru_cache(maxsize=64)
-def _our_names(given: tuple[object, ...], mapped: tuple[tuple[str, str], ...]) -> list[str]:
-    ours = {standard_name(theirs): name for name, theirs in mapped}
-    return [ours.get(key := standard_name(str(name)), key) for name in given]

@@ -1,7 +1,6 @@
 """A game in progress, written down as the case base keeps its games."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime, timedelta
 from typing import Any
 
 import numpy as np
@@ -9,9 +8,10 @@ import numpy as np
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats
 from playprint.strategy.cases import UNKNOWN, Cases
-from playprint.strategy.columns import LARGEST, under_our_names
+from playprint.strategy.columns import LARGEST
 from playprint.strategy.state import StrategyState
 from playprint.tables.names import listing
+from playprint.tables.single_calls import as_category, as_seconds, under_our_names
 
 # A game that goes on for longer than this many steps keeps only its latest observation.
 MOST_KEPT = 4096
@@ -38,7 +38,8 @@ class Course:
 
     def add(self, t: Any, own: object, theirs: object) -> None:
         """A bad observation is refused before anything is changed."""
-        now = _in_seconds(t, self.per_second)
+        if not abs(now := as_seconds(t, self.per_second)) < LARGEST:
+            raise InputError(f"t is {t!r}, not a time")
         began = self._began if self.t else now
         seconds = round(now - began, _DECIMALS)
         if self.t and seconds < self.t[-1]:
@@ -90,7 +91,9 @@ class Course:
         """A side's state and phase. A model that never saw the other side is not shown it now."""
         if at and self.one_sided:
             return np.zeros(len(self._columns.names)), self._phase({}, at, seconds)
-        side = under_our_names(given, self._mapped, _SIDES[at])
+        if not isinstance(given, Mapping):
+            raise InputError(f"{_SIDES[at]} is {given!r}, not a mapping of features to values")
+        side = under_our_names(given, self._mapped)
         last = self.states[-1][at] if self.states else None
         return self._columns.state(side, last, _SIDES[at]), self._phase(side, at, seconds)
 
@@ -100,31 +103,8 @@ class Course:
             return int(self._timing.phases(seconds))
         if "phase" not in side and at == 0:
             raise InputError("own has no phase, which the matches had")
-        value = side.get("phase")
-        name = str(int(value) if isinstance(value, float) and value.is_integer() else value)
-        if name in names:
+        if (name := as_category(side.get("phase"))) in names:
             return names.index(name)
         if name not in ("None", "nan", ""):
             warn(f"passed over the phase {name!r}, as the matches had only {listing(names)}")
         return self.phases[-1][at] if self.phases else 0
-
-
-def _in_seconds(t: Any, per_second: float) -> float:
-    try:
-        seconds = _on_any_clock(t, per_second)
-    except (TypeError, ValueError, OverflowError):
-        seconds = np.nan
-    if not abs(seconds) < LARGEST:
-        raise InputError(f"t is {t!r}, not a time")
-    return seconds
-
-
-def _on_any_clock(t: Any, per_second: float) -> float:
-    if isinstance(t, np.datetime64 | np.timedelta64):
-        t = t.astype(f"{t.dtype.kind}8[us]").item()
-    elif isinstance(t, str) and ":" in t:
-        t = datetime.fromisoformat(t)
-    if isinstance(t, datetime):
-        # As in a table, a time without a zone knows no summer time.
-        return (t if t.tzinfo else t.replace(tzinfo=UTC)).timestamp()
-    return t.total_seconds() if isinstance(t, timedelta) else float(t) / per_second

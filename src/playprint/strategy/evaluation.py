@@ -140,9 +140,16 @@ def _scores(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
         right = rows.select(all=_right(column), last=pl.when(at_end).then(_right(column))).mean()
         interval = mean_interval(losses, games, 0.95, seed)
         found.append((name, losses.mean(), *interval, *right.row(0), error))
-    names = ("log_loss", "low", "high", "right", "right_at_end", "calibration_error")
+    names = (
+        "log_loss",
+        "log_loss_low",
+        "log_loss_high",
+        "right",
+        "right_at_end",
+        "calibration_error",
+    )
     return pl.DataFrame(
-        found, {"model": pl.String, **dict.fromkeys(names, pl.Float64)}, orient="row"
+        found, {"method": pl.String, **dict.fromkeys(names, pl.Float64)}, orient="row"
     )
 
 

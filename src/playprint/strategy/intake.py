@@ -15,7 +15,8 @@ from playprint.strategy.columns import Columns
 from playprint.strategy.timing import Timing
 from playprint.tables import Table
 from playprint.tables.names import count_of
-from playprint.tables.table import rows_at, run_offsets, time_steps
+from playprint.tables.runs import rows_at, run_offsets
+from playprint.tables.table import time_steps
 
 
 @dataclass(frozen=True)

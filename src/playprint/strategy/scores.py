@@ -12,7 +12,7 @@ def with_intervals(played: pl.DataFrame, keys: list[str]) -> pl.DataFrame:
     """The games, the score and its 95% interval, for each group of some outcomes."""
     groups = played.group_by(keys).agg(games=pl.len(), score=pl.mean("outcome")).sort(keys)
     low, high = _wilson(groups["score"].to_numpy(), groups["games"].to_numpy())
-    return groups.with_columns(low=low, high=high)
+    return groups.with_columns(score_low=low, score_high=high)
 
 
 def _wilson(score: Floats, games: Ints) -> tuple[Floats, Floats]:

@@ -7,6 +7,7 @@ from typing import Any, Self
 import polars as pl
 
 from playprint.storage.layout import expect
+from playprint.tables.single_calls import as_category
 
 _KINDS = ("number", "whole", "flag", "text")
 
@@ -39,7 +40,7 @@ class Column:
         if value is None:
             return math.nan
         if self.kind == "text":
-            return self.names.index(str(value)) if str(value) in self.names else -1.0
+            return self.names.index(name) if (name := as_category(value)) in self.names else -1.0
         return float(value)
 
     def value(self, number: float) -> Any:

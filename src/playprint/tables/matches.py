@@ -11,8 +11,9 @@ from playprint.tables.collisions import ROW
 from playprint.tables.names import count_of, listing
 from playprint.tables.numbers import as_numbers
 from playprint.tables.roles import Request
+from playprint.tables.runs import rows_at
 from playprint.tables.sheet import Sheet, shown
-from playprint.tables.table import Table, rows_at
+from playprint.tables.table import Table
 
 _WORDS = {
     **dict.fromkeys(("win", "won", "victory", "true", "yes"), "1"),

@@ -5,8 +5,8 @@ import re
 import numpy as np
 import polars as pl
 
+from playprint.tables.runs import rows_at, run_offsets
 from playprint.tables.schemas import Schema
-from playprint.tables.table import rows_at, run_offsets
 
 # Digits are padded to this width so that text sorts like numbers. A 128-bit id has 39.
 _DIGITS = 40

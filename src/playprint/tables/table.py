@@ -11,6 +11,9 @@ from playprint.errors import InputError
 from playprint.tables.clock import Clock
 from playprint.tables.names import count_of, listing, matches, standard_name
 from playprint.tables.roles import Roles
+from playprint.tables.runs import rows_at, run_offsets
+
+MAPPING_ADVICE = ". If one of them is"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -86,32 +89,15 @@ class Table:
 def missing_message(source: str, missing: list[str], found: list[str], why: str | None) -> str:
     """Say which columns are missing, which are there, and how to map one to the other."""
     first = missing[0]
-    advice = f"If one of them is {first}, say so with --column {first}=NAME"
+    advice = f"{MAPPING_ADVICE} {first}, say so with --column {first}=NAME"
     if first in ("player", "episode"):
         advice += f"; --column {first}=@file takes it from the file's name"
     return (
         f"{source} has no column {listing(missing)}{f' ({why})' if why else ''}; "
-        f"its columns are {listing(found)}. {advice}"
+        f"its columns are {listing(found)}{advice}"
     )
 
 
 def time_steps(table: Table) -> NDArray[np.float64]:
     """Return the seconds between consecutive rows of one key."""
     return np.delete(np.diff(table.frame["t"].to_numpy()), table.offsets()[1:-1] - 1)
-
-
-def rows_at(frame: pl.DataFrame, rows: NDArray[np.int64]) -> pl.DataFrame:
-    """Pick rows, given in rising order. Indexing would first copy every column into one piece."""
-    chosen = np.zeros(frame.height, dtype=np.bool_)
-    chosen[rows] = True
-    return frame.filter(pl.Series(chosen))
-
-
-def run_offsets(frame: pl.DataFrame, keys: tuple[str, ...]) -> NDArray[np.int64]:
-    """Return the offsets of the runs of rows that have the same keys."""
-    starts = np.zeros(frame.height + 1, dtype=np.bool_)
-    starts[[0, -1]] = True
-    if frame.height > 1:
-        for key in keys:
-            starts[1:-1] |= frame[key][1:].ne_missing(frame[key][:-1]).to_numpy()
-    return np.flatnonzero(starts).astype(np.int64)

@@ -13,6 +13,7 @@ from playprint.errors import InputError
 from playprint.kernels import Floats
 from playprint.storage.layout import expect
 from playprint.tables.names import xy_pairs
+from playprint.tables.single_calls import as_category
 
 MAX_LEVELS = 12  # The commonest values of a text column each get a feature.
 MIN_LEVEL_STROKES = 3
@@ -34,8 +35,7 @@ class Column:
 
     def encode(self, value: Any) -> Sequence[float]:
         if self.levels:
-            whole = isinstance(value, float) and value.is_integer()
-            text = str(int(value) if whole else value)
+            text = as_category(value)
             return [float(text == level) for level in self.levels]
         try:
             number = math.nan if value is None else float(value)

@@ -13,7 +13,7 @@ from playprint.arguments import checked_name
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats
 from playprint.tables import Table, join_objects
-from playprint.tables.names import count_of, listing, standard_name
+from playprint.tables.names import count_of, listing
 from playprint.trajectories.context import ContextCoding
 from playprint.trajectories.geometry import goes_somewhere
 from playprint.trajectories.strokes import Situation, Stroke, Strokes
@@ -62,9 +62,9 @@ class Intake:
         return self._situations(table, table.frame, _coordinates(table, _ENDS), objects)
 
     def situation(
-        self, ends: Floats, objects: Objects | None, context: Mapping[str, Any] | None
+        self, ends: Floats, objects: Objects | None, context: Mapping[str, Any]
     ) -> Situation:
-        """The situation of a single call."""
+        """The situation of a single call, whose `context` is under our names."""
         rows = []
         for thing in () if objects is None else objects:
             try:
@@ -78,14 +78,13 @@ class Intake:
                 rows.append((self.kinds.index(name), *place))
             else:
                 warn(f"left out an object of a kind the model lacks: {name}")
-        values = {standard_name(name): value for name, value in (context or {}).items()}
-        if missing := [column.name for column in self.context.columns if column.name not in values]:
+        if missing := [name for name in self.context.names if name not in context]:
             raise InputError(
                 f"context lacks {listing(missing)}, which the model was fitted with; "
                 "give None for a value that is not known"
             )
         placed = np.array(sorted(rows), dtype=np.float64).reshape(-1, 3)
-        return Situation(ends, placed, self.context.encode(values))
+        return Situation(ends, placed, self.context.encode(context))
 
     def _situations(
         self, table: Table, firsts: pl.DataFrame, ends: Floats, objects: Table | None

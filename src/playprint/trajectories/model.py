@@ -23,7 +23,7 @@ from playprint.tables import (
     read_queries,
     read_strokes,
 )
-from playprint.tables.names import standard_name
+from playprint.tables.single_calls import under_our_names
 from playprint.trajectories.geometry import PATH_POINTS, goes_somewhere
 from playprint.trajectories.giveaways import warn_of_giveaways
 from playprint.trajectories.insights import insights
@@ -32,10 +32,10 @@ from playprint.trajectories.intake import (
     Objects,
     checked_ends,
     checked_points,
-    usable_points,
 )
 from playprint.trajectories.pace import warn_of_another_pace
 from playprint.trajectories.papers.settings import PaperSettings
+from playprint.trajectories.recognition import best_matches
 from playprint.trajectories.state import METHODS, TrajectoryState
 from playprint.trajectories.strokes import Situation, Stroke
 from playprint.trajectories.styles import styles
@@ -189,25 +189,9 @@ class TrajectoryModel(Model[TrajectoryState]):
         state, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
         if not self.players:
             raise InputError("the model has forgotten all its players, so it can name none")
-        points = usable_points(table)
         warn_of_another_pace(state.identifier, table)
-        firsts = table.firsts().select(table.keys).drop("stroke")
-        firsts = firsts.with_columns(group=pl.Series(range(len(table.offsets()) - 1)))
-        if "episode" not in table.keys:
-            firsts = firsts.with_columns(episode=pl.lit("all"))
-        episodes = firsts.group_by(pl.exclude("group"), maintain_order=True).agg("group")
-        groups = [[points[at] for at in own if at in points] for own in episodes["group"]]
         with self._lock:
-            names = self.players
-            odds = iter(state.identifier.probabilities([group for group in groups if group]))
-        best = [next(odds) if group else None for group in groups]
-        return episodes.select(
-            "episode",
-            pl.Series("player", [b if b is None else names[b.argmax()] for b in best], pl.String),
-            pl.Series("probability", [b if b is None else b.max() for b in best], pl.Float64),
-            pl.Series("strokes", [len(group) for group in groups]),
-            *([pl.col("player").alias("recorded_player")] if "player" in table.keys else []),
-        )
+            return best_matches(state.identifier, table)
 
     def styles(self) -> pl.DataFrame:
         """One row a player: their typical stroke in figures, and what sets it apart in words."""
@@ -265,10 +249,7 @@ class TrajectoryModel(Model[TrajectoryState]):
     ) -> Situation:
         if context is not None and not isinstance(context, Mapping):
             raise InputError(f'context is {context!r}, not a mapping such as {{"vx": 1.5}}')
-        values = {standard_name(str(name)): value for name, value in (context or {}).items()}
-        if values:
-            mapped = ((ours, standard_name(theirs)) for ours, theirs in self._roles.columns.items())
-            values |= {ours: values[theirs] for ours, theirs in mapped if theirs in values}
+        values = under_our_names(context, self._roles.columns) if context else {}
         return self._fitted.intake.situation(ends, objects, values)
 
 

@@ -17,6 +17,7 @@ from playprint.activities.model import ActivityModel
 from playprint.activities.state import METHODS, ActivityState
 from playprint.arguments import checked_choice, checked_whole
 from playprint.errors import InputError
+from playprint.kernels import Floats
 from playprint.model import Evaluation
 from playprint.progress import counted
 from playprint.tables import RoleOptions, Source, Table, read_episodes
@@ -87,46 +88,61 @@ def evaluate_activities(
     table = read_episodes(episodes, **roles)
     other = None if test is None else read_episodes(test, roles=table.lasting_roles)
 
-    answers, hidden, overlaps, right, ticks = [], [], [], 0.0, 0.0
-    shown = None
-    for model in models:
-        counts = []
-        for number, (state, examples, recordings) in enumerate(_folds(model, table, other, folds)):
-            answers.append(_answers(model.method, state, examples))
-            if number >= TIMELINE_FOLDS:
-                continue
-            inferred = state.infer(examples) if state.intake.hidden else []
-            if inferred:
-                counts.append(tick_counts(examples, inferred, len(state.intake.hidden)))
-                overlaps += [relation_overlaps(state, examples)] if model.method == "cave" else []
-            for recording in recordings if model is models[0] else ():
-                segments = segmented(state, recording)
-                right, ticks = (
-                    right + ticks_right(recording.activities, segments),
-                    ticks + recording.ticks,
-                )
-                if shown is None:
-                    shown = Shown(examples, inferred, recording, segments)
-                    model._adopt(state, table.lasting_roles, table.clock)
-        if counts:
-            hidden.append(f1_table(model.method, state.intake.hidden, np.sum(counts, axis=0)))
+    trials = [_Trial(model, table, segments=model is models[0]) for model in models]
+    for trial in trials:
+        for fold in _folds(trial.model, table, other, folds):
+            trial.add(fold)
 
-    assert shown
-    answered = pl.concat(answers)
+    first, answered = trials[0], pl.concat(each for trial in trials for each in trial.answers)
+    assert first.shown
+    everything = f"all examples, by stratified {folds}-fold cross-validation"
     return ActivityEvaluation(
-        method=models[0].method,
-        tested_on=other.source
-        if other
-        else f"all examples, by stratified {folds}-fold cross-validation",
+        method=first.model.method,
+        tested_on=other.source if other else everything,
         counts={"labels": answered["label"].n_unique(), "tested": len(answered) // len(models)},
         scores=pl.DataFrame(map(_score, answered.partition_by("method"))),
         confusion=answered.group_by("method", "label", "predicted").len("count").sort(pl.all()),
-        segmentation=right / ticks,
-        hidden=pl.concat(hidden) if hidden else f1_table("", [], np.zeros((4, 0))),
-        hidden_relations=_overlap_table(overlaps),
-        model=models[0],
-        _shown=shown,
+        segmentation=first.ticks_right / first.ticks,
+        hidden=pl.concat(trial.hidden_scores() for trial in trials),
+        hidden_relations=_overlap_table([each for trial in trials for each in trial.overlaps]),
+        model=first.model,
+        _shown=first.shown,
     )
+
+
+class _Trial:
+    """What one method did, fold by fold. One that `segments` gives its first fold to `model`."""
+
+    def __init__(self, model: ActivityModel, table: Table, *, segments: bool) -> None:
+        self.model, self._table, self._segments = model, table, segments
+        self.answers: list[pl.DataFrame] = []
+        self.overlaps: list[pl.DataFrame] = []
+        self.ticks_right = self.ticks = 0.0
+        self.shown: Shown | None = None
+        self._hidden: tuple[str, ...] = ()
+        self._counts: list[Floats] = []
+
+    def add(self, fold: _Fold) -> None:
+        state, examples, recordings = fold
+        self.answers.append(_answers(self.model.method, state, examples))
+        if len(self.answers) > TIMELINE_FOLDS:
+            return
+        self._hidden = state.intake.hidden
+        if inferred := state.infer(examples) if self._hidden else []:
+            self._counts.append(tick_counts(examples, inferred, len(self._hidden)))
+            if self.model.method == "cave":
+                self.overlaps.append(relation_overlaps(state, examples))
+        for recording in recordings if self._segments else ():
+            segments = segmented(state, recording)
+            self.ticks_right += ticks_right(recording.activities, segments)
+            self.ticks += recording.ticks
+            if self.shown is None:
+                self.shown = Shown(examples, inferred, recording, segments)
+                self.model._adopt(state, self._table.lasting_roles, self._table.clock)
+
+    def hidden_scores(self) -> pl.DataFrame:
+        counts = np.sum(self._counts, axis=0) if self._counts else np.zeros((4, 0))
+        return f1_table(self.model.method, self._hidden, counts)
 
 
 def _folds(model: ActivityModel, table: Table, test: Table | None, folds: int) -> Iterator[_Fold]:

@@ -28,7 +28,7 @@ _MOST_COMPARED = 12
 _OTHER_UNIT = 100
 
 
-class Match(NamedTuple):
+class Comparison(NamedTuple):
     """The play on one map. `reference` is the held-out person, and `others` everyone else."""
 
     map: str
@@ -54,7 +54,7 @@ class BotEvaluation(Evaluation):
     scores: pl.DataFrame
     by_map: pl.DataFrame
     styles: pl.DataFrame
-    _matches: list[Match] = field(repr=False)
+    _comparisons: list[Comparison] = field(repr=False)
     _tick: float = field(repr=False)
 
 
@@ -90,20 +90,25 @@ def evaluate_bots(
     people, bots, *held = (each[each.speed < TOO_FAST * cell] for each in motions)
     if len(people) < len(motions[0]) / 2:
         raise InputError(f"cell is {cell:g}, which people cross at once; give a wider one")
-    matches = _matches(bots, people, held[0] if held else None, tables)
+    comparisons = _comparisons(bots, people, held[0] if held else None, tables)
     rows = [
-        row for match in counted("Comparing", matches) for row in _scores(match, cell, tick, seed)
+        row
+        for comparison in counted("Comparing", comparisons)
+        for row in _scores(comparison, cell, tick, seed)
     ]
     by_map = pl.DataFrame(rows, schema_overrides=dict.fromkeys(MEASURES, pl.Float64))
-    names = sorted({name for match in matches for name in set(match.reference.player)})
-    shared = any(set(match.reference.player) & set(match.others.player) for match in matches)
+    names = sorted({name for each in comparisons for name in set(each.reference.player)})
+    shared = any(
+        set(comparison.reference.player) & set(comparison.others.player)
+        for comparison in comparisons
+    )
     return BotEvaluation(
         tested_on=f"{'held-out play of ' * shared}{listing(f'player {n}'.strip() for n in names)}",
         cell=cell,
         scores=by_map.group_by("who", maintain_order=True).agg(pl.col(MEASURES).mean()),
         by_map=by_map,
-        styles=pl.concat(_styles(match, cell) for match in matches),
-        _matches=matches,
+        styles=pl.concat(_styles(comparison, cell) for comparison in comparisons),
+        _comparisons=comparisons,
         _tick=tick,
     )
 
@@ -120,7 +125,9 @@ def _has_view(table: Table) -> bool:
     return "yaw" in table.angles and table.frame["yaw"].count() > 0
 
 
-def _matches(bots: Motion, people: Motion, held: Motion | None, tables: list[Table]) -> list[Match]:
+def _comparisons(
+    bots: Motion, people: Motion, held: Motion | None, tables: list[Table]
+) -> list[Comparison]:
     """Tracks that name no map are taken to be on the only map of the others."""
     sides = [people, bots, *([held] if held is not None else [])]
     maps = [set(side.map) for side in sides]
@@ -135,14 +142,14 @@ def _matches(bots: Motion, people: Motion, held: Motion | None, tables: list[Tab
         raise InputError(f"the tracks have normal play on no map in common: {'; '.join(found)}")
     if unmatched := maps[1] - common:
         warn(f"left out the bot's play on {listing(sorted(unmatched))}, where no person played")
-    matches = []
+    comparisons = []
     for name in sorted(common):
         here = people[people.map == name]
         reference, others = _hold_out(here) if held is None else (held[held.map == name], here)
         if not len(others):
             raise InputError(f"{tables[0].source} has too little play to hold some of it out")
-        matches.append(Match(name, bots[bots.map == name], reference, others))
-    return matches
+        comparisons.append(Comparison(name, bots[bots.map == name], reference, others))
+    return comparisons
 
 
 def _hold_out(people: Motion) -> tuple[Motion, Motion]:
@@ -155,14 +162,18 @@ def _hold_out(people: Motion) -> tuple[Motion, Motion]:
     return people[held], people[~held]
 
 
-def _scores(match: Match, cell: float, tick: float, seed: int) -> list[dict[str, Any]]:
-    others, rows = match.others, []
-    usual = occupancy_divergence(others, match.reference, cell)
-    for who, motion in (("bot", match.bot), ("reference", match.reference), ("others", others)):
-        apart = occupancy_divergence(motion, match.reference, cell)
+def _scores(comparison: Comparison, cell: float, tick: float, seed: int) -> list[dict[str, Any]]:
+    others, rows = comparison.others, []
+    usual = occupancy_divergence(others, comparison.reference, cell)
+    for who, motion in (
+        ("bot", comparison.bot),
+        ("reference", comparison.reference),
+        ("others", others),
+    ):
+        apart = occupancy_divergence(motion, comparison.reference, cell)
         rows.append(
             {
-                "map": match.map,
+                "map": comparison.map,
                 "who": who,
                 "seconds": len(motion) * tick,
                 "occupancy_ratio": None if who == "reference" else _ratio(apart, usual),
@@ -181,7 +192,7 @@ def _ratio(values: Any, usual: Any) -> float | None:
     return float(np.mean(values) / np.mean(usual))
 
 
-def _styles(match: Match, cell: float) -> pl.DataFrame:
+def _styles(comparison: Comparison, cell: float) -> pl.DataFrame:
     def by_player(motion: Motion) -> dict[str, Motion]:
         most = (
             pl.Series(motion.player, dtype=pl.String)
@@ -191,16 +202,16 @@ def _styles(match: Match, cell: float) -> pl.DataFrame:
         return {name: motion[motion.player == name] for name in most[""][:_MOST_COMPARED]}
 
     # Where a person is on both sides, their held-out play is what counts.
-    people = by_player(match.others) | by_player(match.reference)
+    people = by_player(comparison.others) | by_player(comparison.reference)
     rows = [
         (
-            match.map,
+            comparison.map,
             bot,
             name,
-            movement_divergence(own, theirs, match.others),
+            movement_divergence(own, theirs, comparison.others),
             occupancy_divergence(own, theirs, cell),
         )
-        for bot, own in by_player(match.bot).items()
+        for bot, own in by_player(comparison.bot).items()
         for name, theirs in people.items()
     ]
     names = ["map", "bot", "player", "movement", "occupancy"]

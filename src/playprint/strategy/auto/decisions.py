@@ -14,6 +14,7 @@ from playprint.strategy.cases import Cases
 from playprint.strategy.columns import LARGEST
 from playprint.strategy.history import compressed, first_events
 from playprint.strategy.timing import MOST_PHASES, Timing
+from playprint.tables.runs import chosen_runs
 
 MOST_CANDIDATES = 32
 # Two openings can lead to the same figures and yet to other games, as by where a building stands.
@@ -82,10 +83,10 @@ class Decisions:
     @classmethod
     def of(cls, cases: Cases, options: Options) -> Self:
         game, side = cases.played
-        lengths = cases.offsets[game + 1] - cases.offsets[game]
-        begins = np.cumsum(lengths) - lengths
+        row, bounds = chosen_runs(cases.offsets, game)
+        begins, lengths = bounds[:-1], np.diff(bounds)
         case = np.repeat(np.arange(len(game)), lengths)
-        row, side = np.arange(len(case)) + (cases.firsts[game] - begins)[case], side[case]
+        side = side[case]
         # A phase that comes back is no new stage.
         reached = np.maximum.accumulate(case * MOST_PHASES + options.stage(cases.phase[row, side]))
         opens = np.diff(reached, prepend=-1) > 0
