@@ -25,6 +25,9 @@ _TERMS, _TREND_STEPS = 4, 3
 # In the regression, a game's last moment counts this many times. Few moments are that clear-cut,
 # and they are the ones at which a wrong favourite shows most.
 _ENDING = 20.0
+# The few differences that tell who has won at the end are fitted apart, and added with this weight.
+# In cross-validation, more costs log loss earlier in the game, and mends no more endings.
+_VERDICT = 0.07
 # The penalties on a weight and on its drift, for one game. They were chosen by cross-validation on
 # the StarCraft II training games. A feature that is mostly 0 is penalised more.
 _SHRINK, _STEADY, _RARITY = 0.8, 2.0, 0.02
@@ -110,9 +113,12 @@ class Chances:
 
         def regress(rows: Bools | slice, start: Floats) -> Floats:
             stress = np.where(ending[rows], _ENDING, 1.0)
-            return _regress(
+            found = _regress(
                 terms[rows], hats[rows], outcome[rows], stress / stress.sum(), dearness, start
             )
+            ends = np.arange(len(game))[rows][ending[rows]]
+            found[0] += _VERDICT * _lasso(terms[ends, : len(scales)], outcome[ends])[:, None]
+            return found
 
         with single_threaded_blas():
             if games < _FEWEST_FOR_TREES:
@@ -214,6 +220,22 @@ def _regress(
         loss, start.ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 60}
     ).x
     return found.reshape(start.shape)
+
+
+def _lasso(terms: Singles, outcome: Floats) -> Floats:
+    """Logistic regression that keeps few terms. A weight is the difference of two above 0."""
+    from scipy.optimize import minimize
+
+    both = np.hstack([terms, -terms], dtype=float)
+
+    def loss(parts: Floats) -> tuple[float, Floats]:
+        logits = both @ parts
+        value = np.sum(np.logaddexp(0, logits) - outcome * logits) + parts.sum()
+        return float(value), (sigmoid(logits) - outcome) @ both + 1
+
+    start = np.zeros(both.shape[1])
+    parts: Floats = minimize(loss, start, jac=True, bounds=[(0, None)] * len(start)).x
+    return parts[: terms.shape[1]] - parts[terms.shape[1] :]
 
 
 def _blend(logits: Floats, outcome: Floats, games: float) -> Floats:
