@@ -26,7 +26,7 @@ def test_files_count_together_and_are_refused_unread(file, tmp_path, monkeypatch
     for name in "abc":
         file(b"\0" * 50_000, f"logs/{name}.csv")
     monkeypatch.setenv("PLAYPRINT_MEMORY_GB", "0.001")
-    with pytest.raises(pp.InputError, match=r"logs would take about 0\.0012 GB"):
+    with pytest.raises(pp.InputError, match=r"logs would take about 0\.0018 GB"):
         pp.TrajectoryModel().fit(tmp_path / "logs")
 
 

@@ -158,13 +158,11 @@ def _strategies(table: Table, parameters: tuple[str, ...]) -> tuple[tuple[str, .
     """The distinct strategies, and that of each row. One holds until the next is logged."""
     if not parameters:
         return (), np.full(len(table), UNKNOWN, dtype=np.int32)
-    frame = table.frame.select(*table.keys, *parameters)
+    frame = table.frame
     if any(frame[name].has_nulls() for name in parameters):
-        frame = frame.with_columns(
-            pl.col(parameters).forward_fill().backward_fill().over(table.keys)
-        )
+        frame = frame.select(pl.col(parameters).forward_fill().backward_fill().over(table.keys))
     runs = run_offsets(frame, parameters)
-    rows = rows_at(frame.select(parameters), runs[:-1]).rows()
+    rows = rows_at(frame, parameters, runs[:-1]).rows()
     texts = ["" if set(row) == {None} else json.dumps(list(map(_plain, row))) for row in rows]
     names, codes = np.unique(["", *texts], return_inverse=True)
     return tuple(names[1:].tolist()), np.repeat(codes[1:] - 1, np.diff(runs)).astype(np.int32)

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from playprint.errors import InputError
 from playprint.tables.collisions import ROW
 from playprint.tables.names import count_of, listing
 from playprint.tables.numbers import as_numbers
 from playprint.tables.roles import Request
-from playprint.tables.runs import rows_at
+from playprint.tables.runs import rows_at, run_offsets
 from playprint.tables.sheet import Sheet, shown
 from playprint.tables.table import Table
 
@@ -48,7 +49,7 @@ def check_sides(table: Table, place: Callable[[int], str]) -> Table:
 
 
 def _refuse_a_third_side(table: Table, place: Callable[[int], str]) -> None:
-    sides = rows_at(table.frame.select("game", "player", ROW), table.offsets()[:-1])
+    sides = rows_at(table.frame, ("game", "player", ROW), table.offsets()[:-1])
     if len(third := sides.filter(pl.int_range(pl.len()).over("game") == 2)):
         game = third["game"][0]
         raise InputError(
@@ -58,8 +59,14 @@ def _refuse_a_third_side(table: Table, place: Callable[[int], str]) -> None:
         )
 
 
+def _changes(table: Table, *columns: str) -> tuple[pl.DataFrame, NDArray[np.int64]]:
+    """The few rows in which these columns change, and for how many rows each holds."""
+    offsets = run_offsets(table.frame, columns)
+    return rows_at(table.frame, (*columns, ROW), offsets[:-1]), np.diff(offsets)
+
+
 def _with_one_map_a_game(table: Table, place: Callable[[int], str]) -> Table:
-    frame = table.frame.select("game", "map", ROW)
+    frame, runs = _changes(table, "game", "map")
     frame = frame.with_columns(first=pl.col("map").drop_nulls().first().over("game"))
     if len(moved := frame.filter(pl.col("map") != pl.col("first"))):
         game, other, row, first = moved.row(0)
@@ -67,13 +74,13 @@ def _with_one_map_a_game(table: Table, place: Callable[[int], str]) -> Table:
             f"{place(row)}: game {shown(game)} is on the map {shown(other)}, but also on "
             f"{shown(first)}; give each game its own id"
         )
-    return table.with_cells(frame["first"].alias("map"))
+    return table.with_cells(frame["first"].gather(np.arange(len(frame)).repeat(runs)).alias("map"))
 
 
 def _with_outcomes(table: Table) -> Table:
     """A side's outcome is the last one logged, or else follows from the other side's."""
     own = pl.col("outcome")
-    logged = table.frame.select("game", "player", "outcome")
+    logged, _ = _changes(table, "game", "player", "outcome")
     sides = logged.group_by("game", "player", maintain_order=True).agg(own.drop_nulls().last())
     total, known = own.sum().over("game"), own.count().over("game")
     clash = (known == 2) & (total != 1)

@@ -46,7 +46,7 @@ def _group_ranks(frame: pl.DataFrame, keys: tuple[str, ...], times: tuple[str, .
     # Rows mostly come in long runs of one key, so there are far fewer runs to sort than rows.
     offsets = run_offsets(frame, keys)
     starts = offsets[:-1]
-    runs = rows_at(frame.select(keys), starts).with_columns(first=0.0, last=0.0)
+    runs = rows_at(frame, keys, starts).with_columns(first=0.0, last=0.0)
     if times:
         runs = runs.with_columns(
             first=np.minimum.reduceat(frame[times[0]].to_numpy(), starts),

@@ -1,5 +1,7 @@
 """Runs of rows that belong together, held as the offset of each run and lastly the rows' number."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
@@ -28,8 +30,8 @@ def chosen_runs(
     return np.arange(bounds[-1]) + np.repeat(offsets[chosen] - bounds[:-1], lengths), bounds
 
 
-def rows_at(frame: pl.DataFrame, rows: NDArray[np.int64]) -> pl.DataFrame:
-    """Pick rows, given in rising order. Indexing would first copy every column into one piece."""
+def rows_at(frame: pl.DataFrame, columns: Sequence[str], rows: NDArray[np.int64]) -> pl.DataFrame:
+    """Pick rows, given in rising order. Selecting or indexing would copy the columns first."""
     chosen = np.zeros(frame.height, dtype=np.bool_)
     chosen[rows] = True
-    return frame.filter(pl.Series(chosen))
+    return pl.DataFrame([frame[name].filter(pl.Series(chosen)) for name in columns])

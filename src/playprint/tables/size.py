@@ -10,8 +10,8 @@ import polars as pl
 from playprint.errors import InputError
 
 _USUAL_GB = 16.0
-# Peak memory of reading and fitting, from benchmarks/scale.py and rounded up.
-BYTES_A_CELL, BYTES_A_CHARACTER = 32, 8
+# The peak memory of reading and fitting a million rows of matches, rounded up.
+BYTES_A_CELL, BYTES_A_CHARACTER = 32, 12
 
 
 def refuse_beyond_limit(name: str, memory: float) -> None:

@@ -78,7 +78,7 @@ class Table:
 
     def firsts(self) -> pl.DataFrame:
         """Return the first row of each key."""
-        return rows_at(self.frame, self.offsets()[:-1])
+        return rows_at(self.frame, self.frame.columns, self.offsets()[:-1])
 
     def require(self, *columns: str, why: str | None = None) -> None:
         """Refuse the table unless it has these columns. `why` says what they are needed for."""
