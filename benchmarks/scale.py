@@ -6,7 +6,7 @@ The play is simulated or scripted. Ten times the data is ten copies under other 
 import tempfile
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +25,7 @@ def jobs() -> Iterator[tuple[type, tuple[str, ...], str, pl.DataFrame]]:
     """The model, its methods, the column that names an example, and the usual amount of data."""
     strokes = space_navigator.simulate(players=8, games=2).strokes
     yield pp.TrajectoryModel, ("auto", "clusters", "neighbours"), "stroke", strokes
-    episodes = wubble_arena.simulate(episodes=6).drop(wubble_arena.HIDDEN)
+    episodes = wubble_arena.simulate(episodes=6)
     yield pp.ActivityModel, ("auto", "cave"), "episode", episodes
     yield pp.BotModel, ("auto", "bayesian"), "episode", maze_arena.simulate("courtyard")
     yield pp.StrategyModel, ("auto",), "game", microrts.recorded_games()[0]
@@ -38,8 +38,10 @@ def figures() -> Iterator[Figure]:
             usual.write_parquet(paths[0])
             pl.concat(copy_of(usual, key, number) for number in range(10)).write_parquet(paths[1])
             for method in methods:
+                alone(fit_and_ask, kind, method, paths[0])  # Compiling is no part of it.
                 small, large = (alone(fit_and_ask, kind, method, path) for path in paths)
-                for verb, before, after in zip(("fit", "ask"), small[0], large[0], strict=True):
+                for verb, before in small[0].items():
+                    after = large[0][verb]
                     yield Figure(
                         f"{kind.kind}, {method}: {verb}, 10 times {len(usual):,} rows",
                         after / before,
@@ -60,22 +62,31 @@ def copy_of(frame: pl.DataFrame, key: str, number: int) -> pl.DataFrame:
     )
 
 
-def fit_and_ask(kind: type, method: str, path: Path) -> tuple[float, float]:
-    """The seconds of each. A model is asked about all that it learned; bots play as long."""
+def fit_and_ask(kind: type, method: str, path: Path) -> dict[str, float]:
+    """The CPU seconds of each verb. A model is asked about all it learned; bots play as long."""
     warnings.simplefilter("ignore", pp.PlayprintWarning)
-    start = time.process_time()
-    model = kind(method=method).fit(path)
-    fitted, table = time.process_time() - start, pl.read_parquet(path)
-    if kind is pp.TrajectoryModel:
-        ends = {
-            f"{end}_{axis}": pick(axis)
-            for end, pick in (("start", pl.first), ("goal", pl.last))
-            for axis in "xy"
-        }
-        table = table.group_by("player", "stroke").agg(**ends)
-    start = time.process_time()
+    model, table = kind(method=method), pl.read_parquet(path)
+    roles = {"hidden": wubble_arena.HIDDEN} if kind is pp.ActivityModel else {}
+    # Saving fits the parts that a model would otherwise put off.
+    seconds = {"fit": cost(lambda: model.fit(path, **roles).save(path.with_suffix(".playprint")))}
     if kind is pp.BotModel:
-        model.run(maze_arena.Arena("courtyard"), lives=len(table) // 4000)
-    else:
-        model.predict(table)
-    return fitted, time.process_time() - start
+        arena = maze_arena.Arena("courtyard")
+        return seconds | {"run": cost(model.run, arena, lives=len(table) // 4000)}
+    asked = {"predict": table}
+    if kind is pp.TrajectoryModel:
+        asked = {"predict": queries_of(table), "identify": table}
+    elif kind is pp.ActivityModel:
+        asked |= {"infer": table, "segment": table}
+    return seconds | {verb: cost(getattr(model, verb), each) for verb, each in asked.items()}
+
+
+def queries_of(strokes: pl.DataFrame) -> pl.DataFrame:
+    ends = (("start", pl.first), ("goal", pl.last))
+    columns = {f"{end}_{axis}": pick(axis) for end, pick in ends for axis in "xy"}
+    return strokes.group_by("player", "stroke").agg(**columns)
+
+
+def cost(call: Callable[..., object], *arguments: object, **options: object) -> float:
+    start = time.process_time()
+    call(*arguments, **options)
+    return time.process_time() - start
