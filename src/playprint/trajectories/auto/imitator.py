@@ -64,7 +64,8 @@ class AutoImitator:
             ]
         )
         misses = Misses.of_straight_line(strokes.paths)
-        population = fit_population(design, codes, misses)
+        owners = np.unique(strokes.owners, return_inverse=True)[1]
+        population = fit_population(design, codes, misses, owners)
         usual = design @ population
 
         announce("Learning the players")

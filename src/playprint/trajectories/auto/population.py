@@ -2,38 +2,50 @@
 
 import numpy as np
 
-from playprint.kernels import Floats
+from playprint.kernels import Floats, Ints
 from playprint.trajectories.auto.code import SHAPE, WAVES
 from playprint.trajectories.auto.loss import Misses
 
 ROUNDS = 15
 SETTLING_ROUNDS = 3  # before the fit is near enough to judge features by
-RIDGE = 30.0  # in strokes
+RIDGE, HABIT_RIDGE = 30.0, 3.0  # in strokes
 # At 1, a feature would stay if it did better than chance on average. Among dozens some always do.
 SCEPTICISM = 4.0
 _JUDGED_WAVES = 3
 
 
-def fit_population(design: Floats, codes: Floats, misses: Misses) -> Floats:
+def fit_population(design: Floats, codes: Floats, misses: Misses, players: Ints) -> Floats:
     """Weights from `design` (a one, then standard scores) to codes.
 
     Shapes are fitted by iteratively reweighted least squares. Each feature has its own ridge
     penalty on each axis, set from the evidence for it (MacKay's relevance determination), so
     objects and context that do not matter in a game cost nothing.
+
+    Each of the `players`, numbered from 0, has a shape of their own meanwhile. Otherwise, that one
+    of them happened to go left more often would pass for an effect of going left.
     """
     ridge = np.r_[1e-9, np.full(design.shape[1] - 1, RIDGE)]
     gram = design.T @ design + np.diag(ridge)
     weights: Floats = np.ascontiguousarray(np.linalg.solve(gram, design.T @ codes))
 
-    penalties = np.stack([ridge, ridge])
+    def by_player(values: Floats) -> Floats:
+        return np.column_stack([np.bincount(players, column) for column in values.T])
+
+    penalties, habits = np.stack([ridge, ridge]), np.zeros((players.max() + 1, SHAPE))
     for round_ in range(ROUNDS):
-        pull, weight = misses.after(design @ weights[:, :SHAPE]).step()
+        pull, weight = misses.after(design @ weights[:, :SHAPE] + habits[players]).step()
         pull, weight = pull / weight.mean(), weight / weight.mean()
-        gram = (design * weight[:, None]).T @ design
+        # The habits are eliminated from the equations, and then solved for.
+        weighted = design * weight[:, None]
+        totals = np.bincount(players, weight)[:, None] + HABIT_RIDGE
+        means, own_pull = by_player(weighted) / totals, by_player(pull) - HABIT_RIDGE * habits
+        gram = weighted.T @ design - (means * totals).T @ means
+        slopes = design.T @ pull - means.T @ own_pull
         for penalty, axis in zip(penalties, (slice(WAVES), slice(WAVES, SHAPE)), strict=True):
             inverse = np.linalg.inv(gram + np.diag(penalty))
-            slope = design.T @ pull[:, axis] - penalty[:, None] * weights[:, axis]
-            weights[:, axis] += inverse @ slope
+            change = inverse @ (slopes[:, axis] - penalty[:, None] * weights[:, axis])
+            weights[:, axis] += change
+            habits[:, axis] += own_pull[:, axis] / totals - means @ change
             if round_ >= SETTLING_ROUNDS:
                 noise = np.square(pull[:, axis][:, :_JUDGED_WAVES]).mean(axis=0).sum()
                 signal = np.square(weights[:, axis][:, :_JUDGED_WAVES]).sum(axis=1)
