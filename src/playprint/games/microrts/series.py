@@ -29,8 +29,9 @@ from playprint.workers import Runner, processes
 
 MOST_GAMES = 100_000
 _BATCH = 20
-# A case base is collected in up to this many rounds, of at least this many games.
-_ROUNDS, _SMALLEST_ROUND = 5, 300
+# A case base is collected in up to this many rounds, of at least this many games. Among many
+# equal lines of play, one looks best only by luck, and it takes a round of play to show that.
+_ROUNDS, _SMALLEST_ROUND = 10, 300
 
 
 def collect(
