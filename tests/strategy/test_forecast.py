@@ -146,3 +146,17 @@ def test_a_converted_replay_is_foreseen_as_its_rows_in_the_table(starcraft, real
     found, wanted = model.predict("g.csv"), model.predict(later.filter(game="g0212"))
     by_time = [each.sort("t", "win_probability")["win_probability"] for each in (found, wanted)]
     assert np.allclose(*by_time, atol=0.02)
+
+
+def test_a_feature_that_starts_anywhere_is_never_early_or_late(few):
+    depth = np.random.default_rng(0).normal(300, 30, len(few))
+    styles = pp.StrategyModel().fit(few.with_columns(depth=depth)).styles()["style"]
+    assert not styles.str.contains("(early|late) depth").any()
+
+
+def test_a_match_names_the_styles_that_predict_does(few):
+    model, game = pp.StrategyModel().fit(few), few.filter(game=few["game"][0])
+    match, theirs = model.start(), game.filter(~IS_AI)
+    for own, other in zip(game.filter(IS_AI).to_dicts(), theirs.to_dicts(), strict=True):
+        match.observe(own["t"], own, other)
+    assert match.style == model.predict(game).filter(~IS_AI)["style"][-1]

@@ -16,7 +16,7 @@ from playprint.reports.bot_figures import findings, score_rows, tested
 from playprint.reports.drawing import BLUE, CATEGORIES, ORANGE
 from playprint.reports.page import Chapter, Finding, Key, Picture, Section
 
-TITLE = "Bots that move as people do"
+TITLE = "How bots and people move"
 MOST_MAPS, REPLAYED, REPLAY_SECONDS, TRIAL_LIVES = 6, 3, 20.0, 12
 GREEN = CATEGORIES[0]
 
@@ -126,7 +126,7 @@ def _replays(shown: Sequence[Picture]) -> Section:
 
 def _movement(evaluation: BotEvaluation, comparisons: Sequence[Comparison]) -> Section:
     measures: dict[str, Callable[[Motion], Floats]] = {
-        "speed, a second": lambda motion: motion.speed,
+        "distance a second": lambda motion: motion.speed,
         "turn, degrees a second": lambda motion: np.abs(motion.turn),
         "degrees from view to course": lambda motion: motion.strafe,
     }
@@ -155,8 +155,9 @@ def _styles(evaluation: BotEvaluation) -> Section:
         [name, bot, player, f"{movement:.3f}", f"{occupancy:.3f}"]
         for name, bot, player, movement, occupancy in nearest.rows()
     ]
+    rows.insert(0, ["map", "bot", "player", "in movement", "in whereabouts"])
     return Section(
         "Whom it resembles",
         "The players nearest to each bot, as Jensen-Shannon divergences from 0, the same, to 1.",
-        rows=[["map", "bot", "player", "in movement", "in whereabouts"], *rows],
+        rows=rows if any(nearest["map"]) else [row[1:] for row in rows],
     )

@@ -33,9 +33,7 @@ def matrix(
     )
     if wide:
         axes.set_yticks(range(len(rows)), [label(name, 2 * LONGEST_LABEL) for name in rows])
-    axes.imshow(
-        np.nan_to_num(shares), cmap=BLUES, vmin=0, vmax=1, aspect="auto", interpolation="nearest"
-    )
+    axes.imshow(shares, cmap=BLUES, vmin=0, vmax=1, aspect="auto", interpolation="nearest")
     turned = 30 if len(columns) <= MOST_NUMBERED else 90
     axes.set_xticks(
         range(len(columns)),

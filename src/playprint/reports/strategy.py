@@ -53,7 +53,7 @@ def evaluation_chapter(evaluation: StrategyEvaluation, *, setting: str = "") -> 
 def _curve(game: str, player: str, t: np.ndarray, chance: np.ndarray, outcome: float) -> Picture:
     verb, colour = _ENDS[outcome]
     source = pictures.chances([(t, chance, colour)])
-    return Picture(source, "A win probability over time", f"{player} {verb}", game)
+    return Picture(source, "A win probability over time", f"{player} {verb}", f"game {game}")
 
 
 def _curves(shown: list[Picture], which: str) -> Section:
@@ -117,9 +117,11 @@ def _answers(state: StrategyState) -> Iterator[Section]:
     shown: list[Picture] = []
     for name, level in state.levels.items():
         if level.playbook and len(shown) < MOST_MAPS:
-            styles, cases = level.playbook.opponents.names[:MOST_NAMES], level.cases
-            faced = level.playbook.index(cases, state.fitness, state.timing).style
-            used, scores = _scores(cases, faced, len(styles))
+            cases, (game, side) = level.cases, level.cases.played
+            faced = state.styles.final(cases, state.timing, game, 1 - side)
+            met = np.flatnonzero(np.bincount(faced) >= min(FEWEST_GAMES, np.bincount(faced).max()))
+            styles = [state.styles.names[at] for at in met[:MOST_NAMES]]
+            used, scores = _scores(cases, faced, met[:MOST_NAMES])
             names = [state.columns.in_words(cases.strategies[at]) for at in used]
             picture = matrix(
                 styles, names, scores, ("the opponent's style", ""), zeros=True, wide=True
@@ -133,16 +135,16 @@ def _answers(state: StrategyState) -> Iterator[Section]:
         yield Section("What works against whom", text, shown)
 
 
-def _scores(cases: Cases, style: np.ndarray, styles: int) -> tuple[np.ndarray, np.ndarray]:
+def _scores(cases: Cases, style: np.ndarray, styles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The most played strategies, and their mean outcome against each style."""
     game, side = cases.played
     spans = zip(cases.firsts[game], cases.lasts[game] + 1, side, strict=True)
     main = np.array([np.bincount(cases.strategy[a:b, own]).argmax() for a, b, own in spans])
     counts = np.bincount(main)
     used = np.sort(np.argsort(-counts, kind="stable")[: min(MOST_NAMES, np.count_nonzero(counts))])
-    scores = np.full((styles, len(used)), np.nan)
+    scores = np.full((len(styles), len(used)), np.nan)
     for row, column in np.ndindex(scores.shape):
-        if (own := (style == row) & (main == used[column])).sum() >= FEWEST_GAMES:
+        if (own := (style == styles[row]) & (main == used[column])).sum() >= FEWEST_GAMES:
             scores[row, column] = cases.outcome[game[own], side[own]].mean()
     return used, scores
 

@@ -77,7 +77,7 @@ class Match:
         """The opponent's style so far, in words. None before `observe`."""
         if not self._course.t or self._course.one_sided:
             return None
-        game, styles = self._course.as_cases(), self._setting.playbook.opponents
+        game, styles = self._course.as_cases(), self._setting.state.styles
         theirs, timing = np.ones(1, dtype=np.int64), self._setting.state.timing
         return styles.names[int(styles.classify(game, timing, game.lasts, theirs)[0])]
 

@@ -19,6 +19,7 @@ from playprint.strategy.timing import Timing
 # The paper asks for a tenth as many models as games, of which eight or nine were not empty.
 _SHARE_OF_GAMES, MOST_BY_DEFAULT = 0.1, 10
 _STAGES, _MOST_SIDES = 8, 8000
+_VARIED, _FEW_STARTS, _IGNORED = 0.25, 20, 1e9
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,9 @@ class Styles:
         found = np.concatenate(parts, axis=1)
         # A rare feature would have a tiny spread, and a style of its own for one odd game.
         spreads = found[-1].std(axis=0, dtype=float) + np.c_[[0.1, 0.05 * (steps[-1] + 1)]]
+        # What is not the same at each start, such as a noisy depth, has no first time that tells.
+        starts = np.array([len(np.unique(values)) for values in found[0, :, 0].T])
+        spreads[1, starts > max(_VARIED * found.shape[1], _FEW_STARTS)] = _IGNORED
         games = sum(map(len, bases))
         count = count or int(np.clip(round(_SHARE_OF_GAMES * games), 2, MOST_BY_DEFAULT))
         points = (found[-1] / spreads).reshape(found.shape[1], -1)
