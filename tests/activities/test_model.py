@@ -150,7 +150,7 @@ def test_the_same_episode_name_under_two_players_is_kept_apart(model):
     ],
     ids=["one example", "instants", "all the same", "a constant channel", "single samples"],
 )
-@pytest.mark.filterwarnings("ignore:.*merged")
+@pytest.mark.filterwarnings("ignore:.*(merged|one label)")
 def test_scant_data_gives_a_smaller_model(method, episodes, tmp_path):
     pp.ActivityModel(method=method).fit(episodes).save(tmp_path / "m")
     model = pp.load(tmp_path / "m")
@@ -282,3 +282,34 @@ def test_a_numbered_label_and_a_category_never_seen_are_warned_of():
         model = pp.ActivityModel().fit(rows)
     with pytest.warns(pp.PlayprintWarning, match="no fluent for mood glum"):
         model.predict(rows.with_columns(mood=pl.lit("glum")))
+
+
+def test_frame_numbers_come_back_whole():
+    frames = pursuits(each=4, rate=30).with_columns(t=(pl.col("t") * 30).round().cast(int) + 5000)
+    model = pp.ActivityModel().fit(frames, time_unit=30, hidden="mood")
+    assert model.summary()["tick"] == 1
+    for spans in (model.segment(frames), model.infer(frames), model.explain(frames)):
+        assert spans["start"].dtype.is_integer()
+        assert spans["start"].min() >= 5000
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (pl.col("t") / 30, "check --time-unit"),
+        (pl.lit(None, pl.Float64).alias("other_x"), "other_x is empty"),
+    ],
+)
+def test_a_table_that_would_mislead_the_model_draws_a_warning(change, message):
+    model = pp.ActivityModel().fit(pursuits(each=3), hidden="mood")
+    with pytest.warns(pp.PlayprintWarning, match=message):
+        model.predict(pursuits(each=1).with_columns(change))
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [(pl.col("yaw").radians(), "like radians"), (pl.lit("near").alias("label"), "one label")],
+)
+def test_training_data_that_gives_a_poor_model_draws_a_warning(change, message):
+    with pytest.warns(pp.PlayprintWarning, match=message):
+        pp.ActivityModel().fit(pursuits(each=3).with_columns(change), hidden="mood")

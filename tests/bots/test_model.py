@@ -225,3 +225,21 @@ def test_a_bad_run_is_refused(arguments, message):
 def test_a_bad_setting_is_named(setting):
     with pytest.raises(pp.InputError, match=next(iter(setting))):
         pp.BotModel(method="bayesian", **setting)
+
+
+def test_a_heading_under_another_name_is_pointed_out():
+    with pytest.warns(pp.PlayprintWarning, match="--column yaw=boat_heading"):
+        pp.BotModel().fit(few().rename({"yaw": "boat_heading"}))
+
+
+@pytest.mark.filterwarnings("ignore:.*since 1970")
+def test_play_in_a_world_with_its_own_clock_can_be_evaluated():
+    class Timed(Plane):
+        def state(self):
+            return {**super().state(), "ms": 0}
+
+    people = few().with_columns(ms=MILLISECONDS + EPOCH).drop("t")
+    model = pp.BotModel().fit(people, columns={"t": "ms"})
+    tracks = model.run(Timed(200 + 0j), lives=2, seconds=5)
+    scores = pp.evaluate_bots(tracks, people, columns={"t": "ms"}).scores
+    assert scores.filter(who="bot")["speed_ratio"].item() == pytest.approx(1, abs=0.3)

@@ -103,7 +103,7 @@ def test_objects_may_be_any_number_in_any_order_and_of_unknown_kinds(model):
 
 def test_strokes_that_go_nowhere_are_skipped_and_counted(new, model):
     lone = STROKES.head(1).with_columns(stroke=pl.lit("lone"))
-    loop = STROKES[[0, 1, 0]].with_columns(stroke=pl.lit("loop"), t=pl.Series([0.0, 1, 2]))
+    loop = STROKES[[0, 1, 0]].with_columns(stroke=pl.lit("loop"), t=pl.Series([0.0, 0.1, 0.2]))
     with pytest.warns(pp.PlayprintWarning, match="skipped 2 strokes"):
         assert new().fit(pl.concat([STROKES, lone, loop])).summary()["strokes"] == 180
     with pytest.warns(pp.PlayprintWarning, match="skipped a stroke"):

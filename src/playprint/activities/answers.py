@@ -8,6 +8,8 @@ import polars as pl
 
 from playprint.tables import Table
 
+_DECIMALS = 6
+
 
 def keyed(table: Table, rows: Sequence[int] | None = None) -> pl.DataFrame:
     """The keys of the table's episodes, or of those at `rows`."""
@@ -20,10 +22,10 @@ def spans(
 ) -> pl.DataFrame:
     """From rows of: the episode's position, text for `columns`, and start and end in ticks."""
     ticks = np.array([row[-2:] for row in rows], dtype=np.float64).reshape(-1, 2)
-    seconds = ticks * tick
-    if table.clock.whole:
-        seconds = np.round(seconds * table.clock.per_second) / table.clock.per_second
-    times = table.clock.restore(pl.Series(seconds.T.ravel().round(9 + 3 * table.clock.whole)))
+    clock, seconds = table.clock, (ticks * tick).T.ravel()
+    # Rounding is in the input's own unit: a thirtieth of a second has no last digit.
+    own = np.round(seconds * clock.per_second, 0 if clock.whole else _DECIMALS)
+    times = clock.restore(pl.Series(own / clock.per_second))
     return keyed(table, [row[0] for row in rows]).with_columns(
         *(
             pl.Series(name, [row[1 + at] for row in rows], pl.String)

@@ -81,6 +81,8 @@ class Channels:
             elif cells.dtype == pl.String:
                 found = cells.drop_nulls().head(1).to_list()
                 raise InputError(f"{table.source}: {channel.name} is text {found}, not a number")
+            if not table.frame[channel.name].count():
+                warn(f"{table.source}: {channel.name} is empty, which may mislead the model")
             values[:, column] = cells.cast(pl.Float64).to_numpy()
         return np.where(np.abs(values) < LARGEST, values, np.nan)
 
@@ -88,7 +90,7 @@ class Channels:
         if missing := [name for name in self.names if name not in sample]:
             raise InputError(
                 f"channels lacks {listing(missing)}, which the model was fitted with; "
-                "give None for a value that is not known"
+                "give None (null) for a value that is not known"
             )
         return np.array([_number(channel, sample[channel.name]) for channel in self.items])
 

@@ -17,12 +17,15 @@ from playprint.kernels import Bools, Floats, Ints
 from playprint.storage.layout import expect
 from playprint.tables.names import count_of, listing, matches_fluent
 from playprint.tables.table import Table, time_steps
+from playprint.tables.units import warn_of_units
 
 MAX_FLUENTS = 4096
 MAX_CELLS = 200_000_000  # ticks times channels, of a series on its even clock
 # A series with more ticks an activity than this is thinned out. That could lose a brief flag or
 # category, so where there are any, and for the paper's method, it is the last resort.
 SMOOTH_TICKS, MOST_TICKS = 150, 5000
+# Training tables are seldom thinned out by this much, so such rows are on another clock.
+_OTHER_UNIT = 20
 _NOTHING = Intervals.of([], [], [])
 
 
@@ -39,6 +42,7 @@ class Intake:
     @classmethod
     def fit(cls, table: Table, *, levels: int, derive: bool) -> Self:
         _refuse_unmatched_hidden(table)
+        warn_of_units(table)
         if table.kind == "intervals":
             names = table.frame["fluent"]
             hidden = set(names.filter(table.frame["hidden"])) if "hidden" in table.frame else set()
@@ -81,6 +85,7 @@ class Intake:
         if table.kind != self.kind:
             raise InputError(f"{table.source} holds {table.kind}, but the model takes {self.kind}")
         if self.sensor and self.hidden_sensor:
+            _warn_of_another_clock(table, self.tick, training=training)
             return self._of_series(table, self.sensor, self.hidden_sensor, training)
         return self._of_intervals(table, training)
 
@@ -179,6 +184,16 @@ def _refuse_unmatched_hidden(table: Table) -> None:
             )
 
 
+def _warn_of_another_clock(table: Table, tick: float, *, training: bool) -> None:
+    times, offsets = table.frame["t"].to_numpy(), table.offsets()
+    samples, ticks = np.diff(offsets) - 1, (times[offsets[1:] - 1] - times[offsets[:-1]]) / tick
+    if not training and np.median(samples) > _OTHER_UNIT * max(np.median(ticks), 1):
+        warn(
+            f"{table.source}: an episode has about {np.median(samples) + 1:,.0f} rows, but lasts "
+            f"only {np.median(ticks):,.3g} of the model's ticks; check --time-unit"
+        )
+
+
 def _in_ticks(seconds: Floats, tick: float) -> Floats:
     # Rounded, since Allen relations ask whether two times are equal.
     return np.round(seconds / tick, 5)
@@ -208,7 +223,7 @@ def _tick_of_series(table: Table, ticks_an_activity: int) -> float:
         for low, high in pairwise(offsets)
         for activity in labels.of(low, high, times[low], times[high - 1])
     ]
-    return float(f"{usual * max(round(np.median(lengths) / ticks_an_activity / usual), 1):.6g}")
+    return float(f"{usual * max(round(np.median(lengths) / ticks_an_activity / usual), 1):.9g}")
 
 
 def _evens(table: Table, channels: Channels, tick: float) -> list[Floats]:

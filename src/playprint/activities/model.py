@@ -67,6 +67,8 @@ class ActivityModel(Model[ActivityState]):
         table = read_episodes(episodes, **roles)
         intake, labelled = self._labelled(table)
         state = ActivityState.fit(self.method, labelled, intake, self.window, self.seed)
+        if len(state.labels) == 1:
+            warn(f"{table.source} has one label, so predict always gives it; add other activities")
         if state.training:
             warn_of_giveaways(state.training.examples, state.training.classes, intake)
         self._adopt(state, table.lasting_roles, table.clock)
@@ -179,7 +181,7 @@ class ActivityModel(Model[ActivityState]):
             "takes": state.intake.kind,
             "labels": self.labels,
             "examples": int(state.counts.sum()),
-            "tick": state.intake.tick * self._clock.per_second,
+            "tick": float(f"{state.intake.tick * self._clock.per_second:.6g}"),
             "fluents": len(state.intake.seen),
             "hidden_fluents": len(state.intake.hidden),
             "features": sensor.channels.names if sensor else [],

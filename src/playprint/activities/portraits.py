@@ -19,6 +19,7 @@ from playprint.storage.layout import Shape, expect
 STEPS, PARTS = 24, 4
 SAMPLED, TELLING, INTERVALS_A_FLUENT, REASONS = 30, 8, 2, 8
 PRESENCE = 0.5  # That a fluent occurs at all counts for less than that it holds for long.
+PLACED = 0.5  # How something moves is more often the point than where, or along which axis.
 REDUNDANT = 0.9  # Of two fluents whose courses are this alike, one is enough.
 _VERBS = dict(zip(RELATIONS, RELATIONS, strict=True)) | {
     "before": "comes before",
@@ -107,6 +108,8 @@ def portray(
     for label in classes:
         elsewhere = (marks.sum(axis=0) - marks[label]) / max(len(classes) - 1, 1)
         contrast = (marks[label] - elsewhere).max(axis=0) + 1e-3 * marks[label].mean(axis=0)
+        if intake.sensor:
+            contrast[intake.sensor.placed_fluents] *= PLACED
         telling = _distinct(contrast, np.concatenate(rasters[label]))
         others = [each for other in classes if other != label for each in seen[other]]
         rivals = [others[at] for at in rng.permutation(len(others))[: 2 * SAMPLED]]
@@ -169,5 +172,6 @@ def _gist(intervals: Intervals, telling: Ints) -> Intervals:
 def _when(course: Singles) -> str:
     thirds = course.reshape(3, -1).mean(axis=1)
     if thirds.min() > 0.6 * thirds.max():
-        return "throughout" if thirds.mean() > 0.5 else "now and then"
+        share = thirds.mean()
+        return "throughout" if share > 0.8 else "often" if share > 0.4 else "now and then"
     return ("early", "midway", "late")[int(thirds.argmax())]

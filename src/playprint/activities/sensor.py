@@ -107,6 +107,10 @@ class Sensor:
         derived = [name.startswith(("x ", "y ")) for name in self.motion.signals]
         return np.concatenate([channels, derived, channels[self.channels.numeric]]).astype(bool)
 
+    @property
+    def placed_fluents(self) -> Bools:
+        return self.placed.repeat([len(own) for own in self._fluents])
+
     @cached_property
     def _rules(self) -> Ints:
         """For each signal: how it is read, its first fluent, and how many it has."""

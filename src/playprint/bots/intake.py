@@ -1,5 +1,7 @@
 """From a table of tracks to one recording of all its maps."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -14,8 +16,7 @@ from playprint.tables.table import time_steps
 
 # Two leaps are alike if their ends are within this many fast steps.
 _ALIKE_STEPS, _FAST = 3, 0.9
-# A view that keeps within a full turn in radians, and sweeps over this much of it, is in radians.
-_SWEPT_RADIANS = 5.0
+_HEADING = re.compile(r"^(?!action_)(.*_)?(heading|facing|angle|rot|rotation)(_|$)")
 
 
 def on_named_maps(table: Table) -> Table:
@@ -27,22 +28,20 @@ def on_named_maps(table: Table) -> Table:
     return table.filter(maps.is_not_null())
 
 
-def warn_of_units(table: Table, columns: Columns, tick: float) -> None:
-    """A wrong unit gives a bot that works, but badly, and nothing else would show why."""
-    if tick >= 1 and table.clock.unit == "s" and table.roles.time_unit is None:
-        warn(
-            f"{table.source}: rows are {tick:g} s apart; if t is not in seconds, give --time-unit "
-            "ms or a tick rate, and if it is, --time-unit s"
-        )
+def warn_of_coarse_times(table: Table) -> None:
     if (repeats := int((steps := time_steps(table) == 0).sum())) > len(steps) / 2:
         warn(
             f"{table.source}: {count_of(repeats, 'row')} repeat the time of the row before, and "
             "only the last at each time is learned from; log t more finely"
         )
-    if columns.has_yaw:
-        yaw = table.frame["yaw"].drop_nulls().cast(pl.Float64).to_numpy()
-        if np.abs(yaw).max() < 2.01 * np.pi and np.ptp(yaw) > _SWEPT_RADIANS and (yaw % 1).any():
-            warn(f"{table.source}: yaw looks like radians, but is read as degrees; convert it")
+
+
+def warn_of_headings(table: Table, columns: Columns) -> None:
+    """As a mere condition, a heading is no help, and inputs that act along it cannot steer."""
+    for name in () if columns.has_yaw else table.features:
+        if _HEADING.search(name) and table.frame.schema[name].is_float():
+            warn(f"{table.source}: if {name} is where a player faces, give --column yaw={name}")
+            return
 
 
 def record(sampling: Sampling, columns: Columns, players: tuple[str, ...]) -> Recording:

@@ -1,6 +1,6 @@
 """Bots at play in a world, written down as tracks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,7 @@ from playprint.bots.bot import Bot
 from playprint.bots.columns import INPUT_PREFIX
 from playprint.bots.world import World
 from playprint.progress import counted
+from playprint.tables.names import standard_name
 
 
 def play_lives(
@@ -18,16 +19,19 @@ def play_lives(
     lives: int,
     seconds: float,
     per_second: float,
+    mapped: Mapping[str, str],
     seed: int,
 ) -> pl.DataFrame:
     """Return episode, t, the world's states, the inputs pressed in each, and `arrived`."""
-    frames, ticks = [], 0
+    frames, ticks, clock = [], 0, standard_name(mapped.get("t", "t"))
     seeds = np.random.default_rng(seed).integers(2**31, size=lives).tolist()
     for life, own_seed in enumerate(counted("Playing", seeds)):
         bot, state = spawn(own_seed), world.reset(own_seed)
         rows: list[dict[str, Any]] = []
         for _ in range(max(round(seconds / world.tick), 1)):
-            seen = {**state, "t": ticks * world.tick * per_second}
+            # A world's own clock may start anew with each life.
+            seen = {name: v for name, v in state.items() if standard_name(str(name)) != clock}
+            seen["t"] = ticks * world.tick * per_second
             action = bot.act(seen)
             inputs = {name: action[name] for name in action if name.startswith(INPUT_PREFIX)}
             rows.append({**seen, **inputs, "arrived": bot.arrived})

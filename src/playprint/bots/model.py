@@ -252,7 +252,8 @@ class BotModel(Model[BotState]):
             raise InputError(f"seconds is {seconds!r}, not a number above 0")
         if lives * max(seconds / world.tick, 1) > MOST_TICKS:
             raise InputError(f"that is over {MOST_TICKS:,} ticks, the most in one run; play fewer")
-        return play_lives(world, spawn, lives, seconds, self._clock.per_second, checked_seed(seed))
+        per_second, mapped = self._clock.per_second, self._roles.columns
+        return play_lives(world, spawn, lives, seconds, per_second, mapped, checked_seed(seed))
 
 
 def _checked_count(name: str, value: object) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 from playprint.bots.bayesian.codebook import Codebook
 from playprint.bots.columns import Columns
 from playprint.bots.controls import Controls
-from playprint.bots.intake import on_named_maps, record, warn_of_units
+from playprint.bots.intake import on_named_maps, record, warn_of_coarse_times, warn_of_headings
 from playprint.bots.recording import Recording
 from playprint.bots.sampling import Sampling, usual_tick
 from playprint.bots.territory import Territory
@@ -16,6 +16,7 @@ from playprint.errors import InputError
 from playprint.storage.layout import expect
 from playprint.tables import Table
 from playprint.tables.names import listing
+from playprint.tables.units import warn_of_units
 
 
 @dataclass
@@ -49,7 +50,9 @@ class BotState:
         recording = record(sampling, columns, players)
         if not recording.step.any():
             raise InputError(f"{table.source}: nobody moves, so there is nothing to learn")
-        warn_of_units(table, columns, tick)
+        warn_of_units(table)
+        warn_of_coarse_times(table)
+        warn_of_headings(table, columns)
         controls, recording = Controls.fit(recording, sampling.logged, columns, tick)
         maps = sampling.of_clips("map").to_numpy()
         order = np.argsort(recording.player, kind="stable")

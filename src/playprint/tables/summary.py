@@ -18,11 +18,9 @@ from playprint.tables.sheet import Sheet
 from playprint.tables.sources import Source, load_sheets
 from playprint.tables.table import Table, time_steps
 from playprint.tables.tracks import track_pieces
+from playprint.tables.units import unit_doubts
 
 _COUNTED = ("player", "episode", "stroke", "game", "label", "fluent")
-# Games sample movement many times a second. A step of 1 to 1,000 whole units is far more often
-# a tick or some milliseconds than that many seconds.
-_SUSPECT_STEPS = (1, 1000)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,18 +163,7 @@ def _of_table(table: Table) -> TableSummary:
 def _time_problems(table: Table, steps: np.ndarray) -> Iterator[str]:
     if repeats := int(np.sum(steps == 0)):
         yield f"t is the same as in the row before in {count_of(repeats, 'row')}"
-    if (
-        table.clock.unit == "s"
-        and table.roles.time_unit is None
-        and steps.any()
-        and table.kind != "matches"
-    ):
-        step, (low, high) = float(np.median(steps[steps > 0])), _SUSPECT_STEPS
-        if low < step <= high or (step == low and table.clock.whole):
-            yield (
-                f"samples are typically {step:g} s apart; if t is in milliseconds or ticks, "
-                "give --time-unit ms or the tick rate"
-            )
+    yield from unit_doubts(table)
 
 
 def _path_problems(table: Table) -> Iterator[str]:

@@ -61,9 +61,14 @@ class ContextCoding:
         found = {cells.name: _column(cells, cells.name in angles) for cells in firsts}
         columns = {name: column for name, column in found.items() if column}
         numbers = [
-            name for name in columns if firsts.schema[name].is_float() and name not in angles
+            cells.name
+            for cells in firsts
+            if cells.dtype.is_float() and cells.count() and cells.name not in angles
         ]
-        leading = [*chain(*xy_pairs(numbers)), *(name for name in columns if columns[name].angle)]
+        # A wind that only ever blows along one axis is a vector all the same.
+        paired = [*chain(*(pair for pair in xy_pairs(numbers) if any(map(found.get, pair))))]
+        columns |= {name: _number(firsts[name], angle=False) for name in paired}
+        leading = [*paired, *(name for name in columns if columns[name].angle)]
         order = dict.fromkeys([*leading, *columns])
         vectors = sum(columns[name].width for name in leading) // 2
         return cls(tuple(columns[name] for name in order), vectors)
@@ -84,13 +89,17 @@ class ContextCoding:
         expect(0 <= 2 * self.vectors <= self.width, "vectors within the context")
 
 
+def _number(cells: pl.Series, angle: bool) -> Column:
+    numbers = cells.drop_nulls().cast(pl.Float64).to_numpy()
+    return Column(cells.name, angle, (), float(np.median(numbers.clip(-LARGEST, LARGEST))))
+
+
 def _column(cells: pl.Series, angle: bool) -> Column | None:
     cells = cells.drop_nulls()
     if cells.n_unique() < 2:
         return None
     if cells.dtype != pl.String:
-        numbers = cells.cast(pl.Float64).to_numpy()
-        return Column(cells.name, angle, (), float(np.median(numbers.clip(-LARGEST, LARGEST))))
+        return _number(cells, angle)
     counts = cells.alias("level").value_counts().filter(pl.col("count") >= MIN_LEVEL_STROKES)
     levels = counts.sort("count", "level", descending=[True, False])["level"].head(MAX_LEVELS)
     return Column(cells.name, False, tuple(levels), 0.0) if len(levels) else None

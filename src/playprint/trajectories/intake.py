@@ -14,6 +14,7 @@ from playprint.errors import InputError, warn
 from playprint.kernels import Floats
 from playprint.tables import Table, join_objects
 from playprint.tables.names import count_of, listing
+from playprint.tables.units import warn_of_units
 from playprint.trajectories.context import ContextCoding
 from playprint.trajectories.geometry import goes_somewhere
 from playprint.trajectories.strokes import Situation, Stroke, Strokes
@@ -34,6 +35,7 @@ class Intake:
 
     @classmethod
     def fit(cls, table: Table, objects: Table | None, *, with_context: bool) -> Self:
+        warn_of_units(table)
         kinds: list[str] = []
         if objects is not None:
             counts = join_objects(table, objects)["kind"].value_counts()
@@ -81,7 +83,7 @@ class Intake:
         if missing := [name for name in self.context.names if name not in context]:
             raise InputError(
                 f"context lacks {listing(missing)}, which the model was fitted with; "
-                "give None for a value that is not known"
+                "give None (null) for a value that is not known"
             )
         placed = np.array(sorted(rows), dtype=np.float64).reshape(-1, 3)
         return Situation(ends, placed, self.context.encode(context))

@@ -127,3 +127,30 @@ def test_a_profile_stops_growing(fitted):
     teach(model, "keen", 0.1, 50)
     assert sum(array.nbytes for array in model._contents().arrays.values()) == size
     assert playthings.bow_of(model, "keen") == pytest.approx(0.1, abs=0.02)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_habits_of_a_few_players_do_not_pass_for_effects_of_the_way(seed):
+    bows = {"a": 0.25, "b": -0.25, "c": 0.0, "d": 0.1, "e": -0.1}
+    strokes = arcs(bows, each=34, seed=seed)
+    scores = pp.evaluate_trajectories(strokes, test=arcs(bows, each=20, seed=9), methods="auto")
+    # Noise alone gives 0.01.
+    assert scores.scores.filter(method="auto", model_of="own")["acd"].item() < 0.018
+
+
+def test_a_vector_that_keeps_to_one_axis_is_still_turned_with_the_way():
+    rng, frames = np.random.default_rng(0), []
+    for stroke in range(200):
+        points, gust = arc(0, *way(rng), rng), rng.normal()
+        points[:, 1] += 40 * gust * np.sin(np.linspace(0, np.pi, len(points)))
+        frame = pl.DataFrame(points, schema=["t", "x", "y"], orient="row")
+        frames.append(frame.with_columns(player=0, stroke=stroke, wind_x=gust, wind_y=0.0))
+    model, wind = pp.TrajectoryModel().fit(pl.concat(frames)), {"wind_x": 1, "wind_y": 0}
+    for ends in ((300, 700), (700, 300)):
+        path = model.predict_one(start=(500, ends[0]), goal=(500, ends[1]), context=wind)
+        assert path[25, 1] == pytest.approx(540, abs=12)
+
+
+def test_milliseconds_that_pass_for_seconds_draw_a_warning():
+    with pytest.warns(pp.PlayprintWarning, match="s apart.*--time-unit"):
+        pp.TrajectoryModel().fit(arcs(each=5).with_columns(pl.col("t") * 1000))

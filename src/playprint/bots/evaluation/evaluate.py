@@ -154,7 +154,7 @@ def _comparisons(
 
 def _hold_out(people: Motion) -> tuple[Motion, Motion]:
     """The last player, or the last third of a lone player's play; and the rest."""
-    players = sorted(set(people.player), key=lambda player: (len(player), player))
+    players = list(dict.fromkeys(people.player))  # Tables have their players in natural order.
     if len(players) > 1:
         held = people.player == players[-1]
     else:

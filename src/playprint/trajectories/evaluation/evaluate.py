@@ -105,9 +105,10 @@ def evaluate_trajectories(
         if len(train) and (tested.lengths >= min_length).any()
     ]
     if not usable:
+        given = {"--min-length": min_length, "--train-episodes": train_episodes}
         raise InputError(
-            f"{table.source} leaves no stroke to test ({protocol.description}); "
-            "it needs more strokes a player, or a lower --min-length or --train-episodes"
+            f"{table.source} leaves no stroke to test ({protocol.description}); it needs more "
+            f"strokes a player{''.join(f', or a lower {flag}' for flag in given if given[flag])}"
         )
 
     fit = partial(fit_imitator, intake=intake, settings=settings, seed=seed)
