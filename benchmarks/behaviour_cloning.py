@@ -40,7 +40,7 @@ class Clone:
 
     def run(self, world: World, *, lives: int, seconds: float, seed: int) -> pl.DataFrame:
         """As `BotModel.run`, and from the same starts."""
-        tracks = play_lives(world, lambda own: _Life(self, own), lives, seconds, 1.0, seed)
+        tracks = play_lives(world, lambda own: _Life(self, own), lives, seconds, 1.0, {}, seed)
         return tracks.drop("arrived")
 
     def press(self, features: np.ndarray, rng: np.random.Generator) -> Action:
