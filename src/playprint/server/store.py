@@ -9,6 +9,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic_core import to_json
+
 from playprint.errors import InputError, PlayprintError, warn
 
 FILE = "profiles.sqlite"
@@ -86,7 +88,7 @@ class Store:
 
     def add(self, record: Record) -> bool:
         """Returns False, and keeps the first, if the player has sent this id before."""
-        row = (*record[:-1], json.dumps(record.body, separators=(",", ":"), allow_nan=False))
+        row = (*record[:-1], to_json(record.body, inf_nan_mode="null").decode())
         with self._using() as database:
             added = "INSERT OR IGNORE INTO records VALUES (NULL, ?, ?, ?, ?, ?)"
             return database.execute(added, row).rowcount == 1

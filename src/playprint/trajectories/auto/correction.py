@@ -90,9 +90,10 @@ class Correction:
         """What to add to the shape of each prediction."""
         inputs = self.scores.apply(reading.cues).astype(np.float32)
         outputs = sum(network.predict(inputs) for network in self.networks)
-        shapes: Floats = self.blend[1] * (self.neighbourhoods.shapes(inputs) - reading.situational)
+        shapes: Floats = self.blend[2] * reading.recollection
         shapes += outputs * _AMPLITUDES * (self.blend[0] * self.typical_miss / len(self.networks))
-        shapes += self.blend[2] * reading.recollection
+        if self.blend[1]:  # Small data often gives the trees no say, and they are the slowest part.
+            shapes += self.blend[1] * (self.neighbourhoods.shapes(inputs) - reading.situational)
         return shapes
 
     def check(self) -> None:
