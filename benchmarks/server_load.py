@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import re
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from websockets.asyncio.client import connect
 
 import playprint as pp
 from benchmarks.figures import Figure
+from benchmarks.measuring import forest_seconds
 from playprint.games.space_navigator import simulate
 
 PLAYERS, SECONDS, FRAME = 200, 90, 0.016
@@ -40,9 +42,11 @@ def figures() -> Iterator[Figure]:
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 address = re.search(r"http(://\S+)", server.stdout.readline())[1]
+                idle = cpu_seconds(server.pid)
                 times, errors, memory = asyncio.run(
                     load(f"ws{address}/v1/ws", strokes_of(play), server.pid)
                 )
+                busy = cpu_seconds(server.pid) - idle
             finally:
                 server.terminate()
     made = sum(map(len, times.values()))
@@ -53,6 +57,9 @@ def figures() -> Iterator[Figure]:
         "%",
         at_least=99,
     )
+    # Near a whole core, all calls wait in one queue, and the ratio below says nothing.
+    beside = f"{1e3 * busy / made:.2f} ms a call; a forest's row takes {1e3 * forest_seconds():.1f}"
+    yield Figure("the server's load", 100 * busy / SECONDS, "% of a core", beside=beside)
     medians = {name: float(np.median(own)) for name, own in times.items()}
     beside = f"{1e3 * medians['predict']:.2f} ms beside {1e3 * medians['ping']:.2f} ms"
     yield Figure(
@@ -88,6 +95,13 @@ def strokes_of(play) -> list[dict]:
         }
         for key, own in list(play.strokes.partition_by("stroke", as_dict=True).items())[:500]
     ]
+
+
+def cpu_seconds(process: int) -> float:
+    """0 where the system has no /proc."""
+    stat = Path(f"/proc/{process}/stat")
+    ticks = stat.read_text().rpartition(")")[2].split()[11:13] if stat.exists() else []
+    return sum(int(each) / os.sysconf("SC_CLK_TCK") for each in ticks)
 
 
 def megabytes(process: int) -> float:
