@@ -1,5 +1,6 @@
 import json
 
+import polars as pl
 import pytest
 
 from playprint.tables import describe
@@ -40,3 +41,10 @@ def test_an_unknown_table_is_told_how_to_become_the_nearest_kind(file):
 
 def test_a_bad_cell_is_listed_rather_than_raised(file):
     assert 'line 2: x is "far"' in describe(file("t,x,y\n0,far,2\n")).problems[0]
+
+
+def test_a_series_in_milliseconds_is_pointed_out():
+    series = pl.DataFrame({"episode": "e", "label": "run", "t": [0, 16, 32], "hp": [3, 2, 1]})
+    summary = describe(series)
+    assert summary.kind == "series"
+    assert any("16 s apart" in problem for problem in summary.problems)

@@ -13,20 +13,25 @@ _SWEPT_RADIANS = 5.0
 
 
 def warn_of_units(table: Table) -> None:
-    for doubt in unit_doubts(table):
+    """For a fit. That of a series counts in its own ticks, so any unit of time will do for it."""
+    for doubt in _angle_doubts(table) if table.kind == "series" else unit_doubts(table):
         warn(f"{table.source}: {doubt}")
 
 
 def unit_doubts(table: Table) -> Iterator[str]:
-    # Games sample movement many times a second, but may well log a state now and then.
-    moves = table.kind in ("tracks", "strokes")
-    if moves and table.clock.unit == "s" and table.roles.time_unit is None:
+    # Games sample movement many times a second, but may well log a match now and then.
+    sampled = table.kind in ("tracks", "strokes", "series")
+    if sampled and table.clock.unit == "s" and table.roles.time_unit is None:
         steps = time_steps(table)
         if steps.any() and (step := float(np.median(steps[steps > 0]))) >= 1:
             yield (
                 f"rows are {step:g} s apart; if t is not in seconds, give --time-unit ms or a tick "
                 "rate, and if it is, --time-unit s"
             )
+    yield from _angle_doubts(table)
+
+
+def _angle_doubts(table: Table) -> Iterator[str]:
     for name in table.angles:
         angle = table.frame[name].drop_nulls().cast(pl.Float64).to_numpy()
         within_a_turn = len(angle) and np.abs(angle).max() < 2.01 * np.pi
