@@ -63,7 +63,7 @@ def copy_of(frame: pl.DataFrame, key: str, number: int) -> pl.DataFrame:
 
 
 def fit_and_ask(kind: type, method: str, path: Path) -> dict[str, float]:
-    """The CPU seconds of each verb. A model is asked about all it learned; bots play as long."""
+    """The CPU seconds of each verb. Questions and lives grow with the table."""
     warnings.simplefilter("ignore", pp.PlayprintWarning)
     model, table = kind(method=method), pl.read_parquet(path)
     roles = {"hidden": wubble_arena.HIDDEN} if kind is pp.ActivityModel else {}

@@ -85,7 +85,8 @@ class Intake:
         if table.kind != self.kind:
             raise InputError(f"{table.source} holds {table.kind}, but the model takes {self.kind}")
         if self.sensor and self.hidden_sensor:
-            _warn_of_another_clock(table, self.tick, training=training)
+            if not training:
+                _warn_of_another_clock(table, self.tick)
             return self._of_series(table, self.sensor, self.hidden_sensor, training)
         return self._of_intervals(table, training)
 
@@ -184,10 +185,10 @@ def _refuse_unmatched_hidden(table: Table) -> None:
             )
 
 
-def _warn_of_another_clock(table: Table, tick: float, *, training: bool) -> None:
+def _warn_of_another_clock(table: Table, tick: float) -> None:
     times, offsets = table.frame["t"].to_numpy(), table.offsets()
     samples, ticks = np.diff(offsets) - 1, (times[offsets[1:] - 1] - times[offsets[:-1]]) / tick
-    if not training and np.median(samples) > _OTHER_UNIT * max(np.median(ticks), 1):
+    if np.median(samples) > _OTHER_UNIT * max(np.median(ticks), 1):
         warn(
             f"{table.source}: an episode has about {np.median(samples) + 1:,.0f} rows, but lasts "
             f"only {np.median(ticks):,.3g} of the model's ticks; check --time-unit"

@@ -119,9 +119,10 @@ def _answers(state: StrategyState) -> Iterator[Section]:
         if level.playbook and len(shown) < MOST_MAPS:
             cases, (game, side) = level.cases, level.cases.played
             faced = state.styles.final(cases, state.timing, game, 1 - side)
-            met = np.flatnonzero(np.bincount(faced) >= min(FEWEST_GAMES, np.bincount(faced).max()))
-            styles = [state.styles.names[at] for at in met[:MOST_NAMES]]
-            used, scores = _scores(cases, faced, met[:MOST_NAMES])
+            games = np.bincount(faced)
+            met = np.flatnonzero(games >= min(FEWEST_GAMES, games.max()))[:MOST_NAMES]
+            styles = [state.styles.names[at] for at in met]
+            used, scores = _scores(cases, faced, met)
             names = [state.columns.in_words(cases.strategies[at]) for at in used]
             picture = matrix(
                 styles, names, scores, ("the opponent's style", ""), zeros=True, wide=True

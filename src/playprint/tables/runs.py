@@ -34,4 +34,5 @@ def rows_at(frame: pl.DataFrame, columns: Sequence[str], rows: NDArray[np.int64]
     """Pick rows, given in rising order. Selecting or indexing would copy the columns first."""
     chosen = np.zeros(frame.height, dtype=np.bool_)
     chosen[rows] = True
-    return pl.DataFrame([frame[name].filter(pl.Series(chosen)) for name in columns])
+    mask = pl.Series(chosen)
+    return pl.DataFrame([frame[name].filter(mask) for name in columns])
