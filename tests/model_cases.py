@@ -6,6 +6,7 @@ from functools import cache
 
 import playthings
 import polars as pl
+import pytest
 import skirmish
 
 import playprint as pp
@@ -133,3 +134,36 @@ CASES += [
 ]
 CASES += [Case(pp.BotModel, method, _tracks, _bots) for method in ("auto", "bayesian")]
 CASES += [Case(pp.StrategyModel, "auto", _matches, _strategies)]
+
+# Sizes that a model's file states for itself, turned down to keep the stored files small.
+SMALL = {
+    "activities.auto.signal_views.FILTERS": 5,
+    "activities.timelines.committee.HIDDEN": 4,
+    "activities.timelines.inference.MAX_FLUENTS": 12,
+    "activities.timelines.joins.MAX_FLUENTS": 12,
+}
+SMALL |= {
+    "strategy.auto.stage.TREES": 4,
+    "strategy.chances.TREES": 2,
+}
+SMALL |= {
+    "trajectories.auto.correction.NETWORKS": 1,
+    "trajectories.auto.correction.WIDTHS": (8, 8, 20),
+    "trajectories.auto.imitator.OWN_STROKES": 3,
+    "trajectories.auto.imitator.POPULATION_STROKES": 6,
+    "trajectories.auto.neighbourhood.TREES": 2,
+    "trajectories.identity.DIMENSIONS": 4,
+    "trajectories.identity.HIDDEN": 8,
+    "trajectories.state.SCENES": 8,
+}
+
+
+def write_small_models(folder):
+    """Fit each case that the folder lacks, on little data."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in SMALL.items():
+            patch.setattr(f"playprint.{name}", value)
+        for case in CASES:
+            if not (target := folder / f"{case.name}.playprint").exists():
+                needs_all = case.name in ("trajectories-auto", "strategy-auto")
+                case.fit(1.0 if needs_all else 0.5 if case.variant else 0.1).save(target)
