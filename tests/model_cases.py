@@ -18,7 +18,7 @@ class Case:
     model: type
     method: str
     training: Callable  # size -> the keywords of fit
-    answers: Callable  # model -> frames of all that it has learned; the last may be random
+    answers: Callable  # model -> frames of all that it has learned
     variant: str = ""
     roles: tuple = ()
 
@@ -80,17 +80,8 @@ def _tracks(size):
 
 
 def _bots(model):
-    """What was learned, and only then play, which a later release may do better."""
-    state = model._fitted
-    recording, codebook = state.levels["courtyard"].recording, state.levels["courtyard"].codebook
-    learned = {"x": recording.position[:, 0], "heading": recording.heading}
-    learned |= {"input": recording.inputs[:, 0], "condition": recording.conditions[:, 0]}
-    if codebook:
-        learned |= {"prototype": codebook.prototype, "primitive": codebook.primitive}
-    effects = pl.DataFrame(state.controls.effects, ["forward", "left", "x", "y", "turn"])
     return [
-        effects.with_columns(inertia=state.controls.inertia).gather_every(5),
-        pl.DataFrame(learned).gather_every(5),
+        model.run(lives=2, seconds=2, seed=1),
         model.run(player="p02", lives=1, seconds=1),
     ]
 
@@ -154,7 +145,7 @@ SMALL |= {
     "trajectories.auto.neighbourhood.TREES": 2,
     "trajectories.identity.DIMENSIONS": 4,
     "trajectories.identity.HIDDEN": 8,
-    "trajectories.state.SCENES": 8,
+    "trajectories.fitted.SCENES": 8,
 }
 
 

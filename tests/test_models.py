@@ -5,7 +5,6 @@ import inspect
 import json
 import pickle
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -16,6 +15,8 @@ from threadpoolctl import threadpool_limits
 
 import playprint as pp
 from playprint.loading import MODELS
+from playprint.model import from_file
+from playprint.storage.model_file import read_model_file
 
 
 @pytest.fixture(scope="module", params=CASES, ids=lambda case: case.name)
@@ -119,31 +120,38 @@ def test_every_model_has_a_report(model, tmp_path):
     assert "<img" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
-def test_no_array_of_a_wrong_shape_or_index_reaches_a_kernel(case, model):
-    contents = model._contents()
-    # Of a list of like parts, such as the players, the first stands for all.
-    names = [n for n in contents.arrays if all(p == "0" for p in n.split(".") if p.isdigit())]
-    refused = 0
-    for name in names:
-        array = contents.arrays[name]
+def arrays_in(node):
+    """Each array's holder and key. Of a list of like parts, the first stands for all."""
+    if isinstance(node, list):
+        # A mapping's item is a pair, whose first half is its name.
+        for item in node[:1] if node and not isinstance(node[0], str) else node:
+            yield from arrays_in(item)
+    for key, value in node.items() if isinstance(node, dict) else ():
+        yield from [(node, key)] if isinstance(value, np.ndarray) else arrays_in(value)
+
+
+def test_no_array_of_a_wrong_shape_or_index_reaches_a_kernel(case, model, tmp_path):
+    model.save(tmp_path / "m.playprint")
+    contents = read_model_file(tmp_path / "m.playprint")
+    places, refused = list(arrays_in(contents.state)), 0
+    for holder, key in places:
+        array = holder[key]
         wrong = [array[..., None], array.astype(np.float16 if array.dtype == bool else bool)]
         if array.dtype.kind == "f" and array.size:
             wrong.append(np.full_like(array, np.nan))
-        for changed in wrong:
+        for holder[key] in wrong:
             with pytest.raises(pp.ModelFileError, match="damaged"):
-                case.model._from_file(
-                    replace(contents, arrays={**contents.arrays, name: changed}), "m"
-                )
+                from_file(case.model, contents, "m")
         # Some of these are merely another model, which must then work.
         doubtful = [array[:-1], array[..., :-1]]
         if array.dtype.kind == "i":
             doubtful += [array + 10**8, array - 10**8]
-        for changed in doubtful:
-            arrays = {**contents.arrays, name: changed}
+        for holder[key] in doubtful:
             try:
-                loaded = case.model._from_file(replace(contents, arrays=arrays), "m")
+                loaded = from_file(case.model, contents, "m")
             except pp.ModelFileError:
                 refused += 1
             else:
                 assert len(case.answers(loaded)[0])
-    assert refused > len(names)
+        holder[key] = array
+    assert refused > len(places) > 5

@@ -12,10 +12,10 @@ if TYPE_CHECKING:
     from playprint.activities.discovery import discover_activities
     from playprint.activities.evaluation.evaluate import ActivityEvaluation, evaluate_activities
     from playprint.activities.model import ActivityModel
-    from playprint.activities.watch import Recognition, Watch
-    from playprint.bots.bot import Bot
+    from playprint.activities.session import Recognition, Watch
     from playprint.bots.evaluation.evaluate import BotEvaluation, evaluate_bots
     from playprint.bots.model import BotModel
+    from playprint.bots.session import Bot
     from playprint.bots.world import World
     from playprint.errors import (
         InputError,
@@ -28,9 +28,9 @@ if TYPE_CHECKING:
     from playprint.formats import read_recordings
     from playprint.loading import load
     from playprint.reports.writing import write_report
-    from playprint.strategy.evaluation import StrategyEvaluation, evaluate_strategy
-    from playprint.strategy.match import Match
+    from playprint.strategy.evaluation.evaluate import StrategyEvaluation, evaluate_strategy
     from playprint.strategy.model import StrategyModel
+    from playprint.strategy.session import Match
     from playprint.tables import (
         Table,
         read_episodes,
@@ -43,7 +43,7 @@ if TYPE_CHECKING:
         read_tracks,
         write_table,
     )
-    from playprint.trajectories.cut import cut_strokes
+    from playprint.trajectories.cutting import cut_strokes
     from playprint.trajectories.evaluation.evaluate import (
         TrajectoryEvaluation,
         evaluate_trajectories,
@@ -99,16 +99,19 @@ _HOMES = (
     "errors",
     "tables",
     "formats",
+    "bots.world",
+    "bots.session",
     "bots.model",
+    "strategy.session",
     "strategy.model",
     "trajectories.model",
-    "activities.watch",
+    "activities.session",
     "activities.model",
     "activities.discovery",
     "activities.evaluation.evaluate",
     "bots.evaluation.evaluate",
-    "strategy.evaluation",
-    "trajectories.cut",
+    "strategy.evaluation.evaluate",
+    "trajectories.cutting",
     "trajectories.evaluation.evaluate",
     "loading",
     "reports.writing",

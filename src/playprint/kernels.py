@@ -11,8 +11,10 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
+from playprint.angles import wrap_radians
 from playprint.errors import InputError
 
 Floats = NDArray[np.float64]
@@ -24,6 +26,8 @@ Bools = NDArray[np.bool_]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+
+register_jitable(wrap_radians)
 
 
 def kernel(function: _Function) -> _Function:

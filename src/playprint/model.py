@@ -2,34 +2,40 @@
 
 import threading
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import polars as pl
 
 from playprint.arguments import checked_seed
-from playprint.errors import InputError, ModelFileError, NotFittedError
+from playprint.errors import ModelFileError, NotFittedError
 from playprint.files import StrPath
-from playprint.storage.layout import LayoutError, pack, unpack
+from playprint.storage.format_1 import Upgrade, upgraded
+from playprint.storage.layout import LayoutError
 from playprint.storage.model_file import ModelFile, damaged, read_model_file, write_model_file
+from playprint.storage.tree import from_tree, to_tree
 from playprint.tables import Clock, Roles
 
-_State = TypeVar("_State")
+_Fitted = TypeVar("_Fitted")
+_Model = TypeVar("_Model", bound="Model[Any]")
 
 
-class Model(ABC, Generic[_State]):
+class Model(ABC, Generic[_Fitted]):
     """The base of all models. What was learned lives in one dataclass, which is what is saved.
 
-    Members with an underscore are no part of the public API, but the layers above may use them.
+    Members with an underscore belong to the job. The server, the reports and the command use the
+    functions of this module, and the job's `interface.py`.
     """
 
     kind: ClassVar[str]
     _layout: ClassVar[type]
+    _from_format_1: ClassVar[Mapping[str, Upgrade]] = {}
 
     def __init__(self, seed: int) -> None:
         self.seed = checked_seed(seed)
         self._roles, self._clock = Roles(), Clock()
-        self._state: _State | None = None
-        # Learning changes the state in place, and one model may serve many threads.
+        self._state: _Fitted | None = None
+        # Learning changes profiles in place, and one model may serve many threads.
         self._lock = threading.RLock()
 
     @abstractmethod
@@ -41,27 +47,48 @@ class Model(ABC, Generic[_State]):
         """The constructor's keywords, as plain JSON values."""
 
     def save(self, path: StrPath) -> None:
-        """Write the model, with all that it has learned since `fit`, to one file."""
+        """Write the model, with all that it has learned since `fit`, to one file.
+
+        Args:
+            path: The file to write, by custom ending in `.playprint`. An earlier file there is
+                replaced only once the new one is whole.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The file cannot be written.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> pp.BotModel().fit(walk).save("bot.playprint")
+        """
         with self._lock:
-            write_model_file(self._contents(), path)
+            roles, clock = self._roles.to_dict(), self._clock.to_dict()
+            contents = ModelFile(self.kind, self._settings(), roles, clock, to_tree(self._fitted))
+            write_model_file(contents, path)
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
-        """Read a model of this kind. `playprint.load` reads any kind."""
-        return cls._from_file(read_model_file(path), path)
+        """Read a model of this kind. `playprint.load` reads any kind.
 
-    @classmethod
-    def _from_file(cls, contents: ModelFile, path: StrPath) -> Self:
-        if contents.kind != cls.kind:
-            raise ModelFileError(f"{path} holds a model of {contents.kind}, not of {cls.kind}")
-        try:
-            model = cls(**contents.settings)
-            model._roles = Roles.from_dict(contents.roles)
-            model._clock = Clock.from_dict(contents.clock)
-            model._state = unpack(cls._layout, contents.state, contents.arrays)
-        except (InputError, LayoutError, TypeError) as error:
-            raise damaged(path, str(error)) from error
-        return model
+        Args:
+            path: A file that `save` wrote, in this release or an earlier one.
+
+        Returns:
+            The fitted model.
+
+        Raises:
+            ModelFileError: The file is missing or damaged, holds another kind of model, or has a
+                newer format.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> pp.BotModel().fit(walk).save("bot.playprint")
+            >>> pp.BotModel.load("bot.playprint").summary()["kind"]
+            'bots'
+        """
+        return from_file(cls, read_model_file(path), path)
 
     def _summary(self) -> dict[str, Any]:
         """The part of `summary` that all models share."""
@@ -76,17 +103,16 @@ class Model(ABC, Generic[_State]):
             "columns": [f"{ours}={theirs}" for ours, theirs in self._roles.columns.items()],
         }
 
-    def _contents(self) -> ModelFile:
-        roles, clock = self._roles.to_dict(), self._clock.to_dict()
-        return ModelFile(self.kind, self._settings(), roles, clock, *pack(self._fitted))
+    def _adopt(self, fitted: _Fitted, roles: Roles, clock: Clock) -> None:
+        """End a fit or a load. Until now, a failure has left the model as it was.
 
-    def _adopt(self, state: _State, roles: Roles, clock: Clock) -> None:
-        """End a fit. Until now, a failure has left the model as it was."""
+        A job whose live calls need more than is stored, such as an index, builds that here.
+        """
         with self._lock:
-            self._state, self._roles, self._clock = state, roles, clock
+            self._state, self._roles, self._clock = fitted, roles, clock
 
     @property
-    def _fitted(self) -> _State:
+    def _fitted(self) -> _Fitted:
         if self._state is None:
             raise NotFittedError(f"this {type(self).__name__} has learned nothing yet; call fit")
         return self._state
@@ -102,11 +128,47 @@ class Model(ABC, Generic[_State]):
         vars(self).update(attributes, _lock=threading.RLock())
 
 
+def from_file(cls: type[_Model], contents: ModelFile, path: StrPath) -> _Model:
+    """The model that a file's `contents` describe, migrated and checked."""
+    if contents.kind != cls.kind:
+        raise ModelFileError(f"{path} holds a model of {contents.kind}, not of {cls.kind}")
+    try:
+        model, tree = cls(**contents.settings), contents.state
+        if contents.format == 1:
+            tree = upgraded(tree, cls._from_format_1)
+        roles, clock = Roles.from_dict(contents.roles), Clock.from_dict(contents.clock)
+        model._adopt(from_tree(cls._layout, tree), roles, clock)
+    except (LayoutError, LookupError, TypeError, ValueError) as error:
+        raise damaged(path, str(error)) from error
+    return model
+
+
+def roles_of(model: Model[Any]) -> Roles:
+    """How the training table's columns were named and used."""
+    return model._roles
+
+
+def clock_of(model: Model[Any]) -> Clock:
+    """How the training table told time."""
+    return model._clock
+
+
 class Evaluation:
     """The base of all evaluations, which are dataclasses of figures and one fitted `model`."""
 
     def to_dict(self) -> dict[str, Any]:
-        """The figures as plain JSON values."""
+        """Give the figures as plain JSON values, as the command's `--json` prints them.
+
+        Returns:
+            Each field but the model, by its name. A frame becomes a list of rows.
+
+        Example:
+            >>> import playprint as pp
+            >>> from playprint.games.maze_arena import simulate
+            >>> ours, theirs = (simulate("courtyard", players=2, lives=2, seed=s) for s in (0, 1))
+            >>> import json
+            >>> text = json.dumps(pp.evaluate_bots(ours, theirs).to_dict())
+        """
         return {
             name: value.to_dicts() if isinstance(value, pl.DataFrame) else value
             for name, value in vars(self).items()

@@ -8,8 +8,8 @@ import pytest
 from bot_cases import METHODS, Plane, arrivals, laps, places, roamer, roaming
 
 import playprint as pp
+from playprint.angles import turns
 from playprint.games.maze_arena import Arena
-from playprint.tables.angles import turns
 
 both_methods = pytest.mark.parametrize("method", METHODS)
 MILLISECONDS = (pl.col("t") * 1000).round().cast(pl.Int64)

@@ -20,8 +20,8 @@ from playprint.errors import MissingPartError
 from playprint.games import maze_arena
 from playprint.games.microrts.game import find_java
 from playprint.games.microrts.installation import engine_folder
+from playprint.parallel.workers import as_one_task
 from playprint.tables import parts
-from playprint.workers import as_one_task
 
 pytestmark = pytest.mark.filterwarnings("ignore::playprint.PlayprintWarning")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -161,7 +161,7 @@ def test_a_worker_that_is_killed_on_the_way_changes_nothing(run, cluster, monkey
 
 def test_a_lost_scheduler_is_one_message_and_no_output(run, cluster, monkeypatch):
     address, _, scheduler = cluster
-    monkeypatch.setattr("playprint.cluster._CONNECT_SECONDS", 2)
+    monkeypatch.setattr("playprint.parallel.dask_cluster._CONNECT_SECONDS", 2)
     command = [*killing(scheduler, monkeypatch), "--scheduler", address]
     assert "lost the scheduler" in run(*command, code=2).stderr
     assert "no Dask scheduler answers" in run(*command, code=2).stderr

@@ -6,11 +6,11 @@ import polars as pl
 import pytest
 from formats.replay_cases import damaged, gst, is_read_soundly, lmp
 
+from playprint.angles import turns
 from playprint.errors import InputError, PlayprintWarning
 from playprint.formats import read_recordings
 from playprint.formats.doom.demo import parse_demo
 from playprint.tables import read_tracks
-from playprint.tables.angles import turns
 
 # Map, tics, each player's deaths, and player 0's first and last place, as published with the data.
 FACTS = [

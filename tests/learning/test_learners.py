@@ -5,7 +5,7 @@ from sklearn.ensemble import ExtraTreesRegressor
 from playprint.learning.bootstrap import mean_interval
 from playprint.learning.forest import Forest
 from playprint.learning.kmeans import k_means
-from playprint.learning.network import train_network
+from playprint.learning.network_training import train_network
 from playprint.learning.probabilities import fit_temperature, softmax
 from playprint.learning.scaling import NormalScores, StandardScores
 

@@ -103,7 +103,7 @@ def commands():
 
 
 def calls():
-    from playprint.server.service import CALLS
+    from playprint.server.calls import CALLS
 
     for call in CALLS:
         name = call.route or f"WebSocket {call.names[0]}"

@@ -15,7 +15,7 @@ from websockets.sync.client import connect
 import playprint as pp
 from playprint.games.maze_arena import Arena, simulate
 from playprint.server import limits
-from playprint.server.service import CALLS
+from playprint.server.calls import CALLS
 
 WAY = {"start": [0, 0], "goal": [100, 0]}
 

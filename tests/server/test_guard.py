@@ -13,11 +13,12 @@ from websockets.sync.client import connect
 import playprint as pp
 from playprint.server import limits
 from playprint.server.app import create_app
+from playprint.server.calls import SERVED
+from playprint.server.calls.trajectories import Query, Stroke
 from playprint.server.guard import Access
 from playprint.server.live import LiveObjects
 from playprint.server.refusal import RefusedError
 from playprint.server.service import Service
-from playprint.server.trajectory_calls import Query, Stroke
 
 TOKEN, FRIEND = "a-token-of-some-length", "https://game.example"
 
@@ -94,7 +95,7 @@ def test_live_objects_are_limited_and_end_with_their_owner(monkeypatch):
 
 @pytest.fixture
 def service(models, tmp_path):
-    made = Service([models["ghost"]], tmp_path)
+    made = Service([models["ghost"]], tmp_path, SERVED)
     yield made
     made.store.close()
 

@@ -14,8 +14,10 @@ import skirmish
 
 import playprint as pp
 from playprint.errors import collected_warnings
+from playprint.server.call import resolve
+from playprint.server.calls import CALLS, SERVED
 from playprint.server.exporting import as_tables
-from playprint.server.service import CALLS, Service
+from playprint.server.service import Service
 from playprint.server.store import Record, Store, StoreError
 
 THEIRS = {"game": "Match No", "player": "User", "t": "Clock ms", "outcome": "Result"}
@@ -27,7 +29,7 @@ def serve(tmp_path):
     services = []
 
     def start(*paths):
-        services.append(Service(paths, tmp_path / "data"))
+        services.append(Service(paths, tmp_path / "data", SERVED))
         return services[-1]
 
     yield start
@@ -38,7 +40,7 @@ def serve(tmp_path):
 async def ask(service, name, model=None, **args):
     calls = [call for call in CALLS if name in call.names]
     given = {key: args.pop(key, None) for key in ("handle", *["player"] * (calls[0].on is str))}
-    call, context = service.resolve(calls, given | {"model": model}, None)
+    call, context = resolve(service, calls, given | {"model": model}, None)
     return await call.answer(context, call.arguments.model_validate(args))
 
 

@@ -47,7 +47,7 @@ def test_a_newer_format_asks_for_an_upgrade(path):
 
 
 def test_another_kind_of_model_is_named(model, path):
-    model_file.write_model_file(model_file.ModelFile("weather", {}, {}, {}, None, {}), path)
+    model_file.write_model_file(model_file.ModelFile("weather", {}, {}, {}, None), path)
     for load in (pp.load, pp.TrajectoryModel.load):
         with pytest.raises(pp.ModelFileError, match="a model of weather"):
             load(path)

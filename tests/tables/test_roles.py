@@ -3,8 +3,9 @@ import json
 import polars as pl
 import pytest
 
+from playprint.angles import turns, unwrap
 from playprint.errors import InputError, PlayprintWarning
-from playprint.tables import Roles, read_queries, read_strokes, read_tracks, turns, unwrap
+from playprint.tables import Roles, read_queries, read_strokes, read_tracks
 
 ROWS = pl.DataFrame(
     {"User ID": "a", "t": 0, "x": 1, "y": 2, "yaw": 3, "n_b": 4, "n_a": 5, "pos[0]": [6]}

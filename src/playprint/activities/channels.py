@@ -2,42 +2,40 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
+from playprint.angles import wrap_degrees
 from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats
-from playprint.storage.layout import expect
-from playprint.tables import Table
-from playprint.tables.angles import short_way
-from playprint.tables.cells import FLAG_WORDS
-from playprint.tables.names import listing
-from playprint.tables.single_calls import as_category
+from playprint.messages import listing
+from playprint.single_calls import as_category
+from playprint.storage.layout import expect, storable, stored
+from playprint.tables import FLAG_WORDS, Table
 
 NUMBER, ANGLE, FLAG, CATEGORY = TYPES = ("number", "angle", "flag", "category")
 MAX_CATEGORIES = 64  # the commonest values of a channel; each is a fluent
 LARGEST = 1e15  # A larger number counts as missing, so that squares and speeds stay finite.
 
 
-@dataclass(frozen=True)
+@storable
 class Channel:
-    name: str
-    type: str
-    categories: tuple[str, ...] = ()
+    name: str = stored("name")
+    type: str = stored("type")
+    categories: tuple[str, ...] = stored("categories", default=())
 
     def check(self) -> None:
         expect(self.type in TYPES, "a known type of channel")
 
 
-@dataclass(frozen=True)
+@storable
 class Channels:
     """A flag is 0 or 1, a category its index, and whatever is missing or unknown is NaN."""
 
-    items: tuple[Channel, ...]
+    items: tuple[Channel, ...] = stored("items")
 
     @classmethod
     def fit(cls, table: Table, names: Sequence[str]) -> Self:
@@ -107,7 +105,7 @@ class Channels:
 
     def shortest(self, changes: Floats) -> Floats:
         """Changes of the channels, with those of angles between -180 and 180."""
-        return np.where(self.angles, short_way(changes), changes)
+        return np.where(self.angles, wrap_degrees(changes), changes)
 
 
 def _number(channel: Channel, value: Any) -> float:

@@ -10,7 +10,7 @@ from playprint.activities.intake import Intake
 from playprint.activities.sensor import Sensor
 from playprint.errors import warn
 from playprint.kernels import Ints
-from playprint.tables.names import listing
+from playprint.messages import listing
 
 THROUGHOUT, MIN_EXAMPLES, SAMPLED = 0.99, 3, 5
 

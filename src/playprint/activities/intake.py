@@ -1,6 +1,5 @@
 """Checked tables of intervals or series, turned into episodes."""
 
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
@@ -14,10 +13,10 @@ from playprint.activities.labels import IntervalLabels, SampleLabels
 from playprint.activities.sensor import Sensor, with_history
 from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats, Ints
-from playprint.storage.layout import expect
-from playprint.tables.names import count_of, listing, matches_fluent
-from playprint.tables.table import Table, time_steps
-from playprint.tables.units import warn_of_units
+from playprint.messages import count_of, listing
+from playprint.names import matches_fluent
+from playprint.storage.layout import expect, storable, stored
+from playprint.tables import Table, time_steps, warn_of_units
 
 MAX_FLUENTS = 4096
 MAX_CELLS = 200_000_000  # ticks times channels, of a series on its even clock
@@ -29,15 +28,15 @@ _OTHER_UNIT = 20
 _NOTHING = Intervals.of([], [], [])
 
 
-@dataclass(frozen=True)
+@storable
 class Intake:
     """The fluents that a model knows, and the seconds in a tick. Sensors are for a series."""
 
-    tick: float
-    seen: tuple[str, ...]
-    hidden: tuple[str, ...]
-    sensor: Sensor | None
-    hidden_sensor: Sensor | None
+    tick: float = stored("tick")
+    seen: tuple[str, ...] = stored("seen")
+    hidden: tuple[str, ...] = stored("hidden")
+    sensor: Sensor | None = stored("sensor")
+    hidden_sensor: Sensor | None = stored("hidden_sensor")
 
     @classmethod
     def fit(cls, table: Table, *, levels: int, derive: bool) -> Self:

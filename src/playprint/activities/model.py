@@ -12,18 +12,19 @@ from playprint.activities.answers import keyed, spans
 from playprint.activities.cave.allen import RELATIONS, WINDOW, decode
 from playprint.activities.cave.recogniser import CaveRecogniser
 from playprint.activities.episodes import NONE, Episode
+from playprint.activities.fitted import METHODS, ActivityState
+from playprint.activities.format_1 import UPGRADES
 from playprint.activities.giveaways import warn_of_giveaways
 from playprint.activities.intake import Intake
 from playprint.activities.sensor import LEVELS
-from playprint.activities.state import METHODS, ActivityState
-from playprint.activities.watch import Watch
+from playprint.activities.session import Watch
 from playprint.arguments import checked_choice
 from playprint.errors import InputError, warn
+from playprint.files import StrPath
+from playprint.messages import count_of
 from playprint.model import Model
 from playprint.progress import counted
-from playprint.storage.model_file import ModelFile
 from playprint.tables import RoleOptions, Source, Table, read_episodes
-from playprint.tables.names import count_of
 
 REASONS = 4
 
@@ -44,6 +45,7 @@ class ActivityModel(Model[ActivityState]):
 
     kind = "activities"
     _layout = ActivityState
+    _from_format_1 = UPGRADES
 
     def __init__(
         self, *, method: str = "auto", seed: int = 0, window: float = WINDOW, levels: int = 5
@@ -197,9 +199,10 @@ class ActivityModel(Model[ActivityState]):
             "levels": self.levels,
         }
 
-    def _contents(self) -> ModelFile:
-        self._fitted.complete()
-        return super()._contents()
+    def save(self, path: StrPath) -> None:
+        with self._lock:
+            self._fitted.complete()
+        super().save(path)
 
     def _intake(self, table: Table) -> Intake:
         return Intake.fit(table, levels=self.levels, derive=self.method == "auto")

@@ -2,17 +2,17 @@
 
 import math
 import re
-from dataclasses import dataclass
 from itertools import combinations
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.activities.channels import ANGLE, NUMBER, Channels
 from playprint.errors import warn
 from playprint.kernels import Floats, Ints, kernel
-from playprint.storage.layout import Shape, expect
-from playprint.tables.names import listing, xy_pairs
+from playprint.messages import listing
+from playprint.names import xy_pairs
+from playprint.storage.layout import Shape, expect, storable, stored
 
 MAX_BODIES, MAX_PAIRS = 8, 15
 _OWN = (
@@ -29,13 +29,13 @@ _PLAYER = ("", "self", "player", "agent", "me")
 _RATE = re.compile(r"^(v|a|d|vel|velocity|acc|speed|dir)$")
 
 
-@dataclass(frozen=True)
+@storable
 class Motion:
     """`bodies` has the channels of each body's x, y and yaw; its x again if it has no yaw."""
 
-    names: tuple[str, ...]
-    bodies: Annotated[Ints, Shape("bodies", 3, into="channels")]
-    pairs: Annotated[Ints, Shape("pairs", 2, into="bodies")]
+    names: tuple[str, ...] = stored("names")
+    bodies: Ints = stored("bodies", Shape("bodies", 3, into="channels"))
+    pairs: Ints = stored("pairs", Shape("pairs", 2, into="bodies"))
 
     @classmethod
     def find(cls, channels: Channels) -> Self:

@@ -1,10 +1,8 @@
 """What marks a class or a cluster, in a signature that is small enough to read."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import product
 from math import inf
-from typing import Annotated
 
 import numpy as np
 
@@ -14,7 +12,7 @@ from playprint.activities.episodes import Episode, stretched
 from playprint.activities.intake import Intake
 from playprint.activities.intervals import Intervals
 from playprint.kernels import Floats, Ints, Singles
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 STEPS, PARTS = 24, 4
 SAMPLED, TELLING, INTERVALS_A_FLUENT, REASONS = 30, 8, 2, 8
@@ -29,7 +27,7 @@ _VERBS = dict(zip(RELATIONS, RELATIONS, strict=True)) | {
 }
 
 
-@dataclass(frozen=True)
+@storable
 class Portrait:
     """The `telling` fluents, most telling first, with their mean course from start to end.
 
@@ -37,11 +35,11 @@ class Portrait:
     in what share of this class's episodes, and of the others', each is found.
     """
 
-    telling: Annotated[Ints, Shape("telling", into="seen")]
-    course: Annotated[Singles, Shape("telling", STEPS)]
-    hidden_course: Annotated[Singles, Shape("hidden", STEPS)]
-    reasons: Annotated[Ints, Shape("reasons")]
-    shares: Annotated[Floats, Shape("reasons", 2)]
+    telling: Ints = stored("telling", Shape("telling", into="seen"))
+    course: Singles = stored("course", Shape("telling", STEPS))
+    hidden_course: Singles = stored("hidden_course", Shape("hidden", STEPS))
+    reasons: Ints = stored("reasons", Shape("reasons"))
+    shares: Floats = stored("shares", Shape("reasons", 2))
 
     def description(self, names: Sequence[str], count: int = 3) -> str:
         """The most telling fluents, with when they hold."""

@@ -6,10 +6,9 @@ it, so the same code serves a table and a live stream.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from statistics import NormalDist
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
@@ -17,7 +16,7 @@ from playprint.activities.channels import CATEGORY, FLAG, Channels
 from playprint.activities.intervals import Intervals
 from playprint.activities.motion import Motion
 from playprint.kernels import Bools, Floats, Ints, Singles, kernel
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 HISTORY = 2
 LEVELS = {3: ("low", "medium", "high"), 5: ("very low", "low", "medium", "high", "very high")}
@@ -27,17 +26,17 @@ _SAMPLED_TICKS = 100_000
 _NONE = -1
 
 
-@dataclass(frozen=True)
+@storable
 class Sensor:
     """Signals are the channels, the motion, and the change of each numeric channel.
 
     `breaks` part each numeric signal's levels. A signal that is not `used` never changed.
     """
 
-    channels: Channels
-    motion: Motion
-    breaks: Annotated[Floats, Shape("signals", "breaks")]
-    used: Annotated[Bools, Shape("signals")]
+    channels: Channels = stored("channels")
+    motion: Motion = stored("motion")
+    breaks: Floats = stored("breaks", Shape("signals", "breaks"))
+    used: Bools = stored("used", Shape("signals"))
 
     @classmethod
     def fit(cls, channels: Channels, evens: Sequence[Floats], levels: int, derive: bool) -> Self:

@@ -11,8 +11,8 @@ from playprint.bots.recording import short_turn
 from playprint.bots.territory import Territory
 from playprint.bots.world import State
 from playprint.errors import InputError
-from playprint.tables.names import listing
-from playprint.tables.single_calls import as_seconds, under_our_names
+from playprint.messages import listing
+from playprint.single_calls import as_seconds, under_our_names
 
 # A step of this many cells a tick is a respawn or a teleport. A wait counts as a few ticks at most.
 _LEAP_CELLS, _LEAP_TICKS = 6, 3

@@ -1,16 +1,15 @@
 """What the columns of tracks mean to a bot: where it is, what it carries, and what it presses."""
 
 import math
-from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from playprint.kernels import Floats, Indices
-from playprint.storage.layout import Shape, expect
-from playprint.tables import Table
-from playprint.tables.coded import Column
+from playprint.learning.coded_column import CodedColumn
+from playprint.storage.layout import Shape, expect, storable, stored
+from playprint.tables import Table, coded_cells, coded_column
 
 INPUT_PREFIX = "action_"
 # Keys and sticks keep every value that they have. A mouse is graded into this many.
@@ -24,17 +23,17 @@ _RATES = ("vx", "vy", "vz", "yaw_rate", "pitch_rate")
 _CLEARLY, _MARGIN, _LEAST_AGREEMENT = 1.1, 0.02, 0.1
 
 
-@dataclass(frozen=True)
+@storable
 class Input:
     """An `action_*` column, and the levels at which people have pressed it."""
 
-    column: Column
-    levels: Annotated[Floats, Shape("levels")]
+    column: CodedColumn = stored("column")
+    levels: Floats = stored("levels", Shape("levels"))
 
     @classmethod
     def of(cls, cells: pl.Series) -> Self:
-        column = Column.of(cells)
-        numbers = column.numbers(cells).drop_nulls().to_numpy()
+        column = coded_column(cells)
+        numbers = coded_cells(column, cells).drop_nulls().to_numpy()
         levels = np.unique(numbers)
         if len(levels) > MOST_LEVELS and column.kind != "text":
             # Quantiles serve the small moves, which are most, and even steps the rare flicks.
@@ -48,7 +47,7 @@ class Input:
         return np.searchsorted((self.levels[1:] + self.levels[:-1]) / 2, numbers).astype(np.int32)
 
 
-@dataclass(frozen=True)
+@storable
 class Columns:
     """The columns of one model. A *condition* is any further state, such as armour.
 
@@ -56,13 +55,13 @@ class Columns:
     where yaw starts and which way it runs: heading = `yaw_sign` * yaw + `yaw_zero`, in degrees.
     """
 
-    has_z: bool
-    has_yaw: bool
-    has_pitch: bool
-    yaw_sign: float
-    yaw_zero: float
-    conditions: tuple[Column, ...]
-    inputs: tuple[Input, ...]
+    has_z: bool = stored("has_z")
+    has_yaw: bool = stored("has_yaw")
+    has_pitch: bool = stored("has_pitch")
+    yaw_sign: float = stored("yaw_sign")
+    yaw_zero: float = stored("yaw_zero")
+    conditions: tuple[CodedColumn, ...] = stored("conditions")
+    inputs: tuple[Input, ...] = stored("inputs")
 
     @classmethod
     def of(cls, table: Table) -> Self:
@@ -77,7 +76,7 @@ class Columns:
             has_pitch="pitch" in pose,
             yaw_sign=sign,
             yaw_zero=zero,
-            conditions=tuple(Column.of(frame[n]) for n in further if not _is_input(n)),
+            conditions=tuple(coded_column(frame[n]) for n in further if not _is_input(n)),
             inputs=tuple(Input.of(frame[n]) for n in further if _is_input(n)),
         )
 

@@ -6,10 +6,10 @@ the heading, a drive along the map's axes, and a turn.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from playprint.bots.columns import Columns, Input
 from playprint.bots.recording import Points, Recording
 from playprint.kernels import Bools, Floats, Indices, Ints, kernel
 from playprint.learning.blas import single_threaded_blas
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 _MOST_ROWS, _ENOUGH_ROWS = 20_000, 200
 # An input with more levels than this is a stick or a mouse, whose effect is in proportion.
@@ -38,15 +38,15 @@ _OFF_THE_LINE = 0.05
 _USUAL_MISS = 0.7
 
 
-@dataclass(frozen=True)
+@storable
 class Controls:
     """`effects` has a row for each level of each input: forward, left, x, y and turn."""
 
-    steers: bool
-    turns: bool
-    inertia: float
-    bounds: Annotated[Ints, Shape("input_bounds")]
-    effects: Annotated[Floats, Shape("all_levels", 5)]
+    steers: bool = stored("steers")
+    turns: bool = stored("turns")
+    inertia: float = stored("inertia")
+    bounds: Ints = stored("bounds", Shape("input_bounds"))
+    effects: Floats = stored("effects", Shape("all_levels", 5))
 
     @classmethod
     def fit(

@@ -10,7 +10,7 @@ import numpy as np
 from playprint.bots.territory import Territory
 from playprint.bots.world import Action, State
 from playprint.kernels import Ints
-from playprint.tables.names import standard_name
+from playprint.names import standard_name
 
 # How far from the middle of a trodden cell there is still floor, and an item is taken, in cells.
 _MARGIN, _TOUCH = 1.25, 1.0

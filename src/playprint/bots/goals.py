@@ -13,8 +13,8 @@ from playprint.bots.recording import Points, short_turn
 from playprint.bots.territory import Territory
 from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats, Ints
-from playprint.tables.cells import FLAG_WORDS
-from playprint.tables.names import listing
+from playprint.messages import listing
+from playprint.tables import FLAG_WORDS
 
 ARRIVAL_CELLS = 0.75
 _FACING_DEGREES = 8.0
@@ -212,8 +212,8 @@ def _condition(territory: Territory, at: int, value: Any) -> float:
     if column.kind != "text":
         value = FLAG_WORDS.get(str(value).lower(), value)
         return float(np.float32(_number(column.name, value)))
-    if str(value) not in column.names:
+    if str(value) not in column.categories:
         raise InputError(
-            f"the goal's {column.name} is {value!r}, but people had {listing(column.names)}"
+            f"the goal's {column.name} is {value!r}, but people had {listing(column.categories)}"
         )
     return column.number(value)

@@ -10,9 +10,8 @@ from playprint.bots.recording import Points, Recording
 from playprint.bots.sampling import Sampling
 from playprint.errors import warn
 from playprint.kernels import Bools
-from playprint.tables import Table
-from playprint.tables.names import count_of
-from playprint.tables.table import time_steps
+from playprint.messages import count_of
+from playprint.tables import Table, coded_cells, time_steps
 
 # Two leaps are alike if their ends are within this many fast steps.
 _ALIKE_STEPS, _FAST = 3, 0.9
@@ -52,12 +51,12 @@ def record(sampling: Sampling, columns: Columns, players: tuple[str, ...]) -> Re
     pitch = sampling.between("pitch", angle=True) if columns.has_pitch else nothing
     conditions = np.empty((len(nothing), len(columns.conditions)), dtype=np.float32)
     for at, column in enumerate(columns.conditions):
-        values = sampling.held(column.numbers(frame[column.name]))
+        values = sampling.held(coded_cells(column, frame[column.name]))
         conditions[:, at] = np.clip(values, -LARGEST_CONDITION, LARGEST_CONDITION)
     inputs = np.empty((len(nothing), len(columns.inputs)), dtype=np.int32)
     for at, each in enumerate(columns.inputs):
         inputs[:, at] = each.nearest_levels(
-            sampling.held(each.column.numbers(frame[each.column.name]))
+            sampling.held(coded_cells(each.column, frame[each.column.name]))
         )
     player = sampling.of_clips("player").cast(pl.Enum(players)).to_physical()
     position = np.c_[sampling.between("x"), sampling.between("y"), height]

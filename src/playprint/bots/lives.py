@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from playprint.bots.bot import Bot
 from playprint.bots.columns import INPUT_PREFIX
+from playprint.bots.session import Bot
 from playprint.bots.world import World
+from playprint.names import standard_name
 from playprint.progress import counted
-from playprint.tables.names import standard_name
 
 
 def play_lives(

@@ -15,16 +15,17 @@ from playprint.bots.bayesian.babbling import Babbler
 from playprint.bots.bayesian.codebook import PRIMITIVES, Codebook
 from playprint.bots.bayesian.pilot import CHOICES, BayesianPilot
 from playprint.bots.body import Body
-from playprint.bots.bot import Bot, Pilot
+from playprint.bots.fitted import BotState
 from playprint.bots.floor_world import FloorWorld
+from playprint.bots.format_1 import UPGRADES
 from playprint.bots.lives import play_lives
-from playprint.bots.state import BotState
+from playprint.bots.session import Bot, Pilot
 from playprint.bots.world import World
 from playprint.errors import InputError, warn
+from playprint.messages import listing
 from playprint.model import Model
 from playprint.progress import announce, counted
 from playprint.tables import RoleOptions, Source, read_tracks
-from playprint.tables.names import listing
 
 METHODS = ("auto", "bayesian")
 MOST_CLUSTERS = 2000
@@ -48,6 +49,7 @@ class BotModel(Model[BotState]):
 
     kind = "bots"
     _layout = BotState
+    _from_format_1 = UPGRADES
 
     def __init__(
         self,

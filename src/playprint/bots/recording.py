@@ -1,15 +1,14 @@
 """Everything that people did on one map, as clips with one row a tick."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playprint.kernels import Bools, Floats, Indices, Ints, Singles
-from playprint.storage.layout import Shape, expect
-from playprint.tables.runs import chosen_runs
+from playprint.storage.layout import Shape, expect, storable, stored
+from playprint.tables import chosen_runs
 
 Points = NDArray[np.complex128]
 """Places or steps in the plane, as x + iy."""
@@ -19,7 +18,7 @@ def short_turn(radians: float) -> float:
     return (radians + np.pi) % (2 * np.pi) - np.pi
 
 
-@dataclass(frozen=True)
+@storable
 class Recording:
     """A row holds a state, and the inputs that led on to the next row. Clips go by player.
 
@@ -27,14 +26,14 @@ class Recording:
     radians and `pitch` in degrees, both without jumps within a clip.
     """
 
-    offsets: Annotated[Ints, Shape("bounds")]
-    player: Annotated[Indices, Shape("clips", into="players")]
-    warped: Annotated[Bools, Shape("clips")]
-    position: Annotated[Floats, Shape("rows", 3)]
-    heading: Annotated[Floats, Shape("rows")]
-    pitch: Annotated[Singles, Shape("rows")]
-    conditions: Annotated[Singles, Shape("rows", "conditions")]
-    inputs: Annotated[Indices, Shape("rows", "inputs")]
+    offsets: Ints = stored("offsets", Shape("bounds"))
+    player: Indices = stored("player", Shape("clips", into="players"))
+    warped: Bools = stored("warped", Shape("clips"))
+    position: Floats = stored("position", Shape("rows", 3))
+    heading: Floats = stored("heading", Shape("rows"))
+    pitch: Singles = stored("pitch", Shape("rows"))
+    conditions: Singles = stored("conditions", Shape("rows", "conditions"))
+    inputs: Indices = stored("inputs", Shape("rows", "inputs"))
 
     def __len__(self) -> int:
         return len(self.position)

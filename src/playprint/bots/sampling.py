@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 import polars as pl
 
+from playprint.angles import unwrap
 from playprint.errors import InputError
 from playprint.kernels import Bools, Floats, Ints
-from playprint.tables import Table, track_pieces, unwrap
-from playprint.tables.table import time_steps
+from playprint.tables import Table, time_steps, track_pieces
 
 # A longer silence, in the table's usual steps, is not bridged: anything may have happened in it.
 _LONGEST_GAP = 8

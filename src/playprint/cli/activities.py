@@ -116,7 +116,7 @@ def _answer(
 ) -> None:
     from playprint.activities.model import ActivityModel
     from playprint.cli.answering import Question, answer
-    from playprint.tables.names import count_of
+    from playprint.messages import count_of
 
     rows = answer(Question(ActivityModel, model, verb, roles), episodes, out, scheduler)
     print(f"Wrote {count_of(rows, noun)} to {out}")
@@ -140,7 +140,7 @@ def discover(
       playprint activities discover episodes.csv --out clusters.csv
     """
     from playprint.activities.discovery import discover_activities
-    from playprint.tables.names import count_of
+    from playprint.messages import count_of
 
     check_output(out, *episodes, table=True)
     settings: dict[str, Any] = {"method": method, "seed": seed, "window": window, "levels": levels}
@@ -180,7 +180,7 @@ def evaluate(
       playprint activities evaluate episodes.csv --report report.html
     """
     from playprint.activities.evaluation.evaluate import evaluate_activities
-    from playprint.reports import activity_figures
+    from playprint.reports.activities import figures as activity_figures
 
     check_output(report, *episodes, *(test or ()))
     settings: dict[str, Any] = {"folds": folds, "seed": seed, "window": window, "levels": levels}

@@ -10,6 +10,7 @@ import polars as pl
 
 from playprint.cli.output import checked_destination
 from playprint.model import Model
+from playprint.parallel.workers import Runner, runner
 from playprint.tables.division import Division, read_piece
 from playprint.tables.piece import Piece, piece_rows
 from playprint.tables.readers import episode_schema
@@ -17,7 +18,6 @@ from playprint.tables.roles import Request
 from playprint.tables.schemas import OBJECTS, Schema
 from playprint.tables.sources import TABLE_SUFFIXES, list_files, load_sheets
 from playprint.tables.survey import Survey
-from playprint.workers import Runner, runner
 
 
 @dataclass(frozen=True)

@@ -99,7 +99,7 @@ def run(
       playprint bots run bot.playprint --doom level.wad --lives 30 --seconds 20 --out bot.parquet
     """
     from playprint.bots.model import BotModel
-    from playprint.tables.names import count_of
+    from playprint.messages import count_of
 
     check_output(out, model, doom, table=True)
     bots, wanted = BotModel.load(model), assignments("--goal", goal)
@@ -182,7 +182,7 @@ def evaluate(
       playprint bots evaluate bot.parquet tracks.parquet --report report.html
     """
     from playprint.bots.evaluation.evaluate import evaluate_bots
-    from playprint.reports import bot_figures
+    from playprint.reports.bots import figures as bot_figures
 
     check_output(report, bot_tracks, *human_tracks, *(test or ()))
     work = partial(

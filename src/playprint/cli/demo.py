@@ -36,7 +36,7 @@ def demo(
 
 def _trajectories(out: Path, seed: int) -> "Chapter":
     from playprint.games.space_navigator import simulate
-    from playprint.reports.trajectories import evaluation_chapter
+    from playprint.reports.trajectories.chapter import evaluation_chapter
     from playprint.tables import write_table
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
 
@@ -55,7 +55,7 @@ def _trajectories(out: Path, seed: int) -> "Chapter":
 def _activities(out: Path, seed: int) -> "Chapter":
     from playprint.activities.evaluation.evaluate import evaluate_activities
     from playprint.games import wubble_arena
-    from playprint.reports.activities import evaluation_chapter
+    from playprint.reports.activities.chapter import evaluation_chapter
     from playprint.tables import write_table
 
     episodes = wubble_arena.simulate(episodes=EPISODES, seed=seed)
@@ -79,7 +79,7 @@ def _bots(out: Path, seed: int) -> "Chapter":
     from playprint.bots.evaluation.evaluate import evaluate_bots
     from playprint.bots.model import BotModel
     from playprint.games.maze_arena import Arena, simulate
-    from playprint.reports.bots import evaluation_chapter
+    from playprint.reports.bots.chapter import evaluation_chapter
     from playprint.tables import write_table
 
     tracks = simulate("courtyard", players=RUNNERS, lives=LIVES, seconds=LIFE_SECONDS, seed=seed)
@@ -98,8 +98,8 @@ def _bots(out: Path, seed: int) -> "Chapter":
 
 def _strategy(out: Path, seed: int) -> "Chapter":
     from playprint.games.microrts import recorded_games
-    from playprint.reports.strategy import evaluation_chapter
-    from playprint.strategy.evaluation import evaluate_strategy
+    from playprint.reports.strategy.chapter import evaluation_chapter
+    from playprint.strategy.evaluation.evaluate import evaluate_strategy
     from playprint.tables import write_table
 
     collected, played = recorded_games()

@@ -43,8 +43,8 @@ def convert(
       playprint convert final.SC2Replay --out matches.parquet
     """
     from playprint.formats.conversion import convert_in_pieces
-    from playprint.tables.names import count_of
-    from playprint.workers import runner
+    from playprint.messages import count_of
+    from playprint.parallel.workers import runner
 
     destination = checked_destination(out, *files, level, iwad, spreadsheet=spreadsheet)
     with runner(scheduler) as tasks:

@@ -110,7 +110,7 @@ def show_evaluation(
     as_json: bool,
 ) -> None:
     """Print an evaluation in the words of its job's `figures`, and write its report if asked."""
-    from playprint.workers import as_one_task
+    from playprint.parallel.workers import as_one_task
 
     evaluation = as_one_task(scheduler, evaluate)
     if as_json:

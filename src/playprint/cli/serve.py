@@ -65,9 +65,9 @@ def export(
     from contextlib import closing
 
     from playprint.arguments import checked_choice, checked_name
+    from playprint.messages import count_of
     from playprint.server.exporting import as_tables
     from playprint.server.store import FILE, Store
-    from playprint.tables.names import count_of
 
     checked_choice("--format", format, ("parquet", "csv", "tsv", "jsonl"))
     if not (data / FILE).is_file():

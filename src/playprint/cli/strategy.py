@@ -106,9 +106,9 @@ def predict(
       playprint strategy predict commander.playprint matches.parquet --out chances.csv
     """
     from playprint.cli.answering import Question, answer
+    from playprint.messages import count_of
     from playprint.strategy.model import StrategyModel
-    from playprint.tables.names import count_of
-    from playprint.tables.schemas import MATCHES
+    from playprint.tables import MATCHES
 
     rows = answer(
         Question(StrategyModel, model, "predict", roles, MATCHES), matches, out, scheduler
@@ -135,7 +135,7 @@ def collect(
       playprint strategy collect --map 16x16/basesWorkers16x16A --games 2000 --out matches.parquet
     """
     from playprint.games import microrts
-    from playprint.tables.names import count_of
+    from playprint.messages import count_of
 
     check_output(out, table=True)
     microrts.collect(
@@ -185,8 +185,8 @@ def play(
       playprint strategy play commander.playprint --map 8x8/basesWorkers8x8A --games 50 --out g.csv
     """
     from playprint.games import microrts
+    from playprint.messages import count_of
     from playprint.strategy.model import StrategyModel
-    from playprint.tables.names import count_of
 
     for table in (out, matches):
         check_output(table, model, table=True)
@@ -245,8 +245,8 @@ def evaluate(
     Example:
       playprint strategy evaluate matches.parquet --test played.parquet --report report.html
     """
-    from playprint.reports import strategy_figures
-    from playprint.strategy.evaluation import evaluate_strategy
+    from playprint.reports.strategy import figures as strategy_figures
+    from playprint.strategy.evaluation.evaluate import evaluate_strategy
 
     check_output(report, *matches, *(test or ()))
     work = partial(evaluate_strategy, matches, test=test, seed=seed, **roles)

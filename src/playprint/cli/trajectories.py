@@ -63,8 +63,8 @@ def cut(
     Example:
       playprint trajectories cut mouse.csv --press state=Pressed --out strokes.csv
     """
-    from playprint.tables.names import count_of
-    from playprint.trajectories.cut import cut_strokes
+    from playprint.messages import count_of
+    from playprint.trajectories.cutting import cut_strokes
 
     check_output(out, *tracks, table=True)
     strokes = cut_strokes(
@@ -152,8 +152,8 @@ def predict(
       playprint trajectories predict ghost.playprint queries.csv --sample --out paths.csv
     """
     from playprint.cli.answering import Question, answer
-    from playprint.tables.names import count_of
-    from playprint.tables.schemas import QUERIES
+    from playprint.messages import count_of
+    from playprint.tables import QUERIES
     from playprint.trajectories.geometry import PATH_POINTS
     from playprint.trajectories.model import TrajectoryModel
 
@@ -170,7 +170,7 @@ def identify(model: ModelPath, strokes: Tables, out: OutTable, roles: Roles) -> 
     Example:
       playprint trajectories identify ghost.playprint unknown.csv --out players.csv
     """
-    from playprint.tables.names import count_of
+    from playprint.messages import count_of
     from playprint.trajectories.model import TrajectoryModel
 
     check_output(out, model, *strokes, table=True)
@@ -210,7 +210,7 @@ def evaluate(
     Example:
       playprint trajectories evaluate strokes.csv --report report.html
     """
-    from playprint.reports import trajectory_figures
+    from playprint.reports.trajectories import figures as trajectory_figures
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
 
     check_output(report, *strokes, *(test or ()), *(test_objects or ()), *(objects or ()))

@@ -9,14 +9,15 @@ import polars as pl
 
 from playprint.errors import InputError
 from playprint.formats.registry import READERS, Reader, read_recordings
+from playprint.messages import listing
+from playprint.names import standard_name
+from playprint.parallel.workers import Runner
 from playprint.tables import TABLE_SUFFIXES, Roles
 from playprint.tables.cells import LARGEST_EXACT
 from playprint.tables.headers import file_stem
-from playprint.tables.names import listing, standard_name
 from playprint.tables.parts import Destination
 from playprint.tables.piece import piece_rows, runs_of
 from playprint.tables.sources import list_files, suffix_of
-from playprint.workers import Runner
 
 # Rows are not known before reading, so pieces go by the files' sizes: a short line of CSV a row.
 _BYTES_A_ROW = 40

@@ -13,8 +13,9 @@ from playprint.formats.doom.tracks import read_doom
 from playprint.formats.quake2.tracks import read_quake2
 from playprint.formats.starcraft2.matches import read_starcraft2
 from playprint.formats.wubble_world import read_wubble_world
+from playprint.messages import listing
+from playprint.names import matches_fluent
 from playprint.tables import TABLE_SUFFIXES, RoleOptions, Roles, read_frame
-from playprint.tables.names import listing, matches_fluent
 from playprint.tables.sources import list_files, suffix_of
 
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import polars as pl
 
 from playprint.errors import warn
+from playprint.messages import count_of
 from playprint.progress import counted
 from playprint.tables import RoleOptions
 from playprint.tables.headers import file_stem
 from playprint.tables.lossless import join_sheets
-from playprint.tables.names import count_of
 from playprint.tables.roles import Request
 from playprint.tables.sheet import Sheet
 

@@ -12,14 +12,14 @@ from typing import NamedTuple, NoReturn, Unpack
 import polars as pl
 
 from playprint.errors import InputError, warn
+from playprint.messages import count_of, shown
 from playprint.progress import counted
 from playprint.tables import RoleOptions
 from playprint.tables.decoding import as_utf8
 from playprint.tables.headers import file_stem
 from playprint.tables.lossless import join_sheets
-from playprint.tables.names import count_of
 from playprint.tables.roles import Request
-from playprint.tables.sheet import Sheet, shown
+from playprint.tables.sheet import Sheet
 from playprint.tables.sources import read_bytes
 
 # A name ends with its line, so that a lost quote is reported where it happened.

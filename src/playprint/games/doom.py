@@ -13,7 +13,7 @@ from playprint.extras import import_extra
 from playprint.files import StrPath
 from playprint.formats.doom.wad import read_wad
 from playprint.games.doom_level import DEATHMATCH_START, PLAYER_START, things_in
-from playprint.tables.names import listing
+from playprint.messages import listing
 
 TICS_A_SECOND = 35
 # The engine ignores this many tics of input after a spawn.

@@ -4,7 +4,8 @@ import numpy as np
 
 from playprint.kernels import Floats, Ints
 
-RESAMPLES = 2000
+RESAMPLES = 2000  # puts 50 beyond each end of a 95% interval
+_BATCH = 100  # resamples at a time, which bounds memory where there are many groups
 
 
 def mean_interval(
@@ -14,12 +15,20 @@ def mean_interval(
 
     A player's strokes resemble each other, so an interval over strokes would be far too narrow.
     """
+    from scipy.stats import bootstrap
+
     index = np.unique(groups, return_inverse=True)[1]
     sums, counts = np.bincount(index, values), np.bincount(index)
     if len(counts) < 2:
         return None, None
-    rng = np.random.default_rng(seed)
-    draws = (rng.integers(len(counts), size=len(counts)) for _ in range(RESAMPLES))
-    means = [sums[drawn].sum() / counts[drawn].sum() for drawn in draws]
-    low, high = np.quantile(means, [(1 - confidence) / 2, (1 + confidence) / 2])
+    low, high = bootstrap(
+        (sums, counts),
+        lambda sums, counts, axis: sums.sum(axis) / counts.sum(axis),
+        n_resamples=RESAMPLES,
+        batch=_BATCH,
+        paired=True,
+        confidence_level=confidence,
+        method="percentile",
+        rng=np.random.default_rng(seed),
+    ).confidence_interval
     return float(low), float(high)

@@ -1,24 +1,23 @@
 """A scikit-learn forest as plain arrays, with a kernel that answers one row in microseconds."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playprint.kernels import Floats, Indices, Singles, kernel
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 
-@dataclass(frozen=True)
+@storable
 class Forest:
     """The splits of many trees. Leaves are numbered through all trees, and linked as `~leaf`."""
 
-    inputs: int
-    roots: Annotated[Indices, Shape("trees")]
-    feature: Annotated[Indices, Shape("splits", into="inputs")]
-    threshold: Annotated[Singles, Shape("splits")]
-    children: Annotated[Indices, Shape("splits", 2)]
+    inputs: int = stored("inputs")
+    roots: Indices = stored("roots", Shape("trees"))
+    feature: Indices = stored("feature", Shape("splits", into="inputs"))
+    threshold: Singles = stored("threshold", Shape("splits"))
+    children: Indices = stored("children", Shape("splits", 2))
 
     @classmethod
     def from_sklearn(cls, fitted: Any) -> Self:

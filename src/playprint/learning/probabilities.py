@@ -33,12 +33,14 @@ def fit_temperature(scores: Floats, truths: Ints) -> float:
     """
     if not len(scores) or scores.shape[1] < 2:
         return 1.0
-    doubt = 1 / (len(scores) + 2)
+    smoothing = 1 / (len(scores) + 2)
     rivals = scores.copy()
     rivals[np.arange(len(scores)), truths] = -np.inf
     pairs = np.column_stack([truths, rivals.argmax(axis=1)])
     below_best = scores - scores.max(axis=1, keepdims=True)
-    aimed_at = float(np.take_along_axis(below_best, pairs, 1).mean(axis=0) @ (1 - doubt, doubt))
+    aimed_at = float(
+        np.take_along_axis(below_best, pairs, 1).mean(axis=0) @ (1 - smoothing, smoothing)
+    )
 
     def loss(at: int) -> float:
         odds = np.exp(np.maximum(below_best / _TEMPERATURES[at], _FAINTEST))

@@ -10,9 +10,12 @@ from playprint.bots.model import BotModel
 from playprint.errors import InputError
 from playprint.files import StrPath
 from playprint.progress import announce
-from playprint.reports import activities, bots, strategy, trajectories
+from playprint.reports.activities import chapter as activities
+from playprint.reports.bots import chapter as bots
 from playprint.reports.page import Chapter, write_page
-from playprint.strategy.evaluation import StrategyEvaluation
+from playprint.reports.strategy import chapter as strategy
+from playprint.reports.trajectories import chapter as trajectories
+from playprint.strategy.evaluation.evaluate import StrategyEvaluation
 from playprint.strategy.model import StrategyModel
 from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 from playprint.trajectories.model import TrajectoryModel

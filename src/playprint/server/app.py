@@ -9,11 +9,12 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 import playprint
-from playprint.server.calls import Call
+from playprint.server.call import Call
+from playprint.server.calls import CALLS
 from playprint.server.guard import Access, Guard
 from playprint.server.routes import add_routes
-from playprint.server.service import CALLS, Service
-from playprint.server.websocket import Switchboard
+from playprint.server.service import Service
+from playprint.server.websocket import WebSocketEndpoint
 
 
 def create_app(
@@ -30,7 +31,7 @@ def create_app(
         redirect_slashes=False,
     )
     add_routes(app, service, (*CALLS, *calls))
-    app.router.add_websocket_route("/v1/ws", Switchboard(service, (*CALLS, *calls)).converse)
+    app.router.add_websocket_route("/v1/ws", WebSocketEndpoint(service, (*CALLS, *calls)).converse)
     if static:
         app.mount("/", StaticFiles(directory=static, html=True))
     if access.origins:

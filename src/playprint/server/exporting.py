@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from playprint.names import standard_name
 from playprint.server.store import TABLES, Record
-from playprint.tables.names import standard_name
 
 _RECORDS_A_PART = 500
 

@@ -11,9 +11,13 @@ from pydantic import BaseModel, Field
 from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 
-from playprint.server.calls import Arguments, Call
+from playprint.server.call import Call, resolve
 from playprint.server.refusal import RefusedError, naming_fields, status_and_message
+from playprint.server.schemas import Arguments
 from playprint.server.service import Service
+
+# Generated clients are named after the tags, which therefore stay when a module is renamed.
+_TAGS = {"trajectories": "trajectory", "activities": "activity", "bots": "bot", "rows": "recording"}
 
 
 class Refusal(BaseModel):
@@ -39,11 +43,7 @@ def add_routes(app: FastAPI, service: Service, calls: Sequence[Call]) -> None:
                 methods=[method],
                 name=call.names[0],
                 description=inspect.getdoc(call.run),
-                tags=[
-                    call.run.__module__.rpartition(".")[2]
-                    .removesuffix("_calls")
-                    .replace("served", "recording")
-                ],
+                tags=[_TAGS.get(module := call.run.__module__.rpartition(".")[2], module)],
                 responses={
                     200: {"model": call.result},
                     "4XX": {"model": Refusal},
@@ -57,7 +57,7 @@ def add_routes(app: FastAPI, service: Service, calls: Sequence[Call]) -> None:
 def _endpoint(service: Service, call: Call, in_path: list[str]) -> Any:
     async def endpoint(arguments: Arguments | None = None, **given: str) -> Response:
         try:
-            _, context = service.resolve([call], given, None)
+            _, context = resolve(service, [call], given, None)
             result = await call.answer(context, arguments or call.arguments())
             return Response(as_json(result), media_type="application/json")
         except Exception as error:

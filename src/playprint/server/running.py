@@ -14,7 +14,8 @@ from playprint.errors import InputError
 from playprint.progress import announce
 from playprint.server import limits
 from playprint.server.app import create_app
-from playprint.server.calls import Call
+from playprint.server.call import Call
+from playprint.server.calls import SERVED
 from playprint.server.guard import Access
 from playprint.server.service import Service
 
@@ -35,7 +36,7 @@ def serve(
     """Serve until interrupted. `ready` is told the address once all is warm. Port 0 is any."""
     access = access or Access()
     with _bound(access.host, port) as listener, _alone_in(data):
-        service = Service(models, data)
+        service = Service(models, data, SERVED)
         config = uvicorn.Config(
             create_app(service, access, calls=calls, static=static),
             log_level="warning",

@@ -1,17 +1,15 @@
-"""A model as the server holds it, and the recording of rows that three of the jobs share."""
+"""A model as the server holds it."""
 
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
 
-import polars as pl
-
-from playprint.model import Model
-from playprint.server.calls import Answer, Arguments, Context, Name, Result, Rows
+from playprint.model import Model, roles_of
+from playprint.names import standard_name
 from playprint.server.exporting import as_frame
-from playprint.server.store import Record, Store
+from playprint.server.schemas import Recording
+from playprint.server.store import Store
 from playprint.tables import Table
-from playprint.tables.names import standard_name
 
 _Model = TypeVar("_Model", bound=Model[Any])
 
@@ -45,14 +43,14 @@ class Served(Generic[_Model]):
     @property
     def their_names(self) -> dict[str, str]:
         """By our name for a column, that in the training table, where the two differ."""
-        mapped = self.model._roles.columns.items()
+        mapped = roles_of(self.model).columns.items()
         return {ours: theirs for ours, theirs in mapped if not theirs.startswith("@")}
 
-    def id_of(self, recording: "Recording") -> str:
+    def id_of(self, recording: Recording) -> str:
         """The id for rows that have none."""
         return recording.id
 
-    def checked(self, recording: "Recording") -> list[dict[str, Any]]:
+    def checked(self, recording: Recording) -> list[dict[str, Any]]:
         """The rows with their keys. What `fit` would refuse later is refused now.
 
         Columns are named as in the training table, so that all records make one table.
@@ -75,38 +73,5 @@ class Served(Generic[_Model]):
             if not given & {key, standard_name(theirs.get(key, key))}
         }
         rows = [lacking | {names[name]: row[name] for name in row} for row in recording.rows]
-        type(self).reader(as_frame(rows), roles=self.model._roles)
+        type(self).reader(as_frame(rows), roles=roles_of(self.model))
         return rows
-
-
-class Recording(Arguments):
-    player: Name
-    id: Name
-    rows: Rows
-
-
-class Recorded(Result):
-    duplicate: bool
-
-
-class Asking(Arguments):
-    rows: Rows
-
-
-async def record(context: Context, arguments: Recording) -> Answer:
-    """Keep rows of telemetry in a player's profile, for a later fit. An id counts once."""
-    served: Served[Any] = context.subject
-
-    def keep() -> bool:
-        body = {"rows": served.checked(arguments)}
-        return served.store.add(
-            Record(arguments.player, served.name, served.records, arguments.id, body)
-        )
-
-    return {"duplicate": not await context.service.in_turn(keep)}
-
-
-async def answer_rows(
-    context: Context, verb: Callable[[pl.DataFrame], pl.DataFrame], rows: list[Any]
-) -> Answer:
-    return {"rows": await context.service.in_turn(lambda: verb(as_frame(rows)).to_dicts())}

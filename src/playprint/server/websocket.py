@@ -9,18 +9,19 @@ from typing import Any
 from pydantic_core import from_json
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from playprint.server.calls import Answer, Call
+from playprint.messages import listing
+from playprint.server.call import Call, resolve
 from playprint.server.refusal import RefusedError, status_and_message
 from playprint.server.routes import as_json
+from playprint.server.schemas import Answer
 from playprint.server.service import Service
-from playprint.tables.names import listing
 
 _FIELDS = {"id", "call", "model", "args"}
 # A connection with a backlog lets the others in after this many seconds.
 _TURN = 0.002
 
 
-class Switchboard:
+class WebSocketEndpoint:
     def __init__(self, service: Service, calls: Sequence[Call]) -> None:
         self._service = service
         self._calls: dict[str, list[Call]] = {}
@@ -70,7 +71,9 @@ class Switchboard:
         named = {
             key: given.pop(key, None) for key in ("handle", *["player"] * (calls[0].on is str))
         }
-        call, context = self._service.resolve(calls, named | {"model": message.get("model")}, owner)
+        call, context = resolve(
+            self._service, calls, named | {"model": message.get("model")}, owner
+        )
         return await call.answer(context, call.arguments.model_validate(given))
 
 

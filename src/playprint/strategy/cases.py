@@ -1,22 +1,21 @@
 """The case base of one map: games, as observations of both sides at once."""
 
 import json
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from playprint.kernels import Bools, Floats, Indices, Ints, Singles
-from playprint.storage.layout import Shape, expect
-from playprint.tables.runs import chosen_runs
+from playprint.storage.layout import Shape, expect, storable, stored
+from playprint.tables import chosen_runs
 
 UNKNOWN = -1
 # In seconds. Sums of times are rounded, which must not decide whether a row has happened yet.
 _SAME_TIME = 1e-6
 
 
-@dataclass(frozen=True)
+@storable
 class Cases:
     """`t` counts from a game's first observation. A strategy holds from its observation on.
 
@@ -24,16 +23,16 @@ class Cases:
     an unknown second player.
     """
 
-    games: tuple[str, ...]
-    players: tuple[str, ...]
-    strategies: tuple[str, ...]
-    offsets: Annotated[Ints, Shape("bounds")]
-    player: Annotated[Indices, Shape("games", 2)]
-    outcome: Annotated[Floats, Shape("games", 2)]
-    t: Annotated[Floats, Shape("rows")]
-    states: Annotated[Singles, Shape("rows", 2, "features")]
-    phase: Annotated[Indices, Shape("rows", 2, into="phases")]
-    strategy: Annotated[Indices, Shape("rows", 2)]
+    games: tuple[str, ...] = stored("games")
+    players: tuple[str, ...] = stored("players")
+    strategies: tuple[str, ...] = stored("strategies")
+    offsets: Ints = stored("offsets", Shape("bounds"))
+    player: Indices = stored("player", Shape("games", 2))
+    outcome: Floats = stored("outcome", Shape("games", 2))
+    t: Floats = stored("t", Shape("rows"))
+    states: Singles = stored("states", Shape("rows", 2, "features"))
+    phase: Indices = stored("phase", Shape("rows", 2, into="phases"))
+    strategy: Indices = stored("strategy", Shape("rows", 2))
 
     def __len__(self) -> int:
         return len(self.games)

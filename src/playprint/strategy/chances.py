@@ -7,8 +7,7 @@ also calibrates it. The two sides' chances add up to 1, and a draw counts as hal
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from playprint.kernels import Bools, Floats, Ints, Singles, blocks, thread_count
 from playprint.learning.blas import single_threaded_blas
 from playprint.learning.forest import Forest
 from playprint.learning.probabilities import sigmoid
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.strategy.cases import Cases
 
 TREES, _KNOTS = 40, 4
@@ -50,10 +49,10 @@ class Moments(NamedTuple):
         return type(self)(*(each[chosen] for each in self))
 
 
-@dataclass(frozen=True)
+@storable
 class Trees:
-    forest: Forest
-    chance: Annotated[Singles, Shape("leaves")]
+    forest: Forest = stored("forest")
+    chance: Singles = stored("chance", Shape("leaves"))
 
     @classmethod
     def fit(cls, moments: Moments, outcome: Floats, games: int, seed: int) -> Self:
@@ -86,15 +85,15 @@ class Trees:
         return {"leaves": self.forest.leaf_count}
 
 
-@dataclass(frozen=True)
+@storable
 class Chances:
     """`weights` hold for the times in `knots`, and are interpolated between them."""
 
-    scales: Annotated[Singles, Shape("features")]
-    knots: Annotated[Floats, Shape("knots")]
-    weights: Annotated[Floats, Shape(_TERMS, "features", "knots")]
-    blend: Annotated[Floats, Shape(2)]
-    trees: Trees | None
+    scales: Singles = stored("scales", Shape("features"))
+    knots: Floats = stored("knots", Shape("knots"))
+    weights: Floats = stored("weights", Shape(_TERMS, "features", "knots"))
+    blend: Floats = stored("blend", Shape(2))
+    trees: Trees | None = stored("trees")
 
     @classmethod
     def fit(cls, bases: Sequence[Cases], step: float, seed: int) -> Self | None:

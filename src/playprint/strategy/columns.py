@@ -3,19 +3,18 @@
 import json
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import polars as pl
 
 from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats, Singles
-from playprint.storage.layout import Shape, expect
-from playprint.tables import Table
-from playprint.tables.coded import Column
-from playprint.tables.names import listing
+from playprint.learning.coded_column import CodedColumn
+from playprint.messages import listing
+from playprint.storage.layout import Shape, expect, storable, stored
+from playprint.tables import Table, coded_cells, coded_column
 
 # Text with more values than this is an id or a note, and says nothing about a side's state.
 MOST_CATEGORIES = 32
@@ -27,7 +26,7 @@ Strategy = str | dict[str, Any]
 """A name, if the matches had only the column `strategy`, and else the value of each parameter."""
 
 
-@dataclass(frozen=True)
+@storable
 class Columns:
     """A side's state is one number a feature; a text feature has one for each of its values.
 
@@ -35,11 +34,11 @@ class Columns:
     its `parameters`. `phases` are the names in the column `phase`, in the order of play.
     """
 
-    features: tuple[Column, ...]
-    parameters: tuple[str, ...]
-    phases: tuple[str, ...]
-    units: Annotated[Bools, Shape("features")]
-    safety: Annotated[Bools, Shape("features")]
+    features: tuple[CodedColumn, ...] = stored("features")
+    parameters: tuple[str, ...] = stored("parameters")
+    phases: tuple[str, ...] = stored("phases")
+    units: Bools = stored("units", Shape("features"))
+    safety: Bools = stored("safety", Shape("features"))
 
     @classmethod
     def of(cls, table: Table) -> Self:
@@ -47,11 +46,11 @@ class Columns:
         further = [name for name in table.features if frame[name].count()]
         named = ["strategy"] if "strategy" in frame and frame["strategy"].count() else []
         parameters = [*named, *(name for name in further if table.has_role(name, roles.parameters))]
-        found = [Column.of(frame[n]) for n in further if n not in (*parameters, *table.hidden)]
-        if ids := [each.name for each in found if len(each.names) > MOST_CATEGORIES]:
+        found = [coded_column(frame[n]) for n in further if n not in (*parameters, *table.hidden)]
+        if ids := [each.name for each in found if len(each.categories) > MOST_CATEGORIES]:
             warn(f"{table.source}: left out {listing(ids)}, with over {MOST_CATEGORIES} names")
         features = tuple(each for each in found if each.name not in ids)
-        owners = [each for each in features for _ in each.names or [""]]
+        owners = [each for each in features for _ in each.categories or [""]]
         if not 0 < len(owners) <= MOST_FEATURES:
             raise InputError(
                 f"{table.source} has {len(owners):,} features, such as counts of units; "
@@ -69,9 +68,9 @@ class Columns:
     def names(self) -> list[str]:
         """What each number of a state is called."""
         return [
-            f"{each.name}={value}" if each.names else each.name
+            f"{each.name}={value}" if each.categories else each.name
             for each in self.features
-            for value in each.names or [""]
+            for value in each.categories or [""]
         ]
 
     @cached_property
@@ -90,8 +89,8 @@ class Columns:
             if cells.has_nulls():
                 carried = pl.col(column.name).forward_fill().over(table.keys)
                 cells = table.frame.select(carried).to_series()
-            numbers = column.numbers(cells.gather(rows))
-            if column.names:
+            numbers = coded_cells(column, cells.gather(rows))
+            if column.categories:
                 part[:] = numbers.fill_null(-1).to_numpy()[:, None] == np.arange(part.shape[1])
             else:
                 part[:, 0] = np.clip(numbers.fill_null(0).to_numpy(), -LARGEST, LARGEST)
@@ -101,16 +100,16 @@ class Columns:
         """The reverse of `states`."""
         cells = {}
         for column, part in self._parts(states):
-            if column.names:
-                codes = np.where(part.any(axis=1), part.argmax(axis=1), len(column.names))
-                cells[column.name] = pl.Series([*column.names, None]).gather(codes)
+            if column.categories:
+                codes = np.where(part.any(axis=1), part.argmax(axis=1), len(column.categories))
+                cells[column.name] = pl.Series([*column.categories, None]).gather(codes)
             else:
                 cells[column.name] = pl.Series(part[:, 0]).cast(pl.Float64)
         return cells
 
-    def _parts(self, states: Singles) -> Iterator[tuple[Column, Singles]]:
+    def _parts(self, states: Singles) -> Iterator[tuple[CodedColumn, Singles]]:
         """Each feature, with a view of its numbers."""
-        ends = np.cumsum([len(each.names) or 1 for each in self.features])
+        ends = np.cumsum([len(each.categories) or 1 for each in self.features])
         return zip(self.features, np.split(states, ends[:-1], axis=1), strict=True)
 
     def state(self, side: Mapping[str, Any], last: Floats | None, whose: str) -> Floats:
@@ -125,10 +124,10 @@ class Columns:
             except (TypeError, ValueError, OverflowError):
                 found = f"{whose}: {column.name} is {side[column.name]!r}"
                 raise InputError(f"{found}, not a number") from None
-            if column.names and not math.isnan(number):
-                numbers += [number == at for at in range(len(column.names))]
+            if column.categories and not math.isnan(number):
+                numbers += [number == at for at in range(len(column.categories))]
             else:
-                numbers += [number] * (len(column.names) or 1)
+                numbers += [number] * (len(column.categories) or 1)
         state = np.array(numbers, dtype=np.float64)
         known = np.isfinite(state)
         return np.where(known, state.clip(-LARGEST, LARGEST), 0.0 if last is None else last)

@@ -7,11 +7,11 @@ import numpy as np
 
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats
+from playprint.messages import listing
+from playprint.single_calls import as_category, as_seconds, under_our_names
 from playprint.strategy.cases import UNKNOWN, Cases
 from playprint.strategy.columns import LARGEST
-from playprint.strategy.state import StrategyState
-from playprint.tables.names import listing
-from playprint.tables.single_calls import as_category, as_seconds, under_our_names
+from playprint.strategy.fitted import StrategyState
 
 # A game that goes on for longer than this many steps keeps only its latest observation.
 MOST_KEPT = 4096

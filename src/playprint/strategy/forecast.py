@@ -4,9 +4,9 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import warn
+from playprint.strategy.fitted import StrategyState
 from playprint.strategy.intake import Observations
 from playprint.strategy.paper.index import fitness_at
-from playprint.strategy.state import StrategyState
 from playprint.tables import Table
 
 

@@ -6,9 +6,9 @@ from itertools import compress
 import numpy as np
 
 from playprint.errors import warn
+from playprint.messages import listing
 from playprint.strategy.cases import Cases
 from playprint.strategy.columns import Columns
-from playprint.tables.names import listing
 
 _FEWEST_GAMES, _ALWAYS = 20, 0.98
 

@@ -10,13 +10,11 @@ import polars as pl
 
 from playprint.errors import warn
 from playprint.kernels import Bools, Floats, Indices, Ints, Singles
+from playprint.messages import count_of
 from playprint.strategy.cases import UNKNOWN, Cases, mostly_one_sided
 from playprint.strategy.columns import Columns
 from playprint.strategy.timing import Timing
-from playprint.tables import Table
-from playprint.tables.names import count_of
-from playprint.tables.runs import rows_at, run_offsets
-from playprint.tables.table import time_steps
+from playprint.tables import Table, rows_at, run_offsets, time_steps
 
 
 @dataclass(frozen=True)

@@ -11,23 +11,24 @@ import polars as pl
 
 from playprint.arguments import checked_choice, checked_name, checked_seed, checked_whole
 from playprint.errors import InputError, warn
+from playprint.messages import count_of, listing
 from playprint.model import Model
 from playprint.progress import announce
 from playprint.strategy.cases import Cases
 from playprint.strategy.columns import Columns, Strategy
 from playprint.strategy.course import Course
 from playprint.strategy.difficulty import aim_for, debt_after
+from playprint.strategy.fitted import StrategyState
 from playprint.strategy.forecast import forecast
+from playprint.strategy.format_1 import UPGRADES
 from playprint.strategy.giveaways import warn_of_giveaways
 from playprint.strategy.intake import Observations
-from playprint.strategy.match import Match
 from playprint.strategy.modes import MODES, Setting, mode_named
 from playprint.strategy.paper.fitness import BEST
-from playprint.strategy.state import StrategyState
+from playprint.strategy.session import Match
 from playprint.strategy.timing import Timing
 from playprint.strategy.updating import as_matches, with_new_games
 from playprint.tables import Clock, RoleOptions, Source, Table, read_matches
-from playprint.tables.names import count_of, listing
 
 METHODS = ("auto", "om", "basic")
 MOST_STYLES = 1000
@@ -50,6 +51,7 @@ class StrategyModel(Model[StrategyState]):
 
     kind = "strategy"
     _layout = StrategyState
+    _from_format_1 = UPGRADES
 
     def __init__(
         self,

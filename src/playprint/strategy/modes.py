@@ -8,10 +8,10 @@ import numpy as np
 from playprint.strategy.choice import Choice
 from playprint.strategy.course import MOST_KEPT, Course
 from playprint.strategy.exploration import Explorer
+from playprint.strategy.fitted import Level, StrategyState
 from playprint.strategy.paper.fitness import BEST
 from playprint.strategy.paper.index import fitness_at, strategic_features
 from playprint.strategy.playbook import Playbook
-from playprint.strategy.state import Level, StrategyState
 
 MODES = ("auto", "om", "basic", "fixed", "blind", "disabled", "explore")
 

@@ -1,11 +1,11 @@
 """How to answer an opponent on one map."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from typing import Self
 
 import numpy as np
 
-from playprint.storage.layout import expect
+from playprint.storage.layout import expect, storable, stored
 from playprint.strategy.auto.advisor import Advisor
 from playprint.strategy.auto.decisions import OPENING, Decisions
 from playprint.strategy.auto.values import Values
@@ -18,16 +18,16 @@ from playprint.strategy.styles import Styles
 from playprint.strategy.timing import Timing
 
 
-@dataclass
+@storable(frozen=False)
 class Playbook:
     """What was fitted for all modes, on a map where strategies and outcomes were logged.
 
     `opponents` are the opponent models. The index and the advisor are made when first needed.
     """
 
-    opponents: Styles
-    clusters: Clusters
-    values: Values
+    opponents: Styles = stored("opponents")
+    clusters: Clusters = stored("clusters")
+    values: Values = stored("values")
     _index: GameIndex | None = field(default=None, init=False)
     _advisor: Advisor | None = field(default=None, init=False)
 

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Ints, blocks
 from playprint.learning.kmeans import k_means
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.strategy.cases import UNKNOWN, Cases
 from playprint.strategy.columns import Columns
 from playprint.strategy.history import compressed, first_events
@@ -22,7 +21,7 @@ _STAGES, _MOST_SIDES = 8, 8000
 _VARIED, _FEW_STARTS, _IGNORED = 0.25, 20, 1e9
 
 
-@dataclass(frozen=True)
+@storable
 class Styles:
     """A side's signature is how it stands, and when each thing first happened.
 
@@ -30,11 +29,11 @@ class Styles:
     side be classified sooner. `spreads` are the signatures' at the last time.
     """
 
-    names: tuple[str, ...]
-    times: Annotated[Floats, Shape("times")]
-    spreads: Annotated[Floats, Shape(2, "features")]
-    centres: Annotated[Floats, Shape("times", "styles", 2, "features")]
-    shares: Annotated[Floats, Shape("styles")]
+    names: tuple[str, ...] = stored("names")
+    times: Floats = stored("times", Shape("times"))
+    spreads: Floats = stored("spreads", Shape(2, "features"))
+    centres: Floats = stored("centres", Shape("times", "styles", 2, "features"))
+    shares: Floats = stored("shares", Shape("styles"))
 
     @classmethod
     def fit(

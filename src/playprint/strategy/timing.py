@@ -1,12 +1,11 @@
 """How a game's time is divided: into steps, at which it is observed, and into phases."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Indices, Ints
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 # A long game is kept as about this many observations, besides those at which something was decided.
 STEPS = 64
@@ -18,13 +17,13 @@ _COMMON = 0.01
 _EARLY = 0.05
 
 
-@dataclass(frozen=True)
+@storable
 class Timing:
     """`starts` has the time at which each phase begins. It is empty if the game logs its phases."""
 
-    step: float
-    classify_at: float
-    starts: Annotated[Floats, Shape("starts")]
+    step: float = stored("step")
+    classify_at: float = stored("classify_at")
+    starts: Floats = stored("starts", Shape("starts"))
 
     @classmethod
     def fit(

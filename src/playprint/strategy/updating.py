@@ -7,10 +7,10 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import warn
+from playprint.messages import count_of, listing
 from playprint.strategy.cases import UNKNOWN, Cases
 from playprint.strategy.columns import Columns
 from playprint.tables import Table
-from playprint.tables.names import count_of, listing
 
 # What keeps equal ids apart: a file's name before one, or a number after it.
 _ADDED_TO_IDS = r"^.*/|(#\d+)+$"
@@ -77,7 +77,7 @@ def _in_known_columns(table: Table, known: pl.DataFrame, columns: Columns) -> pl
 
 def _prints(frame: pl.DataFrame, columns: Columns) -> pl.DataFrame:
     """For each game, a text of what the case base keeps exactly: its id, and how it ended."""
-    numbers = [each.name for each in columns.features if not each.names]
+    numbers = [each.name for each in columns.features if not each.categories]
     lasts = (
         (pl.col(name).drop_nulls().last() if name in frame else pl.lit(None))
         .cast(pl.Float32)

@@ -1,7 +1,8 @@
 """The one way in and out for tables. Input is checked here, once."""
 
-from playprint.tables.angles import turns, unwrap
+from playprint.tables.cells import FLAG_WORDS, LARGEST_EXACT
 from playprint.tables.clock import Clock
+from playprint.tables.coding import coded_cells, coded_column
 from playprint.tables.lossless import read_frame
 from playprint.tables.objects import join_objects
 from playprint.tables.readers import (
@@ -15,13 +16,20 @@ from playprint.tables.readers import (
     read_tracks,
 )
 from playprint.tables.roles import RoleOptions, Roles
+from playprint.tables.runs import chosen_runs, rows_at, run_offsets
+from playprint.tables.schemas import MATCHES, QUERIES
 from playprint.tables.sources import TABLE_SUFFIXES, Source
 from playprint.tables.summary import ColumnSummary, TableSummary, describe
-from playprint.tables.table import Table
+from playprint.tables.table import Table, time_steps
 from playprint.tables.tracks import track_pieces
+from playprint.tables.units import warn_of_units
 from playprint.tables.writing import check_table_path, write_table
 
 __all__ = [
+    "FLAG_WORDS",
+    "LARGEST_EXACT",
+    "MATCHES",
+    "QUERIES",
     "TABLE_SUFFIXES",
     "Clock",
     "ColumnSummary",
@@ -31,6 +39,9 @@ __all__ = [
     "Table",
     "TableSummary",
     "check_table_path",
+    "chosen_runs",
+    "coded_cells",
+    "coded_column",
     "describe",
     "join_objects",
     "read_episodes",
@@ -42,8 +53,10 @@ __all__ = [
     "read_series",
     "read_strokes",
     "read_tracks",
+    "rows_at",
+    "run_offsets",
+    "time_steps",
     "track_pieces",
-    "turns",
-    "unwrap",
+    "warn_of_units",
     "write_table",
 ]

@@ -6,8 +6,8 @@ from typing import Any
 
 import polars as pl
 
-from playprint.tables.names import count_of
-from playprint.tables.sheet import Sheet, shown
+from playprint.messages import count_of, shown
+from playprint.tables.sheet import Sheet
 
 LARGEST_EXACT = 2**53
 """From here on, a 64-bit float no longer tells neighbouring whole numbers apart."""

@@ -6,6 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.messages import count_of, listing, shown
+from playprint.names import matches, matches_fluent
 from playprint.tables.cells import as_flags, as_ids, lookalikes
 from playprint.tables.clock import Clock
 from playprint.tables.collisions import ROW, keep_files_apart
@@ -13,7 +15,6 @@ from playprint.tables.features import as_feature, join_feature
 from playprint.tables.headers import check_patterns, choose_columns
 from playprint.tables.intervals import merge_intervals
 from playprint.tables.matches import as_outcomes, check_sides
-from playprint.tables.names import count_of, listing, matches, matches_fluent
 from playprint.tables.numbers import as_numbers
 from playprint.tables.order import in_order
 from playprint.tables.piece import Piece, Witness
@@ -21,7 +22,7 @@ from playprint.tables.queries import one_row_a_query
 from playprint.tables.roles import Request
 from playprint.tables.schemas import FLAG_DEFAULTS, TEXT_COLUMNS, Schema
 from playprint.tables.seconds import to_seconds
-from playprint.tables.sheet import Sheet, place_among, shown
+from playprint.tables.sheet import Sheet, place_among
 from playprint.tables.table import Table
 from playprint.tables.timestamps import as_times
 from playprint.tables.tracks import drop_spikes

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.messages import count_of, shown
 from playprint.tables.headers import file_stem
-from playprint.tables.names import count_of
 from playprint.tables.schemas import MATCHES, OBJECTS, Schema
-from playprint.tables.sheet import Sheet, shown
+from playprint.tables.sheet import Sheet
 
 ROW = " row"
 """A working column that counts rows through all sheets. No standard name starts with a space."""

@@ -8,11 +8,11 @@ from collections.abc import Collection
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.messages import count_of, shown
 from playprint.tables.decoding import as_utf8
 from playprint.tables.formulas import unguard
-from playprint.tables.names import count_of
 from playprint.tables.records import find_header, split_records
-from playprint.tables.sheet import Sheet, shown
+from playprint.tables.sheet import Sheet
 
 
 def read_delimited(raw: bytes, name: str, known: Collection[str]) -> Sheet:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.messages import count_of, shown
 from playprint.tables.cells import FLAG_DIGITS, FLAG_WORDS, as_flags, as_ids
-from playprint.tables.names import count_of
 from playprint.tables.numbers import as_numbers, looks_numeric, plain_numbers, tidied
 from playprint.tables.roles import Request
-from playprint.tables.sheet import Sheet, shown
+from playprint.tables.sheet import Sheet
 
 
 def as_feature(cells: pl.Series, sheet: Sheet, request: Request) -> pl.Series:

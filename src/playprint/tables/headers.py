@@ -6,10 +6,11 @@ from pathlib import Path
 import polars as pl
 
 from playprint.errors import InputError
-from playprint.tables.names import listing, matches, standard_name
+from playprint.messages import listing, shown
+from playprint.names import matches, standard_name
 from playprint.tables.roles import Request
 from playprint.tables.schemas import KNOWN_COLUMNS, OBJECTS, QUERIES, Schema
-from playprint.tables.sheet import Sheet, shown
+from playprint.tables.sheet import Sheet
 from playprint.tables.table import missing_message
 
 _FROM_PATH = ("@file", "@folder")

@@ -7,8 +7,9 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.messages import count_of
+from playprint.names import matches_fluent
 from playprint.tables.collisions import ROW
-from playprint.tables.names import count_of, matches_fluent
 from playprint.tables.table import Table
 
 

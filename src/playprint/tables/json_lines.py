@@ -8,9 +8,10 @@ from typing import Any
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.messages import shown
 from playprint.tables.cells import LARGEST_EXACT, series_of
 from playprint.tables.decoding import as_utf8
-from playprint.tables.sheet import Sheet, shown
+from playprint.tables.sheet import Sheet
 
 _BETWEEN_ITEMS = re.compile(r"\s*(,?)\s*")
 _Rows = Iterator[tuple[int, Any]]

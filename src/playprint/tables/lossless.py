@@ -5,14 +5,15 @@ from typing import Unpack
 import polars as pl
 
 from playprint.errors import InputError, warn
+from playprint.messages import shown
+from playprint.names import matches, standard_name
 from playprint.tables.cells import LARGEST_EXACT, as_text
 from playprint.tables.headers import check_patterns, is_wanted, mapped_columns
-from playprint.tables.names import matches, standard_name
 from playprint.tables.numbers import as_numbers, looks_numeric, plain_numbers, tidied
 from playprint.tables.roles import Request, RoleOptions, Roles
 from playprint.tables.schemas import KNOWN_COLUMNS, TEXT_COLUMNS, TIME_COLUMNS
 from playprint.tables.seconds import to_seconds
-from playprint.tables.sheet import Sheet, shown
+from playprint.tables.sheet import Sheet
 from playprint.tables.sources import Source, load_sheets
 from playprint.tables.table import Table, missing_message
 from playprint.tables.timestamps import as_times

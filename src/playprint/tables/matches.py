@@ -8,12 +8,12 @@ import polars as pl
 from numpy.typing import NDArray
 
 from playprint.errors import InputError
+from playprint.messages import count_of, listing, shown
 from playprint.tables.collisions import ROW
-from playprint.tables.names import count_of, listing
 from playprint.tables.numbers import as_numbers
 from playprint.tables.roles import Request
 from playprint.tables.runs import rows_at, run_offsets
-from playprint.tables.sheet import Sheet, shown
+from playprint.tables.sheet import Sheet
 from playprint.tables.table import Table
 
 _WORDS = {

@@ -2,8 +2,8 @@
 
 import polars as pl
 
+from playprint.messages import count_of
 from playprint.tables.cells import MISSING_WORDS
-from playprint.tables.names import count_of
 from playprint.tables.roles import Request
 from playprint.tables.sheet import Sheet
 

@@ -3,8 +3,7 @@
 import polars as pl
 
 from playprint.errors import InputError, warn
-from playprint.tables.names import listing
-from playprint.tables.sheet import shown
+from playprint.messages import listing, shown
 from playprint.tables.table import Table
 
 

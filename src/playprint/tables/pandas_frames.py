@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.messages import shown
 from playprint.tables.cells import series_of
-from playprint.tables.sheet import shown
 
 
 def is_pandas(source: object) -> bool:

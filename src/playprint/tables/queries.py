@@ -6,9 +6,8 @@ from dataclasses import replace
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.messages import count_of, shown
 from playprint.tables.collisions import ROW
-from playprint.tables.names import count_of
-from playprint.tables.sheet import shown
 from playprint.tables.table import Table
 
 

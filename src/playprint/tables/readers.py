@@ -3,9 +3,9 @@
 from typing import Unpack
 
 from playprint.errors import InputError, warn
+from playprint.names import standard_name
 from playprint.tables import schemas
 from playprint.tables.checking import check_sheets
-from playprint.tables.names import standard_name
 from playprint.tables.roles import Request, RoleOptions, Roles
 from playprint.tables.sheet import Sheet
 from playprint.tables.sources import Source, load_sheets

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from playprint.errors import InputError
-from playprint.tables.names import standard_name
+from playprint.names import standard_name
 
 _SEPARATORS = (",", ";", "\t", "|")
 # Titles and export details take a few lines. These bounds leave room for many more.

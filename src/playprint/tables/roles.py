@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self, TypedDict, Unpack
 
 from playprint.errors import InputError
-from playprint.tables.names import listing, standard_name
+from playprint.messages import listing
+from playprint.names import standard_name
 
 _UNIT_NAMES = {
     "s": ("sec", "secs", "second", "seconds"),

@@ -1,6 +1,5 @@
 """The cells of one file or frame before they are checked, and where each row came from."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,9 +7,9 @@ from pathlib import Path
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.messages import shown
 
 # A longer cell is cut short in messages, so that they stay on a line or two.
-_LONGEST_SHOWN = 60
 
 
 @dataclass
@@ -50,11 +49,3 @@ def place_among(sheets: Sequence[Sheet], row: int) -> str:
             return sheet.place(row)
         row -= sheet.frame.height
     return sheets[-1].place(row)
-
-
-def shown(value: object) -> str:
-    """Quote a cell for a message, with control characters made visible."""
-    text = str(value)
-    if len(text) > _LONGEST_SHOWN:
-        text = text[:_LONGEST_SHOWN] + "..."
-    return json.dumps(text, ensure_ascii=False) if isinstance(value, str) else text

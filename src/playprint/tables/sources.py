@@ -11,10 +11,11 @@ import polars as pl
 
 from playprint.errors import InputError
 from playprint.files import StrPath
+from playprint.messages import count_of, listing
+from playprint.names import standard_name
 from playprint.progress import counted
 from playprint.tables.delimited import read_delimited
 from playprint.tables.json_lines import read_json
-from playprint.tables.names import count_of, listing, standard_name
 from playprint.tables.pandas_frames import from_pandas, is_pandas
 from playprint.tables.roles import Roles
 from playprint.tables.schemas import KNOWN_COLUMNS

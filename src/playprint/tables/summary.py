@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.messages import count_of, listing
+from playprint.names import standard_name
 from playprint.tables.checking import check_sheets
 from playprint.tables.headers import mapped_columns
 from playprint.tables.lossless import join_sheets
-from playprint.tables.names import count_of, listing, standard_name
 from playprint.tables.roles import Request, RoleOptions, Roles
 from playprint.tables.schemas import QUERIES, SCHEMAS, Schema
 from playprint.tables.sheet import Sheet

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import polars as pl
 
+from playprint.parallel.workers import Runner
 from playprint.tables.checking import converted_cells, shared_clock
 from playprint.tables.collisions import key_spans
 from playprint.tables.piece import Witness
@@ -15,7 +16,6 @@ from playprint.tables.roles import Request
 from playprint.tables.schemas import SCHEMAS, Schema
 from playprint.tables.seconds import on_clock
 from playprint.tables.sources import load_sheets
-from playprint.workers import Runner
 
 SCHEMA_OF = {schema.kind: schema for schema in SCHEMAS}
 """Schemas are told apart by identity, so another process is sent only their kind."""

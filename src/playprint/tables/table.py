@@ -8,8 +8,9 @@ import polars as pl
 from numpy.typing import NDArray
 
 from playprint.errors import InputError
+from playprint.messages import count_of, listing
+from playprint.names import matches, standard_name
 from playprint.tables.clock import Clock
-from playprint.tables.names import count_of, listing, matches, standard_name
 from playprint.tables.roles import Roles
 from playprint.tables.runs import rows_at, run_offsets
 

@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from playprint.messages import count_of
 from playprint.tables.collisions import ROW
-from playprint.tables.names import count_of
 from playprint.tables.table import Table
 
 # These were set on the SapiMouse, Balabit and SkillCorner recordings, where they flag at most

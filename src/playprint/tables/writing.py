@@ -9,8 +9,8 @@ import polars as pl
 
 from playprint.errors import InputError
 from playprint.files import StrPath, atomic_path
+from playprint.messages import listing
 from playprint.tables.formulas import guard
-from playprint.tables.names import listing
 from playprint.tables.sources import TABLE_SUFFIXES
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}

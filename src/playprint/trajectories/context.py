@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from typing import Any, Self
 
@@ -11,23 +10,23 @@ import polars as pl
 
 from playprint.errors import InputError
 from playprint.kernels import Floats
-from playprint.storage.layout import expect
-from playprint.tables.names import xy_pairs
-from playprint.tables.single_calls import as_category
+from playprint.names import xy_pairs
+from playprint.single_calls import as_category
+from playprint.storage.layout import expect, storable, stored
 
 MAX_LEVELS = 12  # The commonest values of a text column each get a feature.
 MIN_LEVEL_STROKES = 3
 LARGEST = 1e100  # Squares of larger numbers overflow.
 
 
-@dataclass(frozen=True)
+@storable
 class Column:
     """A number, an angle in degrees, or (with `levels`) a category. `usual` fills an empty cell."""
 
-    name: str
-    angle: bool
-    levels: tuple[str, ...]
-    usual: float
+    name: str = stored("name")
+    angle: bool = stored("angle")
+    levels: tuple[str, ...] = stored("levels")
+    usual: float = stored("usual")
 
     @property
     def width(self) -> int:
@@ -48,12 +47,12 @@ class Column:
         return (number if known else self.usual,)
 
 
-@dataclass(frozen=True)
+@storable
 class ContextCoding:
     """The columns in use. The first `vectors` pairs of numbers are vectors in the world's axes."""
 
-    columns: tuple[Column, ...]
-    vectors: int
+    columns: tuple[Column, ...] = stored("columns")
+    vectors: int = stored("vectors")
 
     @classmethod
     def fit(cls, firsts: pl.DataFrame, angles: Sequence[str]) -> Self:

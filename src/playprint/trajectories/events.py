@@ -9,8 +9,9 @@ import polars as pl
 
 from playprint.errors import InputError
 from playprint.kernels import Bools
+from playprint.messages import listing
+from playprint.names import standard_name
 from playprint.tables import Table
-from playprint.tables.names import listing, standard_name
 
 # What input libraries call a press, as the value of an event column or the name of a flag.
 _PRESS = re.compile(

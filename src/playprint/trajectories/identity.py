@@ -5,17 +5,18 @@ player is only the running mean of theirs, so a new player needs no refit. Match
 probabilistic linear discriminant analysis.
 """
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Self
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Ints, Singles
-from playprint.learning.network import BATCH, Layer, train_network
+from playprint.learning.network import Layer
+from playprint.learning.network_training import BATCH, train_network
 from playprint.learning.probabilities import fit_temperature, softmax
 from playprint.learning.scaling import NormalScores
 from playprint.progress import announce
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.descriptors import DESCRIPTORS, TRAITS, describe
 from playprint.trajectories.strokes import Strokes
 
@@ -31,29 +32,29 @@ MEMORY = 2000  # strokes, after which the older ones fade
 HELD_OUT, CALIBRATION_BLOCKS, MAX_CALIBRATION_PLAYERS = 0.25, (1, 3, 10, 30), 2000
 
 
-@dataclass
+@storable(frozen=False)
 class Fingerprint:
     """A player's mean embedding, and the mean normal score of each of the `TRAITS`."""
 
-    mean: Annotated[Floats, Shape("dimensions")]
-    traits: Annotated[Floats, Shape(len(TRAITS))]
-    strokes: int
+    mean: Floats = stored("mean", Shape("dimensions"))
+    traits: Floats = stored("traits", Shape(len(TRAITS)))
+    strokes: int = stored("strokes")
 
     def check(self) -> None:
         expect(self.strokes > 0, "a count above zero")
 
 
-@dataclass(frozen=True)
+@storable
 class Identifier:
     """`differences` is the variance between players on each axis, where one player's is 1."""
 
-    scores: NormalScores
-    hidden: Layer
-    projection: Annotated[Singles, Shape("hidden", "dimensions")]
-    centre: Annotated[Floats, Shape("dimensions")]
-    differences: Annotated[Floats, Shape("dimensions")]
-    temperature: float
-    players: dict[str, Fingerprint]
+    scores: NormalScores = stored("scores")
+    hidden: Layer = stored("hidden")
+    projection: Singles = stored("projection", Shape("hidden", "dimensions"))
+    centre: Floats = stored("centre", Shape("dimensions"))
+    differences: Floats = stored("differences", Shape("dimensions"))
+    temperature: float = stored("temperature")
+    players: dict[str, Fingerprint] = stored("players")
 
     @classmethod
     def fit(cls, strokes: Strokes, seed: int) -> Self:

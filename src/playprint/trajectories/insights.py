@@ -6,10 +6,10 @@ import numpy as np
 import polars as pl
 
 from playprint.kernels import Floats
+from playprint.trajectories.fitted import TrajectoryState
 from playprint.trajectories.geometry import acd
 from playprint.trajectories.papers.clusters import ClustersImitator
 from playprint.trajectories.papers.settings import PaperSettings
-from playprint.trajectories.state import TrajectoryState
 from playprint.trajectories.zones import ZONES, zone_state
 
 MAX_PLAYERS = 32  # The mean over more of them hardly moves.

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,9 +11,9 @@ from numpy.typing import ArrayLike
 from playprint.arguments import checked_name
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats
-from playprint.tables import Table, join_objects
-from playprint.tables.names import count_of, listing
-from playprint.tables.units import warn_of_units
+from playprint.messages import count_of, listing
+from playprint.storage.layout import storable, stored
+from playprint.tables import Table, join_objects, warn_of_units
 from playprint.trajectories.context import ContextCoding
 from playprint.trajectories.geometry import goes_somewhere
 from playprint.trajectories.strokes import Situation, Stroke, Strokes
@@ -26,12 +25,12 @@ Objects = Iterable[tuple[str, float, float]]
 _ENDS = ["start_x", "start_y", "goal_x", "goal_y"]
 
 
-@dataclass(frozen=True)
+@storable
 class Intake:
     """The kinds of object and the context columns that a model knows."""
 
-    kinds: tuple[str, ...]
-    context: ContextCoding
+    kinds: tuple[str, ...] = stored("kinds")
+    context: ContextCoding = stored("context")
 
     @classmethod
     def fit(cls, table: Table, objects: Table | None, *, with_context: bool) -> Self:

@@ -14,6 +14,7 @@ from playprint.errors import InputError, warn
 from playprint.kernels import Floats
 from playprint.model import Model
 from playprint.progress import counted
+from playprint.single_calls import under_our_names
 from playprint.tables import (
     Clock,
     RoleOptions,
@@ -23,7 +24,8 @@ from playprint.tables import (
     read_queries,
     read_strokes,
 )
-from playprint.tables.single_calls import under_our_names
+from playprint.trajectories.fitted import METHODS, TrajectoryState
+from playprint.trajectories.format_1 import UPGRADES
 from playprint.trajectories.geometry import PATH_POINTS, goes_somewhere
 from playprint.trajectories.giveaways import warn_of_giveaways
 from playprint.trajectories.insights import insights
@@ -36,7 +38,6 @@ from playprint.trajectories.intake import (
 from playprint.trajectories.pace import warn_of_another_pace
 from playprint.trajectories.papers.settings import PaperSettings
 from playprint.trajectories.recognition import best_matches
-from playprint.trajectories.state import METHODS, TrajectoryState
 from playprint.trajectories.strokes import Situation, Stroke
 from playprint.trajectories.styles import styles
 
@@ -58,6 +59,7 @@ class TrajectoryModel(Model[TrajectoryState]):
 
     kind = "trajectories"
     _layout = TrajectoryState
+    _from_format_1 = UPGRADES
 
     def __init__(
         self,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from playprint.errors import warn
-from playprint.tables.table import Table, time_steps
+from playprint.tables import Table, time_steps
 from playprint.trajectories.descriptors import USUAL_INTERVAL
 from playprint.trajectories.identity import Identifier
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from playprint.kernels import Floats
 from playprint.trajectories.descriptors import TRAITS
+from playprint.trajectories.fitted import TrajectoryState
 from playprint.trajectories.geometry import PATH_POINTS
-from playprint.trajectories.state import TrajectoryState
 from playprint.trajectories.strokes import Situation
 
 _WORDS = {

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 
 from playprint.activities.cave.allen import RELATIONS, encode
 from playprint.activities.cave.signature import Signature, distances
-from playprint.storage.layout import LayoutError, pack, unpack
+from playprint.storage.layout import LayoutError
+from playprint.storage.tree import from_tree, to_tree
 
 NOTHING = np.empty(0, dtype=np.int64)
 sequences = st.lists(st.integers(0, 5), max_size=12).map(lambda codes: np.array(codes, np.int64))
@@ -105,7 +106,7 @@ def test_a_table_holds_the_single_distances_on_any_number_of_threads(monkeypatch
 @pytest.mark.parametrize("episodes", [[], [[1, 2], [2, 3]]])
 def test_a_signature_survives_storage(episodes):
     signature = learn(episodes)
-    assert contents(unpack(Signature, *pack(signature))) == contents(signature)
+    assert contents(from_tree(Signature, to_tree(signature))) == contents(signature)
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,7 @@ def test_a_signature_survives_storage(episodes):
 )
 def test_a_damaged_signature_is_refused(relations, weights, episodes):
     with pytest.raises(LayoutError):
-        unpack(Signature, *pack(Signature(np.array(relations), np.array(weights), episodes)))
+        from_tree(Signature, to_tree(Signature(np.array(relations), np.array(weights), episodes)))
 
 
 def test_a_recount_restores_the_weight_that_pruning_took():

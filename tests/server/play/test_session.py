@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from playprint.errors import InputError
+from playprint.server.calls.trajectories import ServedTrajectories
 from playprint.server.play.base_model import NAME, base_model
 from playprint.server.play.drag import MAX_POINTS
 from playprint.server.play.ghost import Ghost
 from playprint.server.play.portrait import portrait
 from playprint.server.play.session import Session
 from playprint.server.store import Store
-from playprint.server.trajectory_calls import ServedTrajectories
 from playprint.trajectories.model import TrajectoryModel
 
 

@@ -5,6 +5,7 @@ import playthings
 import polars as pl
 import pytest
 from playthings import arc, arcs, bow_of, way
+from safetensors.numpy import load_file
 
 import playprint as pp
 from playprint.games.space_navigator import simulate
@@ -121,11 +122,14 @@ def test_real_players_are_imitated_and_identified(real_data):
     assert first[1] - last[1] > 0.75 * (first[1] - last[2])
 
 
-def test_a_profile_stops_growing(fitted):
+def test_a_profile_stops_growing(fitted, tmp_path):
     model = teach(copy.deepcopy(fitted), "keen", 0.1, 2100)
-    size = sum(array.nbytes for array in model._contents().arrays.values())
+    model.save(tmp_path / "before")
     teach(model, "keen", 0.1, 50)
-    assert sum(array.nbytes for array in model._contents().arrays.values()) == size
+    model.save(tmp_path / "after")
+    assert (
+        len({sum(a.nbytes for a in load_file(path).values()) for path in tmp_path.iterdir()}) == 1
+    )
     assert playthings.bow_of(model, "keen") == pytest.approx(0.1, abs=0.02)
 
 

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from playprint.activities.episodes import Episode, Series
 from playprint.activities.intake import Intake
 from playprint.kernels import Floats, Ints, Singles
 from playprint.learning.scaling import NormalScores
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 # Rare fluents would dominate if each column had unit variance, so variances are padded by this
 # share of the mean variance.
@@ -35,15 +34,15 @@ FLUENT_WAYS = (Way(1.5, "none", True, 0.5), Way(1, "none", False, 0.5), Way(1, "
 SIGNAL_WAYS = (Way(4, "ranked", True, 1), Way(2, "ranked", True, 1), Way(0.7, "ranked", True, 1))
 
 
-@dataclass(frozen=True)
+@storable
 class View:
     """The training episodes in one view, centred and scaled."""
 
-    scores: NormalScores | None
-    centre: Annotated[Singles, Shape("columns")]
-    gain: Annotated[Singles, Shape("columns")]
-    points: Annotated[Singles, Shape("examples", "columns")]
-    weight: float
+    scores: NormalScores | None = stored("scores")
+    centre: Singles = stored("centre", Shape("columns"))
+    gain: Singles = stored("gain", Shape("columns"))
+    points: Singles = stored("points", Shape("examples", "columns"))
+    weight: float = stored("weight")
 
     @classmethod
     def fit(cls, rows: NDArray[Any], labels: Ints | None, way: Way) -> Self:
@@ -75,13 +74,13 @@ class View:
         return np.exp(np.clip(likeness, -30, 0, out=likeness), out=likeness)
 
 
-@dataclass(frozen=True)
+@storable
 class Likeness:
     """`fluents` is how many there are, or 0 for a series of numbers alone."""
 
-    fluents: int
-    signal_views: SignalViews | None
-    views: tuple[View, ...]
+    fluents: int = stored("fluents")
+    signal_views: SignalViews | None = stored("signal_views")
+    views: tuple[View, ...] = stored("views")
 
     @classmethod
     def fit(

@@ -1,8 +1,7 @@
 """The `auto` classifier. Its leave-one-out answers come free, and set its ridge and calibration."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
@@ -13,19 +12,19 @@ from playprint.activities.verdicts import Verdicts, familiarity_threshold
 from playprint.errors import warn
 from playprint.kernels import Floats, Ints, blocks
 from playprint.learning.probabilities import fit_temperature, softmax
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 MAX_EXAMPLES = 4000  # Time grows with the cube of this, and the model's size with it.
 RIDGES = (0.03, 0.4)  # for clean labels, and for noisy ones
 SCALE = 10.0  # Scores lie between 0 and 1; this brings them into the range of the temperatures.
 
 
-@dataclass(frozen=True)
+@storable(tag="auto")
 class AutoRecogniser:
-    likeness: Likeness
-    weights: Annotated[Floats, Shape("examples", "labels")]
-    temperature: float
-    threshold: float
+    likeness: Likeness = stored("likeness")
+    weights: Floats = stored("weights", Shape("examples", "labels"))
+    temperature: float = stored("temperature")
+    threshold: float = stored("threshold")
 
     @classmethod
     def fit(cls, examples: Sequence[Episode], labels: Ints, intake: Intake, seed: int) -> Self:

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from playprint.activities.channels import ANGLE
 from playprint.activities.episodes import Episode, Series
 from playprint.kernels import Bools, Floats, Ints, Singles, in_threads, vector_kernel
 from playprint.learning.scaling import NormalScores
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 MAX_SIGNALS, MAX_CORRELATED = 320, 48
 FILTERS, TAPS, MIXED, THRESHOLDS = 800, 9, 3, 3
@@ -21,19 +20,19 @@ _LAGS = (1, 2, 4, 8, 16)
 _SMOOTHINGS = (1, 6)
 
 
-@dataclass(frozen=True)
+@storable
 class SignalViews:
     """The filters follow Dempster, Schmidt and Webb, "MiniRocket": each is the share of ticks in
     which a fixed pattern of taps, at some spacing and over a few signals, exceeds a threshold.
     """
 
-    chosen: Annotated[Ints, Shape("columns")]
-    angles: Annotated[Bools, Shape("columns")]
-    scores: NormalScores
-    taps: Annotated[Singles, Shape("filters", TAPS)]
-    sources: Annotated[Ints, Shape("filters", MIXED, into="columns")]
-    spacings: Annotated[Ints, Shape("filters")]
-    thresholds: Annotated[Singles, Shape("filters", THRESHOLDS)]
+    chosen: Ints = stored("chosen", Shape("columns"))
+    angles: Bools = stored("angles", Shape("columns"))
+    scores: NormalScores = stored("scores")
+    taps: Singles = stored("taps", Shape("filters", TAPS))
+    sources: Ints = stored("sources", Shape("filters", MIXED, into="columns"))
+    spacings: Ints = stored("spacings", Shape("filters"))
+    thresholds: Singles = stored("thresholds", Shape("filters", THRESHOLDS))
 
     @classmethod
     def fit(

@@ -1,7 +1,6 @@
 """The `cave` classifier: an episode is the activity whose signature it aligns with best."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import compress
 from typing import Self
 
@@ -14,7 +13,7 @@ from playprint.activities.intervals import Intervals
 from playprint.activities.verdicts import Verdicts, familiarity_threshold
 from playprint.kernels import Floats, Ints, blocks, in_threads
 from playprint.learning.probabilities import fit_temperature, softmax
-from playprint.storage.layout import expect
+from playprint.storage.layout import expect, storable, stored
 
 # The authors' program keeps the relations that half of a class has. That can leave so little of a
 # varied activity that it is taken for a plainer one, so a third is tried too.
@@ -23,14 +22,14 @@ TRIED_ON = 200  # training episodes, each taken out of its own signature in turn
 SCALE = 100.0  # This brings similarities into the range of the temperatures.
 
 
-@dataclass(frozen=True)
+@storable(tag="cave")
 class CaveRecogniser:
     """The essence of each class's signature over the observable fluents."""
 
-    signatures: tuple[Signature, ...]
-    window: float
-    temperature: float
-    threshold: float
+    signatures: tuple[Signature, ...] = stored("signatures")
+    window: float = stored("window")
+    temperature: float = stored("temperature")
+    threshold: float = stored("threshold")
 
     @classmethod
     def fit(cls, examples: Sequence[Episode], labels: Ints, window: float, seed: int) -> Self:

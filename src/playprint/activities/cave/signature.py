@@ -1,16 +1,15 @@
 """An activity's signature: the relations of its episodes, aligned, merged and counted."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.activities.cave.alignment import MOST_SCORE, Occurrences, align, best_score
 from playprint.activities.cave.allen import decode, is_relation, mentions
 from playprint.kernels import Bools, Floats, Ints, in_threads
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 # The paper's K and n (section 3).
 PRUNE_EVERY = 10
@@ -19,7 +18,7 @@ PRUNED_WEIGHT = 3
 INFERRED_RELATIONS = 10
 
 
-@dataclass(frozen=True)
+@storable
 class Signature:
     """Relations in order, each weighted by how many of the `episodes` aligned with it.
 
@@ -32,9 +31,9 @@ class Signature:
     0.25
     """
 
-    relations: Annotated[Ints, Shape("relations")]
-    weights: Annotated[Ints, Shape("relations")]
-    episodes: int
+    relations: Ints = stored("relations", Shape("relations"))
+    weights: Ints = stored("weights", Shape("relations"))
+    episodes: int = stored("episodes")
 
     @classmethod
     def of(cls, sequence: Ints) -> Self:

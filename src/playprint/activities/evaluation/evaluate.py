@@ -11,10 +11,10 @@ from playprint.activities.cave.allen import WINDOW
 from playprint.activities.episodes import Activity, Episode
 from playprint.activities.evaluation.hidden_state import f1_table, relation_overlaps, tick_counts
 from playprint.activities.evaluation.recordings import joined, segmented, ticks_right
+from playprint.activities.fitted import METHODS, ActivityState
 from playprint.activities.giveaways import warn_of_giveaways
 from playprint.activities.intervals import Intervals
 from playprint.activities.model import ActivityModel
-from playprint.activities.state import METHODS, ActivityState
 from playprint.arguments import checked_choice, checked_whole
 from playprint.errors import InputError
 from playprint.kernels import Floats

@@ -9,8 +9,8 @@ from playprint.activities.cave.allen import mentions
 from playprint.activities.cave.recogniser import CaveRecogniser, whole_sequence
 from playprint.activities.cave.signature import INFERRED_RELATIONS
 from playprint.activities.episodes import Episode, raster, step_count
+from playprint.activities.fitted import ActivityState
 from playprint.activities.intervals import Intervals
-from playprint.activities.state import ActivityState
 from playprint.kernels import Floats
 
 MAX_STEPS = 20_000  # A longer episode is compared in steps of several ticks.

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from playprint.activities.episodes import NONE, Activity, Episode, Series
+from playprint.activities.fitted import ActivityState
 from playprint.activities.intervals import Intervals
-from playprint.activities.state import ActivityState
 
 
 def joined(examples: Sequence[Episode]) -> Episode:

@@ -1,7 +1,6 @@
 """A few small networks that read traces, and answer together."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +8,10 @@ import numpy as np
 from playprint.activities.episodes import Episode
 from playprint.activities.timelines.traces import LATELY, Tracer, inputs
 from playprint.kernels import Floats, Ints, Singles, blocks, in_threads
-from playprint.learning.network import BATCH, Network, train_network
+from playprint.learning.network import Network
+from playprint.learning.network_training import BATCH, train_network
 from playprint.learning.probabilities import sigmoid, softmax
-from playprint.storage.layout import expect
+from playprint.storage.layout import expect, storable, stored
 
 MEMBERS, HIDDEN = 2, 64
 MIN_STEPS, DECAY = 400, 0.3
@@ -37,14 +37,14 @@ class Lesson(NamedTuple):
     targets: Singles
 
 
-@dataclass(frozen=True)
+@storable
 class Committee:
     """The first `exclusive` outputs are classes, of which one holds. The rest hold or not."""
 
-    tracer: Tracer
-    ahead: bool
-    exclusive: int
-    networks: tuple[Network, ...]
+    tracer: Tracer = stored("tracer")
+    ahead: bool = stored("ahead")
+    exclusive: int = stored("exclusive")
+    networks: tuple[Network, ...] = stored("networks")
 
     @property
     def outputs(self) -> int:

@@ -1,8 +1,7 @@
 """A timeline of the hidden fluents, from the observable ones alone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from playprint.activities.intervals import Intervals
 from playprint.activities.timelines.committee import Committee, Effort, Lesson, train_committee
 from playprint.activities.timelines.traces import Tracer
 from playprint.kernels import Bools, Floats, Ints, kernel
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 MAX_EPISODES, MAX_FLUENTS = 1500, 400
 # Rare goals take long to learn, and the noise keeps the network from learning episodes by heart.
@@ -23,10 +22,10 @@ LIKELY = 0.4
 RIVALRY = 0.02  # Fluents that overlap for less than this share of their time exclude each other.
 
 
-@dataclass(frozen=True)
+@storable
 class Inference:
-    committee: Committee
-    rivals: Annotated[Bools, Shape("hidden", "hidden")]
+    committee: Committee = stored("committee")
+    rivals: Bools = stored("rivals", Shape("hidden", "hidden"))
 
     @classmethod
     def fit(cls, episodes: Sequence[Episode], intake: Intake, rng: np.random.Generator) -> Self:

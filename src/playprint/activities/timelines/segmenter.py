@@ -1,7 +1,6 @@
 """A long recording cut into activities."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import Self
 
@@ -12,7 +11,7 @@ from playprint.activities.timelines.committee import Committee, train_committee
 from playprint.activities.timelines.joins import EFFORT, Pieces
 from playprint.activities.verdicts import Verdicts
 from playprint.kernels import Floats, Ints, kernel
-from playprint.storage.layout import expect
+from playprint.storage.layout import expect, storable, stored
 
 # Steps are far from independent, so each counts as this much of an observation.
 STEP_WEIGHT = 0.15
@@ -22,9 +21,9 @@ SURE_LABEL = 0.8
 _FLOOR = 1e-3
 
 
-@dataclass(frozen=True)
+@storable
 class Segmenter:
-    committee: Committee
+    committee: Committee = stored("committee")
 
     @classmethod
     def fit(cls, pieces: Pieces, rng: np.random.Generator) -> Self:

@@ -6,15 +6,14 @@ suit a pen stroke and a chase.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.activities.episodes import Episode, raster, step_count, stretched
 from playprint.errors import InputError
 from playprint.kernels import Ints, Singles, kernel
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 STEPS_AN_ACTIVITY = 100
 SPANS = (1.0, 4.0, 16.0, 50.0)  # in steps; over each, a mean fades to 1/e
@@ -25,13 +24,13 @@ MAX_STEPS = 5_000_000
 _CHANGE_GAIN = 8
 
 
-@dataclass(frozen=True)
+@storable
 class Tracer:
     """Follows the `chosen` fluents. `step` is in ticks."""
 
-    step: float
-    fluents: int
-    chosen: Annotated[Ints, Shape("chosen", into="seen")]
+    step: float = stored("step")
+    fluents: int = stored("fluents")
+    chosen: Ints = stored("chosen", Shape("chosen", into="seen"))
 
     @classmethod
     def fit(

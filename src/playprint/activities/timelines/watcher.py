@@ -1,6 +1,5 @@
 """The activity of this moment, from the past alone."""
 
-from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -10,7 +9,7 @@ from playprint.activities.timelines.joins import EFFORT, Pieces
 from playprint.activities.timelines.traces import row_of
 from playprint.kernels import Floats, Singles
 from playprint.learning.probabilities import fit_temperature, softmax
-from playprint.storage.layout import expect
+from playprint.storage.layout import expect, storable, stored
 
 FOLDS, MIN_PIECES_A_CLASS = 6, 4
 # The answer is "none" unless one activity is more likely than not. Where classes are so hard to
@@ -18,11 +17,11 @@ FOLDS, MIN_PIECES_A_CLASS = 6, 4
 MORE_LIKELY_THAN_NOT, UNANSWERED = 0.5, 0.25
 
 
-@dataclass(frozen=True)
+@storable
 class Watcher:
-    committee: Committee
-    temperature: float
-    threshold: float
+    committee: Committee = stored("committee")
+    temperature: float = stored("temperature")
+    threshold: float = stored("threshold")
 
     @classmethod
     def fit(cls, pieces: Pieces, rng: np.random.Generator) -> Self:

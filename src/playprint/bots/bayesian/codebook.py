@@ -1,7 +1,7 @@
 """The discrete states and actions: prototypes by neural gas, and movement primitives by k-means."""
 
-from dataclasses import dataclass, field
-from typing import Annotated, Any, Self
+from dataclasses import field
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from playprint.bots.floor import HEIGHT_WEIGHT
 from playprint.bots.territory import Territory
 from playprint.kernels import Bools, Floats, Indices, Ints
 from playprint.learning.kmeans import k_means
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 PRIMITIVES = 150
 DIRECTIONS = 12
@@ -27,7 +27,7 @@ _SPEED_WEIGHT, _CLIMB_SHARE = 2, 1 / 4
 _IDLE = 1 / 8
 
 
-@dataclass
+@storable(frozen=False)
 class Codebook:
     """Each recorded row has a prototype and a primitive, from which all counts follow.
 
@@ -35,11 +35,11 @@ class Codebook:
     person did. `babbled` has a row for each trial: prototype, direction, prototype reached.
     """
 
-    prototypes: Annotated[Floats, Shape("prototypes", "dimensions")]
-    primitives: Annotated[Ints, Shape("primitives", into="rows")]
-    prototype: Annotated[Indices, Shape("rows", into="prototypes")]
-    primitive: Annotated[Indices, Shape("rows", into="primitives")]
-    babbled: Annotated[Ints, Shape("trials", 3)]
+    prototypes: Floats = stored("prototypes", Shape("prototypes", "dimensions"))
+    primitives: Ints = stored("primitives", Shape("primitives", into="rows"))
+    prototype: Indices = stored("prototype", Shape("rows", into="prototypes"))
+    primitive: Indices = stored("primitive", Shape("rows", into="primitives"))
+    babbled: Ints = stored("babbled", Shape("trials", 3))
     counted: dict[int | None, Any] = field(default_factory=dict, init=False)
 
     @classmethod

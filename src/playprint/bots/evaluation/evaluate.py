@@ -17,10 +17,10 @@ from playprint.bots.evaluation.likeness import (
 from playprint.bots.evaluation.motion import STILL, TOO_FAST, Motion
 from playprint.bots.sampling import Sampling, usual_tick
 from playprint.errors import InputError, warn
+from playprint.messages import listing
 from playprint.model import Evaluation
 from playprint.progress import counted
 from playprint.tables import RoleOptions, Source, Table, read_tracks
-from playprint.tables.names import listing
 
 MEASURES = ("occupancy_ratio", "standing_still", "speed_ratio", "turn_change_ratio", "auc")
 _MOST_COMPARED = 12

@@ -12,8 +12,7 @@ from playprint.formats.doom.demo import Demo
 from playprint.formats.doom.ghost import RECORD
 from playprint.formats.doom.wad import Wad, map_name, read_wad
 from playprint.formats.replay_file import LARGEST_REPLAY, read_replay_bytes
-from playprint.tables.names import listing
-from playprint.tables.sheet import shown
+from playprint.messages import listing, shown
 
 PROGRAM = "dsda-doom"
 # Debian puts games here, and leaves these folders out of the PATH of root and of services.

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from playprint.errors import InputError
 from playprint.formats.doom.demo import Demo
 from playprint.formats.doom.play import input_numbers, is_dead, is_paused
-from playprint.tables.names import count_of
+from playprint.messages import count_of
 
 RECORD = np.dtype(
     [

@@ -9,7 +9,7 @@ from playprint.formats.quake2.block import Block, BlockError
 from playprint.formats.quake2.names import NO_WEAPON, map_name, player_name, weapon_name
 from playprint.formats.quake2.player_state import PlayerState, read_player_state
 from playprint.formats.quake2.scenery import SCENERY, skip_entities
-from playprint.tables.names import count_of
+from playprint.messages import count_of
 
 MOST_FRAMES = 1_000_000  # Over 27 hours.
 

@@ -11,8 +11,8 @@ from playprint.errors import InputError
 from playprint.formats.replay_table import read_replays
 from playprint.formats.starcraft2.archive import Archive
 from playprint.formats.starcraft2.tracker import STATE_COLUMNS, Side, follow_sides
+from playprint.messages import count_of
 from playprint.tables import RoleOptions
-from playprint.tables.names import count_of
 
 _LOOPS_A_SECOND = 22.4  # at the speed Faster, at which the ladder and tournaments play
 _RECORD_INTERVAL = 160  # loops between statistics records; the first comes at loop 1

@@ -19,8 +19,8 @@ from playprint.games.microrts.game import PHASES, play_game
 from playprint.games.microrts.scripts import STRATEGIES
 from playprint.games.microrts.sides import Side
 from playprint.strategy.exploration import Explorer
-from playprint.strategy.match import AI
 from playprint.strategy.model import StrategyModel
+from playprint.strategy.session import AI
 
 # A cluster's worker may have several threads, which would share the engine and the opened model.
 _ONE_AT_A_TIME = threading.Lock()

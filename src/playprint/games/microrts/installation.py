@@ -17,7 +17,7 @@ from pathlib import Path, PurePosixPath
 
 from playprint.errors import InputError, MissingPartError
 from playprint.files import StrPath
-from playprint.tables.names import listing
+from playprint.messages import listing
 
 PACKAGE = "gym-microrts-0.6.0"
 SHA256 = "b88bb9cba6e7686bb98a62f1f8123bda0fa43109b5e7ea9d4e02c9bc5f65ec4e"

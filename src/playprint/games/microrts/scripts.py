@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from playprint.errors import InputError
-from playprint.tables.names import listing
+from playprint.messages import listing
 
 STRATEGIES = (
     "WorkerRush",

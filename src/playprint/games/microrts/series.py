@@ -20,12 +20,12 @@ from playprint.games.microrts.batches import Batch, Journal, play_batch
 from playprint.games.microrts.game import find_java
 from playprint.games.microrts.installation import engine_folder, map_file
 from playprint.games.microrts.scripts import STRATEGIES, opponents_named
+from playprint.messages import count_of, listing
+from playprint.parallel.workers import Runner, processes
 from playprint.progress import announce
-from playprint.strategy.match import AI
 from playprint.strategy.model import StrategyModel
+from playprint.strategy.session import AI
 from playprint.tables import check_table_path, write_table
-from playprint.tables.names import count_of, listing
-from playprint.workers import Runner, processes
 
 MOST_GAMES = 100_000
 _BATCH = 20

@@ -8,11 +8,12 @@ from pydantic import ConfigDict, Field
 
 from playprint.games.space_navigator import DIFFICULTIES, RULES
 from playprint.server import limits
-from playprint.server.calls import Answer, Arguments, Call, Context, Name, Number
+from playprint.server.call import Call, Context
+from playprint.server.calls.trajectories import Place, Player, ServedTrajectories
 from playprint.server.play.ghost import Ghost
 from playprint.server.play.portrait import portrait
 from playprint.server.play.session import Session
-from playprint.server.trajectory_calls import Place, Player, ServedTrajectories
+from playprint.server.schemas import Answer, Arguments, Name, Number
 
 _SEEDS = 2**53  # Beyond this, JavaScript rounds a whole number.
 _SCORED = ("landing", "bonus", "collision", "zone_entry", "zone_second")

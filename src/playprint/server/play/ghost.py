@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass
 
 from playprint.kernels import Floats
-from playprint.server.trajectory_calls import Query, ServedTrajectories, Stroke
+from playprint.server.calls.trajectories import Query, ServedTrajectories, Stroke
 from playprint.trajectories.geometry import acd, to_path
 
 Objects = list[tuple[str, float, float]]

@@ -4,17 +4,17 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from playprint.kernels import Ints, Singles
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.strategy.cases import Cases
 from playprint.strategy.columns import LARGEST
 from playprint.strategy.history import compressed, first_events
 from playprint.strategy.timing import MOST_PHASES, Timing
-from playprint.tables.runs import chosen_runs
+from playprint.tables import chosen_runs
 
 MOST_CANDIDATES = 32
 # Two openings can lead to the same figures and yet to other games, as by where a building stands.
@@ -24,7 +24,7 @@ _CHANGED = 0.02
 _TRIED_ENOUGH = 10
 
 
-@dataclass(frozen=True)
+@storable
 class Options:
     """What can be decided: at the start of which `phases`, and among which `candidates`.
 
@@ -32,9 +32,9 @@ class Options:
     the pairs of a parameter's place and its text.
     """
 
-    phases: Annotated[Ints, Shape("stages", into="phases")]
-    candidates: Annotated[Ints, Shape("candidates", into="strategies")]
-    labels: tuple[str, ...]
+    phases: Ints = stored("phases", Shape("stages", into="phases"))
+    candidates: Ints = stored("candidates", Shape("candidates", into="strategies"))
+    labels: tuple[str, ...] = stored("labels")
 
     @classmethod
     def of(cls, cases: Cases) -> Self:

@@ -1,14 +1,14 @@
 """Fitted Q iteration over the stages of a game, and the best plans that ignore the opponent."""
 
-from dataclasses import dataclass, replace
-from typing import Annotated, Self
+from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Indices, Ints
 from playprint.learning.forest import Forest
 from playprint.progress import counted
-from playprint.storage.layout import Shape
+from playprint.storage.layout import Shape, storable, stored
 from playprint.strategy.auto.decisions import Decisions, Options, situations
 from playprint.strategy.auto.stage import Stage, grow
 from playprint.strategy.cases import Cases
@@ -43,7 +43,7 @@ def weakest(worth: Floats, doubt: Floats) -> Ints:
     return chosen
 
 
-@dataclass(frozen=True)
+@storable
 class Values:
     """For each decision, the score that it led to if play went on at its best, and at its worst.
 
@@ -51,12 +51,12 @@ class Values:
     `expected` has the scores foreseen for the fixed one, the plan and the whole policy.
     """
 
-    options: Options
-    forests: tuple[Forest, ...]
-    onward: Annotated[Floats, Shape("decisions", 2)]
-    plan: Annotated[Ints, Shape("plan", into="candidates")]
-    fixed: int
-    expected: Annotated[Floats, Shape(3)]
+    options: Options = stored("options")
+    forests: tuple[Forest, ...] = stored("forests")
+    onward: Floats = stored("onward", Shape("decisions", 2))
+    plan: Ints = stored("plan", Shape("plan", into="candidates"))
+    fixed: int = stored("fixed")
+    expected: Floats = stored("expected", Shape(3))
 
     @classmethod
     def fit(cls, cases: Cases, timing: Timing, seed: int) -> Self:

@@ -1,14 +1,13 @@
 """The evaluation function: material and safety, weighted by phase, from -100 to 100."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Ints, Singles, kernel
 from playprint.learning.blas import single_threaded_blas
-from playprint.storage.layout import Shape
+from playprint.storage.layout import Shape, storable, stored
 from playprint.strategy.cases import Cases
 from playprint.strategy.columns import Columns
 
@@ -18,13 +17,13 @@ _LAMBDA, _RATE, _SWEPT_ROWS, _MOST_SWEEPS = 0.95, 0.3, 1_500_000, 30
 _MOST_ROWS = 200_000
 
 
-@dataclass(frozen=True)
+@storable
 class Fitness:
     """`units` and `safety` weigh each feature into the two terms, and `phases` weigh the terms."""
 
-    units: Annotated[Floats, Shape("features")]
-    safety: Annotated[Floats, Shape("features")]
-    phases: Annotated[Floats, Shape("phases", 2)]
+    units: Floats = stored("units", Shape("features"))
+    safety: Floats = stored("safety", Shape("features"))
+    phases: Floats = stored("phases", Shape("phases", 2))
 
     @classmethod
     def fit(cls, bases: Sequence[Cases], columns: Columns, phases: int, seed: int) -> Self:

@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Ints, Singles, blocks, kernel
 from playprint.learning.kmeans import k_means
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.strategy.cases import Cases
 from playprint.strategy.columns import Columns
 from playprint.strategy.paper.fitness import BEST, Fitness
@@ -33,12 +33,12 @@ def strategic_features(
     return np.concatenate([fitness.terms(apart), np.stack([phase, *sums], axis=-1)], axis=-1)
 
 
-@dataclass(frozen=True)
+@storable
 class Clusters:
     """Of observations, by their strategic features in units of `spreads`."""
 
-    spreads: Annotated[Floats, Shape(6)]
-    centres: Annotated[Floats, Shape("clusters", 6)]
+    spreads: Floats = stored("spreads", Shape(6))
+    centres: Floats = stored("centres", Shape("clusters", 6))
 
     @classmethod
     def fit(cls, cases: Cases, fitness: Fitness, columns: Columns, seed: int) -> Self:

@@ -1,15 +1,15 @@
 """What the linear stages miss, learned by small networks and extra trees, and blended."""
 
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Bools, Floats, Ints, Singles, blocks, in_threads
-from playprint.learning.network import BATCH, Network, train_network
+from playprint.learning.network import Network
+from playprint.learning.network_training import BATCH, train_network
 from playprint.learning.scaling import StandardScores
 from playprint.progress import announce
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.auto.code import SHAPE, WAVES
 from playprint.trajectories.auto.loss import Misses
 from playprint.trajectories.auto.neighbourhood import Neighbourhoods
@@ -28,7 +28,7 @@ _AMPLITUDES = np.tile(0.5 / np.arange(1, WAVES + 1) ** 0.75, 2).astype(np.float3
 _EVEN_BLEND = np.array([0.5, 0.5, 0.5])
 
 
-@dataclass(frozen=True)
+@storable
 class Correction:
     """`blend` weighs the networks, the trees and the player's recollection.
 
@@ -36,11 +36,11 @@ class Correction:
     they also rein it in where a straight-line rule runs wild, as on very short strokes.
     """
 
-    scores: StandardScores
-    networks: tuple[Network, ...]
-    neighbourhoods: Neighbourhoods
-    blend: Annotated[Floats, Shape(3)]
-    typical_miss: float
+    scores: StandardScores = stored("scores")
+    networks: tuple[Network, ...] = stored("networks")
+    neighbourhoods: Neighbourhoods = stored("neighbourhoods")
+    blend: Floats = stored("blend", Shape(3))
+    typical_miss: float = stored("typical_miss")
 
     @classmethod
     def fit(

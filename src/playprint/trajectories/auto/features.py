@@ -1,13 +1,12 @@
 """A situation as numbers: the way itself, the context, and the objects around the way."""
 
 import math
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Floats, kernel
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.strokes import Situation, Strokes
 
 # The features come in this order. The first few are those in which hands differ most.
@@ -22,14 +21,14 @@ LAYOUT_FEATURES = 10  # for each kind: where its objects are
 NEAR_REACH, FAR_REACH = 0.1, 0.3
 
 
-@dataclass(frozen=True)
+@storable
 class Featurizer:
     """`field` is the centre (x, y) of all strokes and their typical length."""
 
-    field: Annotated[Floats, Shape(3)]
-    kinds: int
-    vectors: int
-    context: int
+    field: Floats = stored("field", Shape(3))
+    kinds: int = stored("kinds")
+    vectors: int = stored("vectors")
+    context: int = stored("context")
 
     @classmethod
     def fit(cls, strokes: Strokes, kinds: int, vectors: int) -> Self:

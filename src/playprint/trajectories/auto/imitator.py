@@ -1,14 +1,13 @@
 """The `auto` method, from its stages."""
 
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Ints
 from playprint.learning.scaling import StandardScores
 from playprint.progress import announce
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.auto.code import CODE, SHAPE, SLOW_WAVES, decode, encode
 from playprint.trajectories.auto.correction import Correction
 from playprint.trajectories.auto.features import Featurizer
@@ -30,24 +29,24 @@ FRESHNESS = 150  # A stroke this many strokes old is drawn 1/e as often as the l
 STYLE_TOLERANCE = 0.3  # in typical misses
 
 
-@dataclass
+@storable(frozen=False)
 class Player:
-    profile: Profile
-    repertoire: Repertoire
+    profile: Profile = stored("profile")
+    repertoire: Repertoire = stored("repertoire")
 
 
-@dataclass(frozen=True)
+@storable(tag="auto")
 class AutoImitator:
     """`pool` holds strokes of all players, and `pool_codes` what was expected of each."""
 
-    featurizer: Featurizer
-    scores: StandardScores
-    population: Annotated[Floats, Shape("design", CODE)]
-    prior: Prior
-    correction: Correction | None
-    pool: Repertoire
-    pool_codes: Annotated[Floats, Shape("pooled", CODE)]
-    players: dict[str, Player]
+    featurizer: Featurizer = stored("featurizer")
+    scores: StandardScores = stored("scores")
+    population: Floats = stored("population", Shape("design", CODE))
+    prior: Prior = stored("prior")
+    correction: Correction | None = stored("correction")
+    pool: Repertoire = stored("pool")
+    pool_codes: Floats = stored("pool_codes", Shape("pooled", CODE))
+    players: dict[str, Player] = stored("players")
 
     @classmethod
     def fit(cls, strokes: Strokes, *, kinds: int, vectors: int, seed: int) -> Self:

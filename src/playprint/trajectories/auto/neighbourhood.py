@@ -1,14 +1,13 @@
 """The shape of like strokes, where extra trees say which strokes are alike."""
 
 import math
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Indices, Ints, Singles, thread_count, vector_kernel
 from playprint.learning.forest import Forest
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.auto.code import SLOW_WAVES
 from playprint.trajectories.auto.loss import CHECKED_POINTS, DECODER, SOFTNESS, Misses
 
@@ -20,15 +19,15 @@ _ROUGHNESS = np.diag(np.tile(np.arange(1, len(DECODER) // 2 + 1) ** 4 / 1000, 2)
 _ENCODER = np.linalg.solve(DECODER @ DECODER.T + _ROUGHNESS, DECODER).T
 
 
-@dataclass(frozen=True)
+@storable
 class Neighbourhoods:
     """Leaf i holds the strokes `members[starts[i] : starts[i + 1]]`."""
 
-    forest: Forest
-    starts: Annotated[Ints, Shape("bounds")]
-    members: Annotated[Indices, Shape("memberships", into="examples")]
-    gaps: Annotated[Singles, Shape("examples", 2 * CHECKED_POINTS)]
-    softness: float
+    forest: Forest = stored("forest")
+    starts: Ints = stored("starts", Shape("bounds"))
+    members: Indices = stored("members", Shape("memberships", into="examples"))
+    gaps: Singles = stored("gaps", Shape("examples", 2 * CHECKED_POINTS))
+    softness: float = stored("softness")
 
     @classmethod
     def fit(cls, inputs: Singles, misses: Misses, rng: np.random.Generator) -> Self:

@@ -6,13 +6,12 @@ recent misses by start and goal catches manoeuvres that the player repeats.
 """
 
 import math
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Singles, kernel, vector_kernel
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.auto.code import CODE, SHAPE
 from playprint.trajectories.strokes import keep_latest
 
@@ -31,27 +30,31 @@ WILD = 0.5  # A miss of more straight lengths than this is a fumble, from anyone
 BEARINGS, FIELD_STROKES = 6, 200
 
 
-@dataclass(frozen=True)
+@storable
 class Prior:
     """How much players differ in each weight, as a variance over that of one stroke's noise."""
 
-    variance: Annotated[Floats, Shape("personal")]
-    drift: float  # the share of that variance by which a habit moves with each stroke
-    typical_miss: float
+    variance: Floats = stored("variance", Shape("personal"))
+    drift: float = stored(
+        "drift"
+    )  # the share of that variance by which a habit moves with each stroke
+    typical_miss: float = stored("typical_miss")
 
     def check(self) -> None:
         expect((self.variance > 0).all() and self.drift >= 0, "variances above zero")
 
 
-@dataclass
+@storable(frozen=False)
 class Profile:
-    weights: Annotated[Floats, Shape("personal", CODE)]
-    covariance: Annotated[Floats, Shape("personal", "personal")]
-    trend: Annotated[Floats, Shape(SHAPE)]
-    typical_miss: float
-    strokes: int
-    places: Annotated[Floats, Shape("remembered", 4)]
-    misses: Annotated[Singles, Shape("remembered", SHAPE + 1)]  # times their trust, then the trust
+    weights: Floats = stored("weights", Shape("personal", CODE))
+    covariance: Floats = stored("covariance", Shape("personal", "personal"))
+    trend: Floats = stored("trend", Shape(SHAPE))
+    typical_miss: float = stored("typical_miss")
+    strokes: int = stored("strokes")
+    places: Floats = stored("places", Shape("remembered", 4))
+    misses: Singles = stored(
+        "misses", Shape("remembered", SHAPE + 1)
+    )  # times their trust, then the trust
 
     @classmethod
     def blank(cls, prior: Prior) -> Self:

@@ -1,12 +1,11 @@
 """Real strokes that are kept as raw material for samples."""
 
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Singles
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.geometry import PATH_POINTS
 from playprint.trajectories.strokes import keep_latest
 
@@ -16,11 +15,11 @@ OWN_STROKES, POPULATION_STROKES = 256, 2048
 LENGTH_TOLERANCE, HEADING_TOLERANCE = 0.25, 1.2
 
 
-@dataclass(frozen=True)
+@storable
 class Repertoire:
-    ends: Annotated[Floats, Shape("kept", 4)]
-    design: Annotated[Singles, Shape("kept", "design")]
-    paths: Annotated[Singles, Shape("kept", PATH_POINTS, 3)]
+    ends: Floats = stored("ends", Shape("kept", 4))
+    design: Singles = stored("design", Shape("kept", "design"))
+    paths: Singles = stored("paths", Shape("kept", PATH_POINTS, 3))
 
     @classmethod
     def of(cls, ends: Floats, design: Floats, paths: Floats) -> Self:

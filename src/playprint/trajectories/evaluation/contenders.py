@@ -9,6 +9,7 @@ import polars as pl
 from playprint.kernels import Floats
 from playprint.learning.bootstrap import mean_interval
 from playprint.progress import counted
+from playprint.trajectories.fitted import Imitator
 from playprint.trajectories.geometry import STRAIGHT, acd, by_arc_length, in_frame, straight_length
 from playprint.trajectories.papers.neighbours import (
     Instances,
@@ -16,7 +17,6 @@ from playprint.trajectories.papers.neighbours import (
     describe,
     state_of,
 )
-from playprint.trajectories.state import Imitator
 from playprint.trajectories.strokes import Situation, Strokes
 
 Predictor = Callable[[str, Situation], Floats]

@@ -16,13 +16,13 @@ from playprint.trajectories.evaluation import splits
 from playprint.trajectories.evaluation.contenders import contenders, errors, scores
 from playprint.trajectories.evaluation.learning_curve import learning_curve
 from playprint.trajectories.evaluation.likeness import identification, sample_auc
+from playprint.trajectories.fitted import METHODS, TrajectoryState, fit_imitator
 from playprint.trajectories.giveaways import warn_of_giveaways
 from playprint.trajectories.insights import insights, learning_insights
 from playprint.trajectories.intake import Intake
 from playprint.trajectories.model import TrajectoryModel, objects_beside
 from playprint.trajectories.papers.clusters import ClustersImitator
 from playprint.trajectories.papers.settings import PaperSettings
-from playprint.trajectories.state import METHODS, TrajectoryState, fit_imitator
 from playprint.trajectories.strokes import Strokes
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import polars as pl
 
 from playprint.progress import counted
+from playprint.trajectories.fitted import Imitator
 from playprint.trajectories.geometry import acd
-from playprint.trajectories.state import Imitator
 from playprint.trajectories.strokes import Strokes
 
 NEWCOMER_SHARE, MAX_NEWCOMERS, MAX_TESTED = 1 / 3, 24, 150

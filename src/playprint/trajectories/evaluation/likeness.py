@@ -4,8 +4,8 @@ import numpy as np
 
 from playprint.kernels import Floats, blocks, thread_count
 from playprint.progress import announce
+from playprint.trajectories.fitted import Imitator
 from playprint.trajectories.identity import Identifier
-from playprint.trajectories.state import Imitator
 from playprint.trajectories.strokes import Strokes
 
 BLOCK = 10

@@ -1,13 +1,12 @@
 """The `clusters` method: likelihoods from state clusters to response clusters, updated in play."""
 
-from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Bools, Floats
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.geometry import straight_length, to_path
 from playprint.trajectories.papers.database import Clustered, Database
 from playprint.trajectories.papers.generator import Generator
@@ -19,17 +18,17 @@ from playprint.trajectories.strokes import Situation, Stroke, Strokes
 from playprint.trajectories.zones import ZONES, zone_state
 
 
-@dataclass(frozen=True)
+@storable(tag="clusters")
 class ClustersImitator:
     """`lowest` and `spans` bring each value of a state between 0 and 1, as in training."""
 
-    settings: PaperSettings
-    kinds: int
-    lowest: Annotated[Floats, Shape("state")]
-    spans: Annotated[Floats, Shape("state")]
-    database: Database
-    traits: Annotated[Bools, Shape("state_clusters", 3)]
-    players: dict[str, Likelihoods]
+    settings: PaperSettings = stored("settings")
+    kinds: int = stored("kinds")
+    lowest: Floats = stored("lowest", Shape("state"))
+    spans: Floats = stored("spans", Shape("state"))
+    database: Database = stored("database")
+    traits: Bools = stored("traits", Shape("state_clusters", 3))
+    players: dict[str, Likelihoods] = stored("players")
 
     @classmethod
     def fit(cls, strokes: Strokes, *, kinds: int, settings: PaperSettings) -> Self:

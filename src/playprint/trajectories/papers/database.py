@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.clustering import ward
 from playprint.kernels import Bools, Floats, Ints, Singles, vector_kernel
 from playprint.progress import announce
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.geometry import PATH_POINTS
 from playprint.trajectories.papers.settings import PaperSettings
 
@@ -20,19 +20,21 @@ MAX_DERIVED_CLUSTERS = 1000
 RARE_PLAYER_SHARE = 0.1
 
 
-@dataclass(frozen=True)
+@storable
 class Database:
     """The instances that survived pruning, by cell, and the centres of all clusters.
 
     A *cell* is a pair of a state cluster and a response cluster, numbered row by row.
     """
 
-    state_centres: Annotated[Floats, Shape("state_clusters", "state")]
-    response_centres: Annotated[Floats, Shape("response_clusters", 2 * PATH_POINTS)]
-    cells: Annotated[Ints, Shape("instances", into="cells")]
-    states: Annotated[Floats, Shape("instances", "state")]
-    paths: Annotated[Singles, Shape("instances", PATH_POINTS, 3)]
-    lengths: Annotated[Floats, Shape("instances")]
+    state_centres: Floats = stored("state_centres", Shape("state_clusters", "state"))
+    response_centres: Floats = stored(
+        "response_centres", Shape("response_clusters", 2 * PATH_POINTS)
+    )
+    cells: Ints = stored("cells", Shape("instances", into="cells"))
+    states: Floats = stored("states", Shape("instances", "state"))
+    paths: Singles = stored("paths", Shape("instances", PATH_POINTS, 3))
+    lengths: Floats = stored("lengths", Shape("instances"))
 
     @property
     def state_clusters(self) -> int:

@@ -1,21 +1,20 @@
 """A player's departure from the generic likelihoods (Algorithm 2), kept sparse."""
 
-from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Ints
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 
 
-@dataclass
+@storable(frozen=False)
 class Likelihoods:
     """The paper's P for one player: `kept` of each generic row, plus `raised` in some `cells`."""
 
-    kept: Annotated[Floats, Shape("state_clusters")]
-    cells: Annotated[Ints, Shape("raised_cells", into="cells")]
-    raised: Annotated[Floats, Shape("raised_cells")]
+    kept: Floats = stored("kept", Shape("state_clusters"))
+    cells: Ints = stored("cells", Shape("raised_cells", into="cells"))
+    raised: Floats = stored("raised", Shape("raised_cells"))
 
     @classmethod
     def generic(cls, state_clusters: int) -> Self:

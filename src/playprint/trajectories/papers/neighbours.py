@@ -1,14 +1,14 @@
 """The `neighbours` method: k-NN in a database that is drawn to match a player's habits."""
 
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
-from typing import Annotated, Self
+from typing import Self
 
 import numpy as np
 
 from playprint.kernels import Floats, Ints, Singles
-from playprint.storage.layout import Shape, expect
+from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.geometry import PATH_POINTS, smooth, straight_length, to_path
 from playprint.trajectories.papers.database import Clustered, Database, squared_distances
 from playprint.trajectories.papers.responses import Responses
@@ -22,13 +22,13 @@ MIN_DATABASE = 50
 MAX_LEARNED = 512  # strokes from after the fit that a player's database may draw on
 
 
-@dataclass(frozen=True)
+@storable
 class Instances:
     """Strokes to search among."""
 
-    states: Annotated[Floats, Shape("held", "state")]
-    paths: Annotated[Singles, Shape("held", PATH_POINTS, 3)]
-    lengths: Annotated[Floats, Shape("held")]
+    states: Floats = stored("states", Shape("held", "state"))
+    paths: Singles = stored("paths", Shape("held", PATH_POINTS, 3))
+    lengths: Floats = stored("lengths", Shape("held"))
 
     def nearest(self, state: Floats, length: float, settings: PaperSettings) -> Responses:
         """The k nearest, weighted by a Gaussian whose width is the distance of the furthest."""
@@ -44,14 +44,14 @@ class Instances:
         expect((self.lengths > 0).all(), "strokes that go somewhere")
 
 
-@dataclass
+@storable(frozen=False)
 class Habits:
     """The player model: how often each cell was used. `learned` came after the fit."""
 
-    cells: Annotated[Ints, Shape("used", into="cells")]
-    counts: Annotated[Ints, Shape("used")]
-    learned: Instances
-    learned_cells: Annotated[Ints, Shape("learned", into="cells")]
+    cells: Ints = stored("cells", Shape("used", into="cells"))
+    counts: Ints = stored("counts", Shape("used"))
+    learned: Instances = stored("learned")
+    learned_cells: Ints = stored("learned_cells", Shape("learned", into="cells"))
     drawn: Instances | None = field(default=None, init=False)
 
     def check(self) -> None:
@@ -59,15 +59,15 @@ class Habits:
         expect(len(self.learned_cells) == len(self.learned.lengths), "a cell for each stroke")
 
 
-@dataclass(frozen=True)
+@storable(tag="neighbours")
 class NeighboursImitator:
-    settings: PaperSettings
-    kinds: int
-    seed: int
-    database_size: int
-    database: Database
-    generic: Habits
-    players: dict[str, Habits]
+    settings: PaperSettings = stored("settings")
+    kinds: int = stored("kinds")
+    seed: int = stored("seed")
+    database_size: int = stored("database_size")
+    database: Database = stored("database")
+    generic: Habits = stored("generic")
+    players: dict[str, Habits] = stored("players")
 
     @classmethod
     def fit(cls, strokes: Strokes, *, kinds: int, settings: PaperSettings, seed: int) -> Self:

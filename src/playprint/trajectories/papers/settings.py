@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from numbers import Integral, Real
 from typing import Any
 
 from playprint.errors import InputError
+from playprint.storage.layout import storable, stored
 
 _WHOLE = ("state_clusters", "response_clusters", "min_players", "k", "database_size")
 
 
-@dataclass(frozen=True, kw_only=True)
+@storable(kw_only=True)
 class PaperSettings:
     """Settings for the methods `clusters` and `neighbours`. None means: derive it from the data.
 
@@ -28,18 +29,18 @@ class PaperSettings:
             which a state cluster has each trait (the paper: 240, 17 and 3).
     """
 
-    state_clusters: int | None = None
-    response_clusters: int | None = None
-    prune_share: float = 0.25
-    min_players: int | None = None
-    k: int = 5
-    zone_falloff: float = 1.0
-    influence: float = 1.0
-    database_size: int | None = None
-    update_increment: float = 0.01
-    population_threshold: float | None = None
-    variance_threshold: float | None = None
-    utility_threshold: float | None = None
+    state_clusters: int | None = stored("state_clusters", default=None)
+    response_clusters: int | None = stored("response_clusters", default=None)
+    prune_share: float = stored("prune_share", default=0.25)
+    min_players: int | None = stored("min_players", default=None)
+    k: int = stored("k", default=5)
+    zone_falloff: float = stored("zone_falloff", default=1.0)
+    influence: float = stored("influence", default=1.0)
+    database_size: int | None = stored("database_size", default=None)
+    update_increment: float = stored("update_increment", default=0.01)
+    population_threshold: float | None = stored("population_threshold", default=None)
+    variance_threshold: float | None = stored("variance_threshold", default=None)
+    utility_threshold: float | None = stored("utility_threshold", default=None)
 
     @classmethod
     def of(cls, given: "PaperSettings | Mapping[str, Any] | None") -> "PaperSettings":

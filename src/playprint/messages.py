@@ -1,0 +1,32 @@
+"""Names, counts and cells as they stand in a message for people."""
+
+import json
+from collections.abc import Iterable
+
+# Enough names to recognise a table by, in a message of a line or two.
+_MOST_LISTED = 20
+_LONGEST_SHOWN = 60  # characters of a cell; a longer one would hide the rest of the message
+
+
+def listing(names: Iterable[str]) -> str:
+    """Join names for a message, and cut a long list short."""
+    names = list(names)
+    more = len(names) - _MOST_LISTED
+    return ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "") or "none"
+
+
+def count_of(number: int, noun: str) -> str:
+    """Put a number before a noun.
+
+    >>> count_of(1, "row"), count_of(1200, "row")
+    ('1 row', '1,200 rows')
+    """
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def shown(value: object) -> str:
+    """Quote a cell for a message, with control characters made visible."""
+    text = str(value)
+    if len(text) > _LONGEST_SHOWN:
+        text = text[:_LONGEST_SHOWN] + "..."
+    return json.dumps(text, ensure_ascii=False) if isinstance(value, str) else text

@@ -1,0 +1,125 @@
+"""Work that is done in other processes: this machine's, or those of a Dask cluster."""
+
+import os
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import dataclass
+from multiprocessing import get_context
+from operator import call
+from typing import Any, TypeVar
+
+from playprint.errors import PlayprintError, collected_warnings, warn
+from playprint.kernels import thread_count
+from playprint.parallel.dask_cluster import Cluster, connected
+from playprint.progress import announce, listening
+
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Runs tasks in a pool, at most `ahead` at a time, or else one by one in this process."""
+
+    pool: ProcessPoolExecutor | Cluster | None = None
+    ahead: int = sys.maxsize
+
+    def map(
+        self, step: str, work: Callable[[_Item], _Result], items: Iterable[_Item], total: int
+    ) -> Iterator[_Result]:
+        """Yield the results in order. A task may run twice, so it must not write anything."""
+        announce(step, 0, total)
+        for done, result in enumerate(self.results(work, items, quiet=total > 1), 1):
+            announce(step, done, total)
+            yield result
+
+    def results(
+        self, work: Callable[[_Item], _Result], items: Iterable[_Item], *, quiet: bool = True
+    ) -> Iterator[_Result]:
+        """`map`, for a caller that announces the progress itself."""
+        waiting: deque[Any] = deque()
+        for item in items:
+            if self.pool is None:
+                with listening(lambda *_: None) if quiet else nullcontext():
+                    result = work(item)
+                yield result
+                continue
+            waiting.append(self.pool.submit(_with_warnings, work, item))
+            if len(waiting) >= self.ahead:
+                yield _warned(*waiting.popleft().result())
+        while waiting:
+            yield _warned(*waiting.popleft().result())
+
+
+@contextmanager
+def runner(scheduler: str | None) -> Iterator[Runner]:
+    """Run tasks on the cluster of this scheduler, or without one in this process."""
+    if scheduler is None:
+        yield Runner()
+        return
+    with connected(scheduler) as cluster:
+        yield Runner(cluster, 2 * max(cluster.threads, 2))
+
+
+def as_one_task(scheduler: str | None, work: Callable[[], _Result]) -> _Result:
+    """Do the work on one worker of a cluster, or without a scheduler in this process."""
+    with runner(scheduler) as tasks:
+        (result,) = tasks.map("Working", call, [work], 1)
+    return result
+
+
+@contextmanager
+def processes(scheduler: str | None = None) -> Iterator[Runner]:
+    """A cluster's workers, or else a process for each core.
+
+    Those start when they are first needed, and stop with an error.
+    """
+    if scheduler is not None:
+        with connected(scheduler) as cluster:
+            yield Runner(cluster)
+        return
+    context = get_context("spawn")
+    followed, lifeline = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(thread_count(), context, _follow_parent, (followed,))
+    with followed, lifeline:
+        try:
+            yield Runner(pool)
+        except BrokenExecutor as error:
+            raise PlayprintError(
+                "a worker process ended without an answer. It may have run out of memory; in a "
+                'script, the call must also stand under `if __name__ == "__main__":`'
+            ) from error
+        except BaseException:
+            # Nobody will take the work in hand, so Ctrl-C need not wait for it.
+            lifeline.close()
+            raise
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+def _with_warnings(work: Callable[[_Item], _Result], item: _Item) -> tuple[_Result, list[str]]:
+    with collected_warnings() as messages:
+        return work(item), messages
+
+
+def _warned(result: _Result, messages: list[str]) -> _Result:
+    for message in messages:
+        warn(message)
+    return result
+
+
+def _follow_parent(lifeline: Any) -> None:
+    """Ctrl-C is the parent's to handle. A worker ends when the parent lets go, or is killed."""
+
+    def wait() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()

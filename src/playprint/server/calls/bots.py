@@ -1,0 +1,86 @@
+"""Bots on the server."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from playprint.bots.model import BotModel
+from playprint.bots.session import Bot
+from playprint.server.call import Call, Context
+from playprint.server.calls.rows import Recorded, record
+from playprint.server.schemas import Answer, Arguments, Handle, Name, Result, Row, Seed
+from playprint.server.served import Served
+from playprint.server.store import Store
+from playprint.tables import read_tracks
+
+
+class ServedBots(Served[BotModel]):
+    records, id_column, reader = "track", "episode", read_tracks
+
+    def __init__(self, path: Path, model: BotModel, store: Store) -> None:
+        super().__init__(path, model, store)
+        self.erased = set(store.erased_among(model.players))
+
+    def warm(self) -> None:
+        for name, level in self.model._fitted.levels.items():
+            x, y, _ = level.recording.position[len(level.recording) // 2]
+            names = self.model._roles.columns
+            for goal in (None, {names.get("x", "x"): x, names.get("y", "y"): y}):
+                self.model.run(map=name, goal=goal, lives=1, seconds=10 * self.model._fitted.tick)
+
+    def base_knows(self, player: str) -> bool:
+        return player in self.model.players
+
+    async def erase(self, player: str) -> None:
+        if self.base_knows(player):
+            self.erased.add(player)
+
+
+class Spawning(Arguments):
+    player: Name | None = Field(None, description="Whose style to keep to.")
+    goal: Row | None = None
+    map: Name | None = None
+    seed: Seed | None = None
+
+
+class Acting(Arguments):
+    state: Row
+
+
+class Going(Arguments):
+    goal: Row | None
+
+
+class Acted(Result):
+    action: dict[str, Any]
+    arrived: bool
+
+
+async def spawn(context: Context, arguments: Spawning) -> Answer:
+    """Make a bot for one life."""
+    served: ServedBots = context.subject
+    style = None if arguments.player in served.erased else arguments.player
+    bot = served.model.spawn(
+        player=style, goal=arguments.goal, map=arguments.map, seed=arguments.seed
+    )
+    return context.keep(bot, arguments.player)
+
+
+async def act(context: Context, arguments: Acting) -> Answer:
+    """What a bot does in a state, which is a row of tracks."""
+    return {"action": context.subject.act(arguments.state), "arrived": context.subject.arrived}
+
+
+async def go_to(context: Context, arguments: Going) -> Answer:
+    """Give a bot a new goal, or none."""
+    context.subject.go_to(arguments.goal)
+    return {}
+
+
+CALLS = (
+    Call(("record",), "POST /v1/models/{model}/tracks", ServedBots, record, Recorded),
+    Call(("spawn",), "POST /v1/models/{model}/bots", ServedBots, spawn, Handle),
+    Call(("act",), "POST /v1/live/{handle}/actions", Bot, act, Acted),
+    Call(("go_to",), "POST /v1/live/{handle}/goals", Bot, go_to),
+)

@@ -1,0 +1,234 @@
+"""Trajectories on the server: profiles that are learned stroke by stroke, and kept."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path
+from typing import Annotated, Any
+from weakref import WeakValueDictionary
+
+import numpy as np
+from pydantic import Field
+
+from playprint.errors import InputError, collected_warnings
+from playprint.kernels import Floats
+from playprint.server import limits
+from playprint.server.call import Call, Context
+from playprint.server.calls.rows import answer_rows
+from playprint.server.schemas import Answer, Arguments, Name, Number, Result, Row, Seed
+from playprint.server.served import Served
+from playprint.server.store import Record, Store
+from playprint.trajectories.model import TrajectoryModel
+from playprint.trajectories.strokes import Stroke as LearnedStroke
+from playprint.trajectories.styles import sidestep, styles
+
+# After a restart all players load at once. Some threads must stay free to store others' strokes.
+_LOADS_AT_ONCE = 2
+
+Place = tuple[Number, Number]
+Points = Annotated[
+    list[tuple[Number, Number, Number]], Field(min_length=1, max_length=limits.POINTS)
+]
+Objects = Annotated[list[tuple[Name, Number, Number]], Field(max_length=limits.OBJECTS)]
+
+
+class Stroke(Arguments):
+    player: Name
+    id: Name
+    points: Points = Field(description="Rows of [t, x, y].")
+    objects: Objects | None = Field(None, description="Rows of [kind, x, y].")
+    context: Row | None = None
+
+
+class Query(Arguments):
+    player: Name | None = None
+    start: Place
+    goal: Place
+    objects: Objects | None = Field(None, description="Rows of [kind, x, y].")
+    context: Row | None = None
+    sample: bool = False
+    seed: Seed | None = None
+
+
+class Player(Arguments):
+    player: Name
+
+
+class Strokes(Arguments):
+    strokes: Annotated[list[Points], Field(min_length=1, max_length=limits.STROKES)]
+
+
+class ServedTrajectories(Served[TrajectoryModel]):
+    """A profile is the base model's, if it has one, with the player's stored strokes on top.
+
+    It is made when the player is first asked for, and dropped when it has long been unused.
+    """
+
+    def __init__(self, path: Path, model: TrajectoryModel, store: Store) -> None:
+        super().__init__(path, model, store)
+        self._in_base = frozenset(model.players)
+        # For each loaded player, what the base model knew of them.
+        self._loaded: OrderedDict[str, Any] = OrderedDict()
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
+
+    def warm(self) -> None:
+        state = self.model._fitted
+        for player in self.store.erased_among(self.model.players):
+            self.model.forget(player)
+        # No caller can have an empty name.
+        situation = state.scenes[0].situation
+        for _ in range(4):
+            points = state.answer("", situation, np.random.default_rng(0))
+            state.learn("", LearnedStroke(situation, points))
+            state.answer("", situation)
+        state.identifier.probabilities([[points]])
+        styles(state, [""])
+        self.model.forget("")
+
+    def base_knows(self, player: str) -> bool:
+        return player in self._in_base
+
+    async def learn(self, stroke: Stroke) -> Answer:
+        """The stroke is checked, then stored, and only then learned and acknowledged."""
+        player, body = stroke.player, stroke.model_dump(exclude={"player", "id"}, exclude_none=True)
+        async with self._profile(player):
+            checked = self.model._stroke(player, stroke.points, stroke.objects, stroke.context)
+            if checked is None:
+                return {"learned": False, "duplicate": False}
+            record = Record(player, self.name, "stroke", stroke.id, body)
+            if new := await asyncio.to_thread(self.store.add, record):
+                with self.model._lock:
+                    self.model._fitted.learn(player, checked)
+        return {"learned": new, "duplicate": not new}
+
+    async def predict(self, query: Query) -> Floats:
+        await self._load(query.player)
+        return self.model.predict_one(**vars(query))
+
+    async def style(self, player: str) -> Answer:
+        async with self._profile(player):
+            state = self.model._fitted
+            if player not in state.identifier.players:
+                return {"strokes": 0, "description": "too few strokes", "traits": {}}
+            probed = {whose: await self._sidesteps(whose) for whose in (None, player)}
+            with self.model._lock:
+                traits = styles(state, [player], probed=probed).drop("player").row(0, named=True)
+        return {name: traits.pop(name) for name in ("strokes", "description")} | {"traits": traits}
+
+    async def settle(self, player: str) -> None:
+        async with self._turn(player):
+            pass
+
+    async def erase(self, player: str) -> None:
+        async with self._turn(player):
+            self._loaded.pop(player, None)
+            self.model.forget(player)
+
+    async def _sidesteps(self, player: str | None) -> list[float]:
+        """Each kind of object takes dozens of predictions, so other calls get in between."""
+        state, found = self.model._fitted, []
+        for kind in range(len(state.intake.kinds)):
+            with self.model._lock:
+                found.append(sidestep(state, player, kind))
+            await asyncio.sleep(0)
+        return found
+
+    def _turn(self, player: str) -> asyncio.Lock:
+        """Changes to one profile take turns, and wait for no other player's."""
+        return self._turns.setdefault(player, asyncio.Lock())
+
+    async def _load(self, player: str | None) -> None:
+        if player is not None and player in self._loaded:
+            self._loaded.move_to_end(player)
+        elif player is not None:
+            async with self._profile(player):
+                pass
+
+    @asynccontextmanager
+    async def _profile(self, player: str) -> AsyncIterator[None]:
+        async with self._turn(player):
+            if player not in self._loaded:
+                async with self._loading:
+                    self._loaded[player] = await asyncio.to_thread(self._replay, player)
+            self._loaded.move_to_end(player)
+            self._drop_unused()
+            yield
+
+    def _replay(self, player: str) -> Any:
+        model, state = self.model, self.model._fitted
+        records = self.store.latest(self.name, "stroke", limits.REPLAYED_STROKES, player)
+        base, unknown = state.copy_of(player), dict.fromkeys(state.intake.context.names)
+        with collected_warnings():
+            for body in (record.body for record in records):
+                # A refitted model may know more context than was sent, or read it otherwise.
+                with suppress(InputError):
+                    context = unknown | body.get("context", {})
+                    model.learn_one(player=player, **body | {"context": context})
+        return base
+
+    def _drop_unused(self) -> None:
+        while len(self._loaded) > limits.PROFILES_IN_MEMORY:
+            idle = next((player for player in self._loaded if player not in self._turns), None)
+            if idle is None:
+                return
+            with self.model._lock:
+                self.model._fitted.put(idle, self._loaded.pop(idle))
+
+
+class Learned(Result):
+    learned: bool = Field(description="False for a duplicate, or a stroke that goes nowhere.")
+    duplicate: bool
+
+
+class Prediction(Result):
+    points: list[list[float]] = Field(description="50 rows of [t, x, y].")
+
+
+class Style(Result):
+    strokes: int
+    description: str
+    traits: dict[str, float | None]
+
+
+class Identity(Result):
+    player: str | None
+    probability: float | None
+
+
+async def learn(context: Context, arguments: Stroke) -> Answer:
+    """Keep one stroke, and learn it. An id counts once."""
+    served: ServedTrajectories = context.subject
+    return await served.learn(arguments)
+
+
+async def predict(context: Context, arguments: Query) -> Answer:
+    """The path that a player would take. An unknown player gets the population's."""
+    return {"points": (await context.subject.predict(arguments)).tolist()}
+
+
+async def style(context: Context, arguments: Player) -> Answer:
+    """A player's typical stroke, and what sets it apart."""
+    served: ServedTrajectories = context.subject
+    return await served.style(arguments.player)
+
+
+async def identify(context: Context, arguments: Strokes) -> Answer:
+    """Who drew these strokes, among the base model's players and those who have been active."""
+    rows = [
+        {"stroke": number, **dict(zip("txy", point, strict=True))}
+        for number, points in enumerate(arguments.strokes)
+        for point in points
+    ]
+    found = await answer_rows(context, context.subject.model.identify, rows)
+    return {name: found["rows"][0][name] for name in ("player", "probability")}
+
+
+_ON = ServedTrajectories
+CALLS = (
+    Call(("learn", "strokes"), "POST /v1/models/{model}/strokes", _ON, learn, Learned),
+    Call(("predict", "paths"), "POST /v1/models/{model}/paths", _ON, predict, Prediction),
+    Call(("style",), "POST /v1/models/{model}/styles", _ON, style, Style),
+    Call(("identify",), "POST /v1/models/{model}/identities", _ON, identify, Identity),
+)

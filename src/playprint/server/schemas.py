@@ -1,0 +1,56 @@
+"""The types of the calls' arguments and results, with their limits."""
+
+import unicodedata
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    StrictStr,
+)
+
+from playprint.server import limits
+
+Name = Annotated[
+    str,
+    Field(strict=True, min_length=1, max_length=limits.NAME_LENGTH),
+    AfterValidator(lambda name: unicodedata.normalize("NFC", name)),
+]
+Number = Annotated[float, Field(strict=True, ge=-1e15, le=1e15)]
+Seed = Annotated[int, Field(ge=0, le=2**63)]
+Text = Annotated[StrictStr, Field(max_length=limits.NAME_LENGTH)]
+Value = StrictBool | Annotated[StrictInt, Field(ge=-(2**64), le=2**64)] | StrictFloat | Text | None
+Row = Annotated[dict[Name, Value], Field(max_length=limits.FIELDS)]
+Rows = Annotated[list[Row], Field(min_length=1, max_length=limits.ROWS)]
+Answer = dict[str, Any]
+
+
+class Arguments(BaseModel):
+    """The base of all arguments. A field that is not known is refused, as it is likely a slip."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Recording(Arguments):
+    player: Name
+    id: Name
+    rows: Rows
+
+
+class Result(BaseModel):
+    """The base of all results. They describe the routes; the calls themselves return dicts."""
+
+    warnings: list[str] = Field([], description="What was left out or repaired, if anything.")
+
+
+class Table(Result):
+    rows: list[dict[str, Any]]
+
+
+class Handle(Result):
+    handle: str

@@ -1,0 +1,10 @@
+"""What became of each record of format 1, by the name that its class had then."""
+
+from playprint.storage.format_1 import Upgrade, changed
+
+UPGRADES: dict[str, Upgrade] = {
+    "AutoImitator": changed(tag="auto"),
+    "ClustersImitator": changed(tag="clusters"),
+    "NeighboursImitator": changed(tag="neighbours"),
+    "Column": changed(),
+}
