@@ -8,11 +8,13 @@ else
 UV := uv
 endif
 RUN := $(UV) run --frozen
+# The versions for which the lock has wheels. pyproject.toml narrows them for the tests.
+LOCKED_PYTHONS := >=3.11,<3.16
 
 .PHONY: demo test lint installed benchmark
 
 demo: $(TOOLS)
-	$(RUN) --no-dev playprint demo
+	$(RUN) --no-dev --python '$(LOCKED_PYTHONS)' playprint demo
 
 test: $(TOOLS)
 	$(RUN) pytest --numprocesses auto --maxprocesses 4 --dist loadfile
@@ -25,6 +27,7 @@ lint: $(TOOLS)
 	$(RUN) lint-imports
 
 # FROM=git tries the last commit, from a local git URL, in place of a wheel.
+# FROM=lowest tries a wheel with the lowest version of each dependency that pyproject.toml allows.
 installed: $(TOOLS)
 	$(RUN) python .ci/installed.py $(UV) $(or $(FROM),wheel)
 

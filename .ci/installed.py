@@ -1,7 +1,8 @@
 """Install playprint with no extra into a clean environment outside the checkout, and use it there.
 
 `installed.py UV wheel` builds a wheel and installs that. `installed.py UV git` installs the last
-commit from a local git URL.
+commit from a local git URL. `installed.py UV lowest` installs a wheel beside the lowest versions
+that pyproject.toml allows.
 """
 
 import os
@@ -39,11 +40,14 @@ def main(uv: str, source: str) -> None:
             subprocess.run(list(map(str, command)), cwd=folder, check=True)
 
         wanted: object = f"git+{ROOT.as_uri()}"
-        if source == "wheel":
+        if source != "git":
             run(uv, "build", "--quiet", "--wheel", "--out-dir", folder, ROOT)
             (wanted,) = folder.glob("*-py3-none-any.whl")
         run(uv, "venv", "--quiet", "--python", sys.executable, "env")
-        run(uv, "pip", "install", "--quiet", "--python", scripts / "python", wanted)
+        install = (uv, "pip", "install", "--quiet", "--python", scripts / "python")
+        if source == "lowest":
+            run(*install, "--resolution", "lowest-direct", "-r", ROOT / "pyproject.toml")
+        run(*install, wanted)
         run(scripts / "python", "-c", WITHOUT_EXTRAS)
         run(scripts / "playprint", "demo", "--out", "demo")
         assert (folder / "demo" / "report.html").read_text(encoding="utf-8").count("<h1") == 4

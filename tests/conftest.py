@@ -1,3 +1,4 @@
+import math
 import os
 import shutil
 from pathlib import Path
@@ -45,6 +46,8 @@ def run(tmp_path, monkeypatch):
     from playprint.cli.app import app
 
     monkeypatch.chdir(tmp_path)
+    # On a busy machine, lines of progress would get among the messages that tests look at.
+    monkeypatch.setattr("playprint.cli.running.QUIET_SECONDS", math.inf)
 
     def invoke(*arguments, code=0):
         result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)

@@ -7,6 +7,7 @@ its default threading layer aborts when two threads call it, which a server does
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
@@ -31,16 +32,22 @@ register_jitable(wrap_radians)
 
 
 def kernel(function: _Function) -> _Function:
-    """Compile a function on its first call, and keep the machine code on disk."""
-    return cast(_Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    """Compile a function on its first call, and keep the machine code on disk, where it can."""
+    return _compiled(function)
 
 
 def vector_kernel(function: _Function) -> _Function:
     """Like `kernel`, but sums may be reordered, which lets the compiler use SIMD for them."""
-    compiler = numba.njit(
-        cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
-    )
-    return cast(_Function, compiler(function))
+    return _compiled(function, fastmath={"reassoc", "contract", "nsz"})
+
+
+def _compiled(function: _Function, **options: Any) -> _Function:
+    dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    # A read-only install with no writable home has nowhere to cache, and compiles in every run.
+    # With NUMBA_DISABLE_JIT set, the function stays plain, and has no cache either.
+    with suppress(RuntimeError, AttributeError):
+        dispatcher.enable_caching()
+    return cast(_Function, dispatcher)
 
 
 def thread_count() -> int:

@@ -41,7 +41,7 @@ def test_a_changed_bit_anywhere_is_refused(path):
 
 
 def test_a_newer_format_asks_for_an_upgrade(path):
-    save_file({}, path, metadata={"playprint": json.dumps({"format": 999})})
+    save_file({"weights": np.zeros(3)}, path, metadata={"playprint": json.dumps({"format": 999})})
     with pytest.raises(pp.ModelFileError, match=r"format 999.*upgrade"):
         pp.load(path)
 

@@ -1,15 +1,15 @@
 """Ward's hierarchical clustering, from points to labels."""
 
 import warnings
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from playprint.arguments import checked_seed, checked_whole
 from playprint.clustering.merging import merge_tree
 from playprint.clustering.points import checked_points, distinct_rows, rescale
 from playprint.clustering.preclusters import precluster
-from playprint.errors import InputError, PlayprintWarning
+from playprint.errors import PlayprintWarning
 from playprint.kernels import Ints
 
 # Exact Ward takes quadratic time; around this size it goes from seconds to minutes on a laptop.
@@ -25,17 +25,28 @@ def ward(
     rows than `n_clusters` give fewer clusters. Memory is linear in the points, and the result is
     the same on any number of threads.
 
-    The result is exact for up to `exact_limit` distinct rows. More are first gathered into
-    pre-clusters, which depend on `seed`, and a `PlayprintWarning` says so.
-
-    >>> ward([[9, 9], [0, 0], [0, 1], [9, 8], [5, 0]], n_clusters=3).tolist()
-    [0, 1, 1, 0, 2]
-
     Ward (1963), "Hierarchical grouping to optimize an objective function".
+
+    Args:
+        points: One row a point, of finite numbers.
+        n_clusters: How many clusters to make.
+        exact_limit: The most distinct rows that are clustered exactly. More are first gathered
+            into pre-clusters, and a `PlayprintWarning` says so.
+        seed: Decides the pre-clusters, and nothing else.
+
+    Returns:
+        An array with the label of each row.
+
+    Raises:
+        InputError: The points are not a table of finite numbers, or a count is not a whole number.
+
+    Example:
+        >>> ward([[9, 9], [0, 0], [0, 1], [9, 8], [5, 0]], n_clusters=3).tolist()
+        [0, 1, 1, 0, 2]
     """
-    n_clusters = _whole_number("n_clusters", n_clusters, least=1)
-    exact_limit = _whole_number("exact_limit", exact_limit, least=1)
-    seed = _whole_number("seed", seed, least=0)
+    n_clusters = checked_whole("n_clusters", n_clusters, least=1)
+    exact_limit = checked_whole("exact_limit", exact_limit, least=1)
+    seed = checked_seed(seed)
     centroids, sizes, leaf_of_point = distinct_rows(checked_points(points))
     if len(centroids) <= n_clusters:
         return _by_first_appearance(leaf_of_point)
@@ -55,12 +66,6 @@ def ward(
         leaf_of_point = precluster_of_leaf[leaf_of_point]
     tree = merge_tree(centroids, sizes)
     return _by_first_appearance(tree.cut(n_clusters)[leaf_of_point])
-
-
-def _whole_number(name: str, value: object, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} is {value!r}, not a whole number of at least {least}")
-    return int(value)
 
 
 def _by_first_appearance(labels: Ints) -> Ints:

@@ -33,7 +33,21 @@ _CHAPTERS: dict[type, Callable[[Any], Chapter]] = {
 
 
 def write_report(subject: object, path: StrPath) -> None:
-    """Write one self-contained HTML page about a fitted model, or about an evaluation."""
+    """Write one self-contained HTML page about a fitted model, or about an evaluation.
+
+    Args:
+        subject: A fitted model of any kind, or what an `evaluate_*` function returned.
+        path: The HTML file to write.
+
+    Raises:
+        InputError: The subject is neither, or the file cannot be written.
+        NotFittedError: The model has not been fitted.
+
+    Example:
+        >>> import polars as pl
+        >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+        >>> write_report(BotModel().fit(walk), "bot.html")
+    """
     for kind, chapter in _CHAPTERS.items():
         if isinstance(subject, kind):
             announce("Drawing the report")

@@ -14,7 +14,7 @@ from pydantic_core import to_json
 from playprint.errors import InputError, PlayprintError, warn
 
 FILE = "profiles.sqlite"
-_BUSY_MILLISECONDS = 5000  # As sqlite3.connect sets it.
+_BUSY_MILLISECONDS = 5000  # How long a write waits for another process; sqlite3's usual.
 MIGRATIONS = (
     """
     CREATE TABLE records (
@@ -63,7 +63,10 @@ class Store:
             folder.mkdir(parents=True, exist_ok=True)
             self._path.touch(mode=0o600)
             self._database = sqlite3.connect(
-                self._path, isolation_level=None, check_same_thread=False
+                self._path,
+                timeout=_BUSY_MILLISECONDS / 1000,
+                isolation_level=None,
+                check_same_thread=False,
             )
         except (OSError, sqlite3.Error) as error:
             raise InputError(f"{self._path} cannot be opened: {error}") from None
