@@ -1,4 +1,4 @@
-"""Peak memory of the commands that work piece by piece, with 10 files and with 100."""
+"""Peak memory of the commands that work by partition, with 10 files and with 100."""
 
 import io
 import tempfile
@@ -14,7 +14,7 @@ from benchmarks.measuring import alone
 from playprint.cli.app import app
 from playprint.games import microrts
 
-# Ten files make several pieces, and each file ends in the middle of a game.
+# Ten files make several partitions, and each file ends in the middle of a game.
 ROWS_A_FILE = 15_000
 MOST_GROWTH = 1.25
 
@@ -47,6 +47,6 @@ def figures() -> Iterator[Figure]:
 
 
 def run(arguments: list[str]) -> None:
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as said:
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()) as errors:
         if app(arguments, standalone_mode=False):
-            raise RuntimeError(said.getvalue())
+            raise RuntimeError(errors.getvalue())

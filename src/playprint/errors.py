@@ -7,27 +7,73 @@ from contextvars import ContextVar
 
 
 class PlayprintError(Exception):
-    """The root of every error that playprint raises on purpose."""
+    """The root of every error that playprint raises on purpose.
+
+    Example:
+        >>> import playprint as pp
+        >>> try:
+        ...     pp.read_tracks("lost.csv")
+        ... except pp.PlayprintError as error:
+        ...     print(error)
+        lost.csv does not exist
+    """
 
 
 class InputError(PlayprintError, ValueError):
-    """A table, a file or an argument cannot be used. The message says where and why."""
+    """A table, a file or an argument cannot be used. The message says where and why.
+
+    Example:
+        >>> import playprint as pp
+        >>> pp.read_tracks("lost.csv")
+        Traceback (most recent call last):
+        playprint.errors.InputError: lost.csv does not exist
+    """
 
 
 class ModelFileError(InputError):
-    """A model file is damaged, holds another kind of model, or has a newer format."""
+    """A model file is missing or damaged, holds another kind of model, or has a newer format.
+
+    Example:
+        >>> import playprint as pp
+        >>> pp.load("lost.playprint")
+        Traceback (most recent call last):
+        playprint.errors.ModelFileError: lost.playprint: no such model file
+    """
 
 
 class NotFittedError(PlayprintError, RuntimeError):
-    """A model was asked something before `fit`."""
+    """A model was asked something before `fit`.
+
+    Example:
+        >>> import playprint as pp
+        >>> pp.BotModel().save("bot.playprint")
+        Traceback (most recent call last):
+        playprint.errors.NotFittedError: ...
+    """
 
 
 class MissingPartError(PlayprintError):
-    """An extra, an engine or a program is not installed. The message says how to get it."""
+    """An extra, an engine or a program is not installed. The message says how to get it.
+
+    Example:
+        >>> import playprint as pp
+        >>> pp.read_recordings("match.lmp", level="match.wad")  # doctest: +SKIP
+        Traceback (most recent call last):
+        playprint.errors.MissingPartError: playing a Doom demo needs the program dsda-doom; ...
+    """
 
 
 class PlayprintWarning(UserWarning):
-    """Input was repaired or left out, or a result is not what was asked for to the letter."""
+    """Input was repaired or left out, or a result is not exactly what was asked for.
+
+    Example:
+        >>> import polars as pl
+        >>> import playprint as pp
+        >>> with warnings.catch_warnings(record=True, action="always") as caught:
+        ...     table = pp.read_tracks(pl.DataFrame({"t": [1, 0], "x": 0, "y": 0}))
+        >>> print(caught[0].message)
+        the data frame: sorted 1 row that went back in time
+    """
 
 
 _collected: ContextVar[list[str] | None] = ContextVar("collected", default=None)

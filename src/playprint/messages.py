@@ -1,7 +1,10 @@
 """Names, counts and cells as they stand in a message for people."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import NamedTuple
 
 # Enough names to recognise a table by, in a message of a line or two.
 _MOST_LISTED = 20
@@ -30,3 +33,31 @@ def shown(value: object) -> str:
     if len(text) > _LONGEST_SHOWN:
         text = text[:_LONGEST_SHOWN] + "..."
     return json.dumps(text, ensure_ascii=False) if isinstance(value, str) else text
+
+
+class Wording(NamedTuple):
+    """The parts of a message that depend on how playprint was called."""
+
+    frame_name: str
+    """What a table that came from no file is called."""
+    suggests_mapping: bool
+    """Whether the message about a missing column explains `--column`."""
+
+
+_USUAL_WORDING = Wording(frame_name="the data frame", suggests_mapping=True)
+_wording = ContextVar("wording", default=_USUAL_WORDING)
+
+
+def current_wording() -> Wording:
+    """The wording of the innermost `using_wording`, or else that for Python and the command."""
+    return _wording.get()
+
+
+@contextmanager
+def using_wording(wording: Wording) -> Iterator[None]:
+    """Word the messages of this task or thread in another way, for the time of the block."""
+    token = _wording.set(wording)
+    try:
+        yield
+    finally:
+        _wording.reset(token)

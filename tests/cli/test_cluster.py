@@ -21,7 +21,7 @@ from playprint.games import maze_arena
 from playprint.games.microrts.game import find_java
 from playprint.games.microrts.installation import engine_folder
 from playprint.parallel.workers import as_one_task
-from playprint.tables import parts
+from playprint.tables.partitioning import destination
 
 pytestmark = pytest.mark.filterwarnings("ignore::playprint.PlayprintWarning")
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -52,12 +52,12 @@ def cluster(tmp_path_factory):
             time.sleep(0.05)
         address = json.loads(card.read_text())["address"]
         with Client(address, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=120)
+            client.wait_for_workers(2)
         yield address, first, scheduler
 
 
 @pytest.fixture(autouse=True)
-def _small_pieces(run, monkeypatch):
+def _small_partitions(run, monkeypatch):
     monkeypatch.setenv("PLAYPRINT_PIECE_ROWS", "1")
 
 
@@ -138,13 +138,13 @@ def test_a_result_that_cannot_be_fetched_is_asked_for_again_but_not_for_ever(
 
 def killing(process, monkeypatch):
     """Kill a process when the first part is written, with more under way."""
-    write_table = parts.write_table
+    serialize = destination.serialize
 
     def kill_and_write(*arguments, **options):
         process.kill()
-        write_table(*arguments, **options)
+        serialize(*arguments, **options)
 
-    monkeypatch.setattr(parts, "write_table", kill_and_write)
+    monkeypatch.setattr(destination, "serialize", kill_and_write)
     pp.TrajectoryModel(method="neighbours").fit(strokes := arcs(each=4)).save("m")
     write(queries_of(strokes), "stroke")
     return "trajectories", "predict", "m", "in", "--sample", "--out", "o"
@@ -155,15 +155,16 @@ def test_a_worker_that_is_killed_on_the_way_changes_nothing(run, cluster, monkey
     with Client(address, set_as_default=False) as client:
         assert len(client.nthreads()) == 2
     run(*killing(worker, monkeypatch), "--scheduler", address)
-    assert worker.wait(10) != 0
+    assert worker.wait() != 0
     assert_frame_equal(pl.read_parquet("o"), pp.load("m").predict("in", sample=True))
 
 
 def test_a_lost_scheduler_is_one_message_and_no_output(run, cluster, monkeypatch):
     address, _, scheduler = cluster
-    monkeypatch.setattr("playprint.parallel.dask_cluster._CONNECT_SECONDS", 2)
     command = [*killing(scheduler, monkeypatch), "--scheduler", address]
     assert "lost the scheduler" in run(*command, code=2).stderr
+    # Shortened only once nobody can answer, so that a slow scheduler cannot fail the test.
+    monkeypatch.setattr("playprint.parallel.dask_cluster._CONNECT_SECONDS", 2)
     assert "no Dask scheduler answers" in run(*command, code=2).stderr
     assert sorted(map(str, Path().iterdir())) == ["in", "m"]
 

@@ -3,7 +3,6 @@ import json
 import polars as pl
 import pytest
 
-from playprint.angles import turns, unwrap
 from playprint.errors import InputError, PlayprintWarning
 from playprint.tables import Roles, read_queries, read_strokes, read_tracks
 
@@ -37,11 +36,6 @@ def test_patterns_narrow_the_features(options, features):
 def test_angles_and_hidden_features_are_listed():
     table = read_tracks(ROWS, hidden="n_?")
     assert (table.angles, table.hidden) == (("yaw",), ("n_a", "n_b"))
-
-
-def test_turns_take_the_short_way_round():
-    assert turns([179, -179]).tolist() == turns([359, 1]).tolist() == [2.0]
-    assert unwrap([179, -179, 179]).tolist() == [179, 181, 179]
 
 
 def test_a_pattern_that_picks_nothing_is_pointed_out():

@@ -42,13 +42,13 @@ def convert(
       playprint convert match.lmp --level match.wad --out tracks.parquet
       playprint convert final.SC2Replay --out matches.parquet
     """
-    from playprint.formats.conversion import convert_in_pieces
+    from playprint.formats.conversion import convert_by_partition
     from playprint.messages import count_of
     from playprint.parallel.workers import runner
 
     destination = checked_destination(out, *files, level, iwad, spreadsheet=spreadsheet)
     with runner(scheduler) as tasks:
-        rows = convert_in_pieces(files, destination, tasks, level=level, iwad=iwad, **roles)
+        rows = convert_by_partition(files, destination, tasks, level=level, iwad=iwad, **roles)
     print(f"Wrote {count_of(rows, 'row')} to {out}")
     if roles["time_unit"]:
         print("Its times are now seconds; a model that remembers another unit needs --time-unit s")

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     import polars as pl
 
     from playprint.model import Evaluation, Model
-    from playprint.tables.parts import Destination
+    from playprint.tables.partitioning.destination import Destination
 
 
 def print_json(figures: Mapping[str, Any]) -> None:
@@ -64,7 +64,7 @@ def check_output(out: Path | None, *inputs: Path | None, table: bool = False) ->
 def checked_destination(out: str, *inputs: Path | None, spreadsheet: bool = False) -> "Destination":
     """`check_output` for a table that may also be written as a folder of parts."""
     from playprint.files import check_replaceable
-    from playprint.tables.parts import Destination
+    from playprint.tables.partitioning.destination import Destination
 
     destination = Destination.named(out, spreadsheet=spreadsheet)
     if not destination.folder:

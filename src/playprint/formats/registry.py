@@ -16,7 +16,7 @@ from playprint.formats.wubble_world import read_wubble_world
 from playprint.messages import listing
 from playprint.names import matches_fluent
 from playprint.tables import TABLE_SUFFIXES, RoleOptions, Roles, read_frame
-from playprint.tables.sources import list_files, suffix_of
+from playprint.tables.parsing.paths import list_files, suffix_of
 
 
 class Reader(Protocol):
@@ -42,9 +42,28 @@ def read_recordings(
     iwad: StrPath | None = None,
     **options: Unpack[RoleOptions],
 ) -> pl.DataFrame:
-    """Read files, or the known files in folders, into one frame with nothing left out.
+    """Read tables and replays into one frame, with no row left out.
 
-    `level` and `iwad` are the WAD files in which dsda-doom plays Doom demos, for their positions.
+    Args:
+        paths: Files or folders. The extension tells the format: any table's, Quake II (.dm2), Doom
+            (.lmp), StarCraft II (.SC2Replay) or Wubble World (.lisp).
+        level: The WAD file in which dsda-doom plays Doom demos, for their positions. Without it,
+            they come from the .gst file beside each demo, or else from playing it in `iwad`.
+        iwad: The WAD file of the game to play them in; by default freedoom2.wad.
+        **options: Roles, such as `columns` and `time_unit`. `playprint.tables.RoleOptions`
+            explains each.
+
+    Returns:
+        The rows under our column names, not yet checked as any kind of table.
+
+    Raises:
+        InputError: A file is missing, damaged or of an unknown format, or an option is wrong.
+        MissingPartError: A replay needs dsda-doom, a game's WAD file or the extra `sc2`.
+
+    Example:
+        >>> _ = Path("runs.csv").write_text("user,t\\n007,500\\n")
+        >>> read_recordings("runs.csv", columns={"player": "user"}, time_unit="ms").rows()
+        [('007', 0.5)]
     """
     batches: dict[Reader, list[Path]] = {}
     for path in list_files(paths, list(READERS)):

@@ -11,16 +11,17 @@ from typing import NamedTuple, NoReturn, Unpack
 
 import polars as pl
 
-from playprint.errors import InputError, warn
+from playprint.errors import InputError
+from playprint.formats.replays import storable_stem
 from playprint.messages import count_of, shown
 from playprint.progress import counted
 from playprint.tables import RoleOptions
-from playprint.tables.decoding import as_utf8
-from playprint.tables.headers import file_stem
-from playprint.tables.lossless import join_sheets
-from playprint.tables.roles import Request
-from playprint.tables.sheet import Sheet
-from playprint.tables.sources import read_bytes
+from playprint.tables.parsing.decoding import as_utf8
+from playprint.tables.parsing.paths import name_of_files
+from playprint.tables.parsing.raw_table import RawTable
+from playprint.tables.parsing.sources import read_bytes
+from playprint.tables.roles import ReadRequest
+from playprint.tables.validation.lossless import join_and_warn
 
 # A name ends with its line, so that a lost quote is reported where it happened.
 _TOKEN = re.compile(r'\s++|;.*+|#\||[()]|"(?:[^"\\\n]|\\.)*+["\\]?|[^\s();"]++')
@@ -51,24 +52,22 @@ class _CutShortError(Exception):
 
 def read_wubble_world(paths: list[Path], /, **options: Unpack[RoleOptions]) -> pl.DataFrame:
     """Read episode, label, fluent, start and end, with every interval as it is written."""
-    request = Request.of(None, options)
+    request = ReadRequest.of(None, options)
     uses: Counter[str] = Counter()
-    sheets = [_read_sheet(path, uses) for path in counted("Reading", paths)]
-    others = f" and {count_of(len(paths) - 1, 'other file')}" if len(paths) > 1 else ""
-    name = f"{paths[0]}{others}"
-    frame, notes = join_sheets(name, sheets, request)
-    for note in notes:
-        warn(note)
-    return frame
+    raws = [_read_file(path, uses) for path in counted("Reading", paths)]
+    return join_and_warn(name_of_files(paths), raws, request)
 
 
-def _read_sheet(path: Path, uses: Counter[str]) -> Sheet:
+def activity_label(stem: str) -> str:
+    """The activity that a file is named for: `jump` for `ww3d-jump.lisp`."""
+    return stem.partition("-")[2] or stem
+
+
+def _read_file(path: Path, uses: Counter[str]) -> RawTable:
     """Read one file. `uses` counts the episodes' names through all files, to keep them apart."""
     text, notes = _read_text(path)
     episodes = _whole_episodes(_Parser(text, path), notes)
-    # A file's name may hold bytes that are not text, which a table cannot store.
-    stem = file_stem(path).encode(errors="replace").decode()
-    label = stem.partition("-")[2] or stem
+    label = activity_label(storable_stem(path))
     names: list[str] = []
     renamed: list[str] = []
     for episode in episodes:
@@ -90,7 +89,7 @@ def _read_sheet(path: Path, uses: Counter[str]) -> Sheet:
         {"episode": names, "label": label, "fluent": fluents, "start": starts, "end": ends},
         schema_overrides={"start": clock, "end": clock},
     )
-    return Sheet(str(path), frame, lines=pl.Series(lines), path=path, notes=notes)
+    return RawTable(str(path), frame, lines=pl.Series(lines), path=path, notes=notes)
 
 
 def _read_text(path: Path) -> tuple[str, list[str]]:

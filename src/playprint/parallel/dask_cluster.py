@@ -1,4 +1,4 @@
-"""The one way to Dask."""
+"""Tasks on a Dask cluster. No other module uses Dask."""
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
@@ -9,28 +9,29 @@ from typing import Any
 from playprint.errors import InputError, PlayprintError, warn
 from playprint.extras import import_extra
 
-_CONNECT_SECONDS, _LOOK_SECONDS = 10, 5
-_FETCHES = 3
+_CONNECT_SECONDS = 10  # enough for a busy scheduler, and a wrong address is soon reported
+_POLL_SECONDS = 5  # between checks that the cluster still has a worker
+_FETCH_ATTEMPTS = 3  # a result can be lost with its worker, but seldom twice
 
 
 class Cluster:
     """Dask's own executor is not used: it waits for ever if a result cannot be fetched."""
 
     def __init__(self, client: Any, address: str) -> None:
-        self._client, self._address, self._deserted = client, address, False
+        self._client, self._address, self._no_workers = client, address, False
         self.threads = self._count_threads()
 
     def submit(self, work: Callable[..., Any], /, *arguments: Any) -> "_Task":
         return _Task(self, self._client.submit(work, *arguments, pure=False))
 
     def fetch(self, future: Any) -> Any:
-        """Wait for a task, and look now and then whether anyone is left to run it."""
+        """Wait for a task, and warn if no worker is left to run it."""
         while not future.done():
             with suppress(TimeoutError):
-                future.exception(timeout=_LOOK_SECONDS)
+                future.exception(timeout=_POLL_SECONDS)
                 break
             self._count_threads()
-        for _ in range(_FETCHES - 1):
+        for _ in range(_FETCH_ATTEMPTS - 1):
             try:
                 return future.result()
             except Exception:
@@ -41,9 +42,9 @@ class Cluster:
 
     def _count_threads(self) -> int:
         threads = sum(self._client.nthreads().values())
-        if not threads and not self._deserted:
+        if not threads and not self._no_workers:
             warn(f"the scheduler at {self._address} has no worker; waiting for one")
-        self._deserted = not threads
+        self._no_workers = not threads
         return int(threads)
 
 
@@ -75,7 +76,7 @@ def connected(address: str) -> Iterator[Cluster]:
             "several workers in turn ended on the same task; they may need more memory"
         ) from error
     except Exception as error:
-        # A closed connection is an OSError, which a writer on the way takes for its disk's.
+        # A closed connection is an OSError, which a writer may have reported as a disk error.
         losses = (CancelledError, distributed.comm.CommClosedError)
         lost = isinstance(error, losses) or isinstance(error.__cause__, losses)
         if not lost and client.status == "running":

@@ -51,9 +51,9 @@ class Runner:
                 continue
             waiting.append(self.pool.submit(_with_warnings, work, item))
             if len(waiting) >= self.ahead:
-                yield _warned(*waiting.popleft().result())
+                yield _reissue_warnings(*waiting.popleft().result())
         while waiting:
-            yield _warned(*waiting.popleft().result())
+            yield _reissue_warnings(*waiting.popleft().result())
 
 
 @contextmanager
@@ -77,16 +77,16 @@ def as_one_task(scheduler: str | None, work: Callable[[], _Result]) -> _Result:
 def processes(scheduler: str | None = None) -> Iterator[Runner]:
     """A cluster's workers, or else a process for each core.
 
-    Those start when they are first needed, and stop with an error.
+    Local processes start when they are first needed, and are stopped if the block raises.
     """
     if scheduler is not None:
         with connected(scheduler) as cluster:
             yield Runner(cluster)
         return
     context = get_context("spawn")
-    followed, lifeline = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(thread_count(), context, _follow_parent, (followed,))
-    with followed, lifeline:
+    child_end, parent_end = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(thread_count(), context, _exit_with_parent, (child_end,))
+    with child_end, parent_end:
         try:
             yield Runner(pool)
         except BrokenExecutor as error:
@@ -95,8 +95,8 @@ def processes(scheduler: str | None = None) -> Iterator[Runner]:
                 'script, the call must also stand under `if __name__ == "__main__":`'
             ) from error
         except BaseException:
-            # Nobody will take the work in hand, so Ctrl-C need not wait for it.
-            lifeline.close()
+            # The running tasks' results are not wanted, so Ctrl-C need not wait for them.
+            parent_end.close()
             raise
         finally:
             pool.shutdown(cancel_futures=True)
@@ -107,18 +107,18 @@ def _with_warnings(work: Callable[[_Item], _Result], item: _Item) -> tuple[_Resu
         return work(item), messages
 
 
-def _warned(result: _Result, messages: list[str]) -> _Result:
+def _reissue_warnings(result: _Result, messages: list[str]) -> _Result:
     for message in messages:
         warn(message)
     return result
 
 
-def _follow_parent(lifeline: Any) -> None:
-    """Ctrl-C is the parent's to handle. A worker ends when the parent lets go, or is killed."""
+def _exit_with_parent(pipe: Any) -> None:
+    """Ctrl-C is the parent's to handle. A worker exits when the parent closes the pipe or dies."""
 
     def wait() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
+            pipe.recv_bytes()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

@@ -7,12 +7,15 @@ from typing import Any, get_type_hints
 from pydantic import TypeAdapter, ValidationError
 
 from playprint.errors import collected_warnings
-from playprint.server.refusal import RefusedError, in_callers_words
+from playprint.messages import Wording, using_wording
+from playprint.server.refusal import RefusedError
 from playprint.server.schemas import Answer, Arguments, Name, Result
 from playprint.server.served import Served
 from playprint.server.service import Service
 
-_MOST_WARNINGS = 10
+_MOST_WARNINGS = 10  # in one answer, to keep it small
+# A game sends `rows`, and has no use for the options of a command.
+_CALLERS_WORDING = Wording(frame_name="rows", suggests_mapping=False)
 _NAME: TypeAdapter[str] = TypeAdapter(Name)
 
 
@@ -58,10 +61,9 @@ class Call:
         return arguments
 
     async def answer(self, context: Context, arguments: Arguments) -> Answer:
-        with collected_warnings() as warnings:
+        with collected_warnings() as warnings, using_wording(_CALLERS_WORDING):
             result = await self.run(context, arguments)
-        told = [in_callers_words(each) for each in warnings[:_MOST_WARNINGS]]
-        return result | {"warnings": told} if told else result
+        return result | {"warnings": warnings[:_MOST_WARNINGS]} if warnings else result
 
 
 def resolve(

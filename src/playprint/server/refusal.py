@@ -1,4 +1,4 @@
-"""How the server says no."""
+"""Errors as the HTTP status and the message that a caller gets."""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -7,10 +7,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from playprint.errors import InputError, PlayprintError
-from playprint.tables.sources import FRAME_NAME
-from playprint.tables.table import MAPPING_ADVICE
 
-_MOST_FAULTS, _LONGEST = 3, 500
+_MOST_FAULTS = 3  # fields named in one refusal; more would hide the first
+_LONGEST_MESSAGE = 500  # characters, since a message may quote the caller's input
 
 
 class RefusedError(PlayprintError):
@@ -29,31 +28,25 @@ def status_and_message(error: Exception) -> tuple[int, str]:
         status, message = error.status, str(error)
     elif isinstance(error, PlayprintError):
         status, message = 422 if isinstance(error, InputError) else 503, str(error)
-        message = in_callers_words(message)
     else:
         logging.getLogger("playprint").error("A call failed", exc_info=error)
         status, message = 500, "the server failed on this call; its log says why"
     # A message may quote the caller, whose text need not be valid Unicode.
-    return status, message[:_LONGEST].encode(errors="replace").decode()
-
-
-def in_callers_words(message: str) -> str:
-    """A game sends `rows`, and has no use for the options of a command."""
-    return message.replace(FRAME_NAME, "rows").partition(MAPPING_ADVICE)[0]
+    return status, message[:_LONGEST_MESSAGE].encode(errors="replace").decode()
 
 
 def naming_fields(faults: Iterable[Mapping[str, Any]]) -> str:
     """One fault for each of the first few fields that have any."""
     found: dict[str, str] = {}
     for fault in faults:
-        place = [str(part) for part in fault["loc"] if part not in ("body", "path")]
+        location = [str(part) for part in fault["loc"] if part not in ("body", "path")]
         if fault["type"] == "json_invalid":
-            place = []
+            location = []
         field = ".".join(
             part
-            for part in place[:3]
+            for part in location[:3]
             if not part.startswith(("constrained-", "function-"))
             and ("[" not in part or part == "[key]")
         )
-        found.setdefault("".join(place[:1]), f"{field or 'the message'}: {fault['msg']}")
+        found.setdefault("".join(location[:1]), f"{field or 'the message'}: {fault['msg']}")
     return "; ".join(list(found.values())[:_MOST_FAULTS])

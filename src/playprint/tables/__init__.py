@@ -1,12 +1,13 @@
 """The one way in and out for tables. Input is checked here, once."""
 
-from playprint.tables.cells import FLAG_WORDS, LARGEST_EXACT
 from playprint.tables.clock import Clock
 from playprint.tables.coding import coded_cells, coded_column
-from playprint.tables.lossless import read_frame
-from playprint.tables.objects import join_objects
+from playprint.tables.parsing.frames import LARGEST_EXACT
+from playprint.tables.parsing.paths import TABLE_SUFFIXES
+from playprint.tables.parsing.sources import Source
 from playprint.tables.readers import (
     read_episodes,
+    read_frame,
     read_intervals,
     read_matches,
     read_objects,
@@ -18,11 +19,12 @@ from playprint.tables.readers import (
 from playprint.tables.roles import RoleOptions, Roles
 from playprint.tables.runs import chosen_runs, rows_at, run_offsets
 from playprint.tables.schemas import MATCHES, QUERIES
-from playprint.tables.sources import TABLE_SUFFIXES, Source
 from playprint.tables.summary import ColumnSummary, TableSummary, describe
 from playprint.tables.table import Table, time_steps
-from playprint.tables.tracks import track_pieces
-from playprint.tables.units import warn_of_units
+from playprint.tables.validation.cells import FLAG_WORDS
+from playprint.tables.validation.kinds.objects import join_objects
+from playprint.tables.validation.kinds.tracks import track_pieces
+from playprint.tables.validation.units import warn_of_units
 from playprint.tables.writing import check_table_path, write_table
 
 __all__ = [

@@ -15,7 +15,7 @@ def coded_column(cells: pl.Series) -> CodedColumn:
 
 
 def coded_cells(column: CodedColumn, cells: pl.Series) -> pl.Series:
-    """Text that was never seen is -1."""
+    """Encode cells as floats. A category is its index, or -1 if it was never seen."""
     if column.kind == "text":
         codes = cells.cast(pl.String).cast(pl.Enum(column.categories), strict=False).to_physical()
         return codes.cast(pl.Float64).fill_null(-1.0).set(cells.is_null(), None)

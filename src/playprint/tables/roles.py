@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self, TypedDict, Unpack
 
 from playprint.errors import InputError
@@ -19,7 +19,25 @@ _UNIT_NAMES = {
 
 
 class RoleOptions(TypedDict, total=False):
-    """The keywords that every reader takes. `None` is the same as leaving one out."""
+    """The keywords that say how to read a table. `None` is the same as leaving one out.
+
+    From `features` to `parameters`, each takes a list of names, or one text with commas between
+    them. `*` and `?` are wildcards.
+
+    Attributes:
+        columns: Our name for each of yours, as in `{"player": "user_id"}`. `"@file"` and
+            `"@folder"` take an id from the path.
+        time_unit: `"s"` (the default), `"ms"`, `"us"`, `"ns"`, or a tick rate such as 64.
+        features: The further columns to use; by default all. In intervals, it picks fluents.
+        ignore: The columns, or in intervals the fluents, to leave out.
+        angles: Features in degrees; by default `yaw*` and `pitch*`.
+        hidden: Fluents or channels that are known in training only.
+        categories: Features to read as text, though they look like numbers.
+        units: In matches, the counts of units; by default `n_*`.
+        safety: In matches, a side's safety; by default `safety*`.
+        parameters: In matches, what makes up a strategy; by default `strategy*`.
+        decimal: `"."` or `","`, for a column whose cells do not show its decimal mark.
+    """
 
     columns: Mapping[str, str] | None
     time_unit: str | float | None
@@ -73,11 +91,8 @@ class Roles:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the roles as plain JSON values."""
-        values = {role.name: getattr(self, role.name) for role in fields(self)}
-        values["columns"] = dict(self.columns)
-        return {
-            key: list(each) if isinstance(each, tuple) else each for key, each in values.items()
-        }
+        values = asdict(self).items()
+        return {key: list(each) if isinstance(each, tuple) else each for key, each in values}
 
     @classmethod
     def from_dict(cls, values: Mapping[str, Any]) -> Self:
@@ -88,8 +103,11 @@ class Roles:
 
 
 @dataclass(frozen=True)
-class Request:
-    """The roles of one read. What was `given` for it must hold; what is remembered may not fit."""
+class ReadRequest:
+    """The roles of one read, and which of them the caller gave rather than a model remembered.
+
+    A `given` role that does not fit the table is reported. A remembered one is passed over.
+    """
 
     roles: Roles
     given: frozenset[str]

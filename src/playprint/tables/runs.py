@@ -1,4 +1,4 @@
-"""Runs of rows that belong together, held as the offset of each run and lastly the rows' number."""
+"""Runs of consecutive rows, held as offsets: where each run starts, then the number of rows."""
 
 from collections.abc import Sequence
 

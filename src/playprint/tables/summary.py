@@ -10,16 +10,16 @@ import polars as pl
 from playprint.errors import InputError
 from playprint.messages import count_of, listing
 from playprint.names import standard_name
-from playprint.tables.checking import check_sheets
-from playprint.tables.headers import mapped_columns
-from playprint.tables.lossless import join_sheets
-from playprint.tables.roles import Request, RoleOptions, Roles
+from playprint.tables.parsing.raw_table import RawTable
+from playprint.tables.parsing.sources import Source, load_raw_tables
+from playprint.tables.roles import ReadRequest, RoleOptions, Roles
 from playprint.tables.schemas import QUERIES, SCHEMAS, Schema
-from playprint.tables.sheet import Sheet
-from playprint.tables.sources import Source, load_sheets
 from playprint.tables.table import Table, time_steps
-from playprint.tables.tracks import track_pieces
-from playprint.tables.units import unit_doubts
+from playprint.tables.validation.headers import mapped_columns
+from playprint.tables.validation.kinds.tracks import track_pieces
+from playprint.tables.validation.lossless import join_lossless
+from playprint.tables.validation.pipeline import validate
+from playprint.tables.validation.units import unit_warnings
 
 _COUNTED = ("player", "episode", "stroke", "game", "label", "fluent")
 
@@ -68,11 +68,12 @@ def describe(
     >>> summary.kind, summary.sample_rate, summary.problems
     ('tracks', 2.0, ('y never changes',))
     """
-    request = Request.of(roles, options)
+    request = ReadRequest.of(roles, options)
     if isinstance(source, Table):
         return _of_table(source)
-    name, sheets = load_sheets(source, request.roles)
-    schema, missing = _nearest_schema(sheets[0], request)
+    name, raws = load_raw_tables(source, request.roles)
+    schema, missing = _nearest_schema(raws[0], request)
+    refusal = None
     if missing:
         problem = (
             f"this is no known kind of table; for {schema.kind} it lacks {listing(missing)}. "
@@ -80,23 +81,24 @@ def describe(
         )
     else:
         try:
-            return _of_table(check_sheets(name, sheets, schema, request))
+            return _of_table(validate(name, raws, schema, request))
         except InputError as error:
-            problem = f"this cannot be read as {schema.kind}: {error}"
+            problem, refusal = f"this cannot be read as {schema.kind}: {error}", error
     try:
-        frame, notes = join_sheets(name, sheets, request)
+        frame, notes = join_lossless(name, raws, request)
     except InputError as error:
-        frame = pl.concat([sheet.frame for sheet in sheets], how="diagonal_relaxed")
-        notes = [] if str(error) in problem else [str(error)]
+        frame = pl.concat([raw.frame for raw in raws], how="diagonal_relaxed")
+        # Both ways of reading may stop at the same fault, which is listed once.
+        notes = [] if refusal and error.args == refusal.args else [str(error)]
     return replace(_of_frame(name, frame), problems=(problem, *notes))
 
 
-def _nearest_schema(sheet: Sheet, request: Request) -> tuple[Schema, list[str]]:
-    names = set(map(standard_name, sheet.frame.columns))
+def _nearest_schema(raw: RawTable, request: ReadRequest) -> tuple[Schema, list[str]]:
+    names = set(map(standard_name, raw.frame.columns))
     try:
-        names |= set(mapped_columns(sheet, request, QUERIES))
+        names |= set(mapped_columns(raw, request, QUERIES))
     except InputError:
-        names |= set(mapped_columns(sheet, request, None))
+        names |= set(mapped_columns(raw, request, None))
 
     def fit(schema: Schema) -> tuple[bool, int]:
         have = len(names.intersection(schema.required))
@@ -164,7 +166,7 @@ def _of_table(table: Table) -> TableSummary:
 def _time_problems(table: Table, steps: np.ndarray) -> Iterator[str]:
     if repeats := int(np.sum(steps == 0)):
         yield f"t is the same as in the row before in {count_of(repeats, 'row')}"
-    yield from unit_doubts(table)
+    yield from unit_warnings(table)
 
 
 def _path_problems(table: Table) -> Iterator[str]:

@@ -11,7 +11,7 @@ from playprint.errors import InputError, MissingPartError
 from playprint.formats.doom.demo import Demo
 from playprint.formats.doom.ghost import RECORD
 from playprint.formats.doom.wad import Wad, map_name, read_wad
-from playprint.formats.replay_file import LARGEST_REPLAY, read_replay_bytes
+from playprint.formats.replays import LARGEST_REPLAY, read_replay_bytes
 from playprint.messages import listing, shown
 
 PROGRAM = "dsda-doom"
@@ -85,14 +85,14 @@ def _play(command: list[str], demo: Demo, folder: Path) -> bytes:
     ghost, log = folder / "demo.gst", folder / "log.txt"
     playing = ["-fastdemo", "demo.lmp", "-export_ghost", ghost.name, "-nodraw", "-nosound"]
     # The user's settings and patches could change the game, and the engine would rewrite them.
-    apart = ["-config", "settings.cfg", "-data", ".", "-save", ".", "-noautoload"]
+    isolation = ["-config", "settings.cfg", "-data", ".", "-save", ".", "-noautoload"]
     homes = dict.fromkeys(("HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"), str(folder))
     drivers = dict.fromkeys(("SDL_VIDEODRIVER", "SDL_AUDIODRIVER"), "dummy")
     seconds = _START_SECONDS + len(demo.inputs) / _SLOWEST_TICS_A_SECOND
     try:
         with log.open("wb") as errors:
             code = subprocess.run(
-                [*command, *playing, *apart],
+                [*command, *playing, *isolation],
                 cwd=folder,
                 env=os.environ | homes | drivers,
                 stdin=subprocess.DEVNULL,
@@ -106,9 +106,9 @@ def _play(command: list[str], demo: Demo, folder: Path) -> bytes:
             "or export the .gst file yourself with -export_ghost"
         ) from None
     if code or not ghost.exists() or not ghost.stat().st_size:
-        said = _last_line(log) or f"exit code {code}"
+        reason = _last_line(log) or f"exit code {code}"
         raise InputError(
-            f"{PROGRAM} could not play {demo.path}: {shown(said)}; check --level and --iwad"
+            f"{PROGRAM} could not play {demo.path}: {shown(reason)}; check --level and --iwad"
         )
     return read_replay_bytes(ghost)
 

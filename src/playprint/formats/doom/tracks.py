@@ -12,8 +12,7 @@ from playprint.errors import InputError
 from playprint.files import StrPath
 from playprint.formats.doom.demo import Demo, parse_demo
 from playprint.formats.doom.engine import PROGRAM, export_ghost
-from playprint.formats.doom.ghost import parse_ghost
-from playprint.formats.doom.play import (
+from playprint.formats.doom.ghost import (
     ATTACK,
     USE,
     input_numbers,
@@ -21,12 +20,12 @@ from playprint.formats.doom.play import (
     is_paused,
     is_pressed,
     level_numbers,
+    parse_ghost,
 )
 from playprint.formats.doom.wad import Wad, map_name, read_wad
-from playprint.formats.replay_file import read_replay_bytes
-from playprint.formats.replay_tracks import join_replays, life_numbers
+from playprint.formats.replays import life_numbers, read_replay_bytes, read_replay_tracks
 from playprint.tables import RoleOptions
-from playprint.tables.headers import file_stem
+from playprint.tables.parsing.paths import file_stem
 
 _TICS_A_SECOND = 35
 _UNITS_A_STEP = 1 / 2**16
@@ -49,7 +48,7 @@ def read_doom(
     and without that, from playing it in the maps of `iwad`.
     """
     level_wad, game = (None if path is None else read_wad(Path(path)) for path in (level, iwad))
-    return join_replays(paths, partial(_read_tracks, level=level_wad, iwad=game), options)
+    return read_replay_tracks(paths, partial(_read_tracks, level=level_wad, iwad=game), options)
 
 
 def _read_tracks(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playprint.errors import InputError
+from playprint.tables.parsing.paths import reading
 
 _HEADER, _ENTRY = struct.Struct("<4sII"), struct.Struct("<8x8s")
 _KINDS = (b"IWAD", b"PWAD")
@@ -27,15 +28,12 @@ class Wad:
 
 def read_wad(path: Path) -> Wad:
     """Read the file's directory, and nothing else."""
-    try:
-        with path.open("rb") as file:
-            kind, lumps, start = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))
-            if kind not in _KINDS:
-                raise InputError(f"{path} is not a WAD file")
-            file.seek(start)
-            directory = file.read(min(lumps, _MOST_LUMPS) * _ENTRY.size)
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror or error}") from error
+    with reading(path), path.open("rb") as file:
+        kind, lumps, start = _HEADER.unpack(file.read(_HEADER.size).ljust(_HEADER.size))
+        if kind not in _KINDS:
+            raise InputError(f"{path} is not a WAD file")
+        file.seek(start)
+        directory = file.read(min(lumps, _MOST_LUMPS) * _ENTRY.size)
     if len(directory) < lumps * _ENTRY.size:
         raise InputError(f"{path} is cut short or damaged; copy it again")
     names = (_MAP_NAME.match(name.upper()) for (name,) in _ENTRY.iter_unpack(directory))

@@ -8,7 +8,7 @@ from playprint.errors import InputError
 from playprint.formats.quake2.block import Block, BlockError
 from playprint.formats.quake2.names import NO_WEAPON, map_name, player_name, weapon_name
 from playprint.formats.quake2.player_state import PlayerState, read_player_state
-from playprint.formats.quake2.scenery import SCENERY, skip_entities
+from playprint.formats.quake2.skipped_messages import SKIPPERS, skip_entities
 from playprint.messages import count_of
 
 MOST_FRAMES = 1_000_000  # Over 27 hours.
@@ -28,10 +28,10 @@ _END = -1
 _LENGTH_SIZE = 4
 # The game writes at most 1,400 bytes a block; later engines write more, but not this much.
 _LARGEST_BLOCK = 2**16
-_SERVER_DATA, _SETTING, _PLAYER_STATE, _ENTITIES, _FRAME = 12, 13, 17, 18, 20
+_SERVER_DATA, _CONFIGSTRING, _PLAYER_STATE, _ENTITIES, _FRAME = 12, 13, 17, 18, 20
 
-# Where the lists begin among the settings, which the game calls configstrings.
-_MODELS, _PLAYERS, _SETTING_COUNT = 32, 1312, 2080
+# Where the lists begin among the configstrings, the numbered texts that a server sends.
+_MODELS, _PLAYERS, _CONFIGSTRING_COUNT = 32, 1312, 2080
 _MAP_MODEL = _MODELS + 1
 # No name is longer in the game.
 _LONGEST_NAME = 64
@@ -65,9 +65,9 @@ def parse_demo(data: bytes, path: Path, notes: list[str]) -> Demo:
         notes.append(f"{path} is cut short; kept {kept}")
     elif ends < len(data):
         notes.append(f"{path}: left out {count_of(len(data) - ends, 'byte')} after the demo's end")
-    if parser.baseless:
+    if parser.frames_without_base:
         notes.append(
-            f"{path}: left out {count_of(parser.baseless, 'frame')} "
+            f"{path}: left out {count_of(parser.frames_without_base, 'frame')} "
             "given as changes to a frame that the demo lacks"
         )
     return Demo(parser.player or str(parser.slot), parser.frames)
@@ -80,11 +80,11 @@ class _Parser:
         self.frames: list[Frame] = []
         self.player = ""
         self.slot = 0
-        self.baseless = 0
+        self.frames_without_base = 0
         self._path = path
         self._ends: int | None = None
         self._level = -1
-        self._settings: dict[int, bytes] = {}
+        self._configstrings: dict[int, bytes] = {}
         self._states: dict[int, PlayerState] = {}
         """Of this level, by the server's frame number."""
         self._last_number: int | None = None
@@ -98,10 +98,10 @@ class _Parser:
         for start, block in self._blocks(data):
             try:
                 while block.has_more():
-                    place = start + block.position
+                    offset = start + block.position
                     self._message(block)
             except BlockError as error:
-                self._refuse_damage(place, str(error))
+                self._refuse_damage(offset, str(error))
         return self._ends
 
     def _blocks(self, data: bytes) -> Iterator[tuple[int, Block]]:
@@ -121,12 +121,12 @@ class _Parser:
         kind = block.byte()
         if kind == _FRAME:
             self._frame(block)
-        elif kind == _SETTING:
-            self._setting(block)
+        elif kind == _CONFIGSTRING:
+            self._configstring(block)
         elif kind == _SERVER_DATA:
             self._begin_level(block)
-        elif kind in SCENERY:
-            SCENERY[kind](block)
+        elif kind in SKIPPERS:
+            SKIPPERS[kind](block)
         else:
             raise BlockError(f"a message of type {kind} cannot stand here")
 
@@ -142,13 +142,13 @@ class _Parser:
         self.slot = block.short()
         block.text()  # The level's title.
         self._level += 1
-        self._settings, self._states, self._last_number = {}, {}, None
+        self._configstrings, self._states, self._last_number = {}, {}, None
 
-    def _setting(self, block: Block) -> None:
+    def _configstring(self, block: Block) -> None:
         index = block.short()
-        if not 0 <= index < _SETTING_COUNT:
+        if not 0 <= index < _CONFIGSTRING_COUNT:
             raise BlockError(f"there is no configstring {index}")
-        self._settings[index] = block.text()[:_LONGEST_NAME]
+        self._configstrings[index] = block.text()[:_LONGEST_NAME]
 
     def _frame(self, block: Block) -> None:
         number, base_number = block.long(), block.long()
@@ -162,27 +162,27 @@ class _Parser:
             raise BlockError("a frame lacks its entities")
         skip_entities(block)
         if base is None:
-            self.baseless += 1
+            self.frames_without_base += 1
         else:
             self._keep(number, state)
 
     def _keep(self, number: int, state: PlayerState) -> None:
         if len(self.frames) == MOST_FRAMES:
             self._refuse(f"is longer than the limit of {MOST_FRAMES:,} frames")
-        if not (name := map_name(self._settings.get(_MAP_MODEL, b""))):
+        if not (name := map_name(self._configstrings.get(_MAP_MODEL, b""))):
             raise BlockError("a frame comes before the map is named")
         # Frames that the network lost leave a gap in time, but a level's start does not.
         step = 1 if self._last_number is None else max(number - self._last_number, 1)
         tick = self.frames[-1].tick + step if self.frames else 0
-        model = self._settings.get(_MODELS + state.weapon_model, b"")
+        model = self._configstrings.get(_MODELS + state.weapon_model, b"")
         weapon = weapon_name(model) if state.weapon_model else NO_WEAPON
         self.frames.append(Frame(self._level, tick, name, weapon, state))
         self._states[number], self._last_number = state, number
         if not self.player and self.slot >= 0:
-            self.player = player_name(self._settings.get(_PLAYERS + self.slot, b""))
+            self.player = player_name(self._configstrings.get(_PLAYERS + self.slot, b""))
 
     def _refuse(self, why: str) -> NoReturn:
         raise InputError(f"{self._path} {why}") from None
 
-    def _refuse_damage(self, place: int, what: str) -> NoReturn:
-        self._refuse(f"is damaged at byte {place:,}: {what}; copy it again")
+    def _refuse_damage(self, offset: int, what: str) -> NoReturn:
+        self._refuse(f"is damaged at byte {offset:,}: {what}; copy it again")

@@ -1,4 +1,4 @@
-"""The names of maps, weapons and players, from the settings that a server sends."""
+"""The names of maps, weapons and players, from the configstrings that a server sends."""
 
 from functools import lru_cache
 

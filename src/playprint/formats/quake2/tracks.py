@@ -8,8 +8,7 @@ import polars as pl
 
 from playprint.formats.quake2.demo import parse_demo
 from playprint.formats.quake2.player_state import PlayerState
-from playprint.formats.replay_file import read_replay_bytes
-from playprint.formats.replay_tracks import join_replays, life_numbers
+from playprint.formats.replays import life_numbers, read_replay_bytes, read_replay_tracks
 from playprint.tables import RoleOptions
 
 _FRAMES_A_SECOND = 10
@@ -23,7 +22,7 @@ _LONGEST_STEP = 200
 
 def read_quake2(paths: list[Path], /, **options: Unpack[RoleOptions]) -> pl.DataFrame:
     """Read a row for every frame of the player who recorded each demo."""
-    return join_replays(paths, _read_tracks, options)
+    return read_replay_tracks(paths, _read_tracks, options)
 
 
 def _read_tracks(path: Path, notes: list[str]) -> pl.DataFrame:

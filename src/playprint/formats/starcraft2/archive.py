@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 
 from playprint.errors import InputError, PlayprintError
 from playprint.extras import import_extra
-from playprint.formats.replay_file import read_replay_bytes
+from playprint.formats.replays import read_replay_bytes
 
 # A game of seven minutes takes about 70 kB, and so do its tracker events when unpacked.
 LARGEST_PART = 16 * 2**20

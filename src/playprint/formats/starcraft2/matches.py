@@ -8,7 +8,7 @@ from typing import Unpack
 import polars as pl
 
 from playprint.errors import InputError
-from playprint.formats.replay_table import read_replays
+from playprint.formats.replays import read_replays
 from playprint.formats.starcraft2.archive import Archive
 from playprint.formats.starcraft2.tracker import STATE_COLUMNS, Side, follow_sides
 from playprint.messages import count_of

@@ -10,8 +10,8 @@ from playprint.formats.starcraft2.units import KINDS, RACE_OF_WORKER, kind_of
 # The numbers of events and of their fields are those of Blizzard's replay protocol.
 _STATISTICS, _BORN, _DIED, _TYPE_CHANGED, _UPGRADED, _BEGUN, _FINISHED = 0, 1, 2, 4, 5, 6, 7
 
-# Each figure is a sum of fields. Values come as minerals and gas, of army, economy and technology.
-FIGURES = {
+# Each is a sum of fields. Values come as minerals and gas, of army, economy and technology.
+STAT_FIELDS = {
     "minerals": (0,),
     "gas": (1,),
     "mineral_rate": (2,),
@@ -26,7 +26,7 @@ FIGURES = {
     "economy_value": (12, 15),
     "technology_value": (13, 16),
 }
-STATE_COLUMNS = (*FIGURES, "upgrades", "workers_killed", *(f"n_{kind}" for kind in KINDS))
+STATE_COLUMNS = (*STAT_FIELDS, "upgrades", "workers_killed", *(f"n_{kind}" for kind in KINDS))
 
 # The game reports these as upgrades, also in mid-game. Skins come before the first loop.
 _COSMETICS = (b"Spray", b"RewardDance", b"GameHeart")
@@ -45,14 +45,15 @@ class Side:
 
     def record(self, loop: int, fields: dict[int, int]) -> None:
         # A refund can take a field below zero, as when a building is cancelled.
-        figures = [sum(max(fields[number], 0) for number in each) for each in FIGURES.values()]
+        stats = [sum(max(fields[number], 0) for number in each) for each in STAT_FIELDS.values()]
         counts = [self.finished[kind] for kind in KINDS]
-        self.records.append((loop, [*figures, self.upgrades, self.workers_killed, *counts]))
+        self.records.append((loop, [*stats, self.upgrades, self.workers_killed, *counts]))
 
 
 @dataclass
 class _Unit:
-    # Changes of owner are not followed: between two sides, they are a neural parasite's loan.
+    # Changes of owner are not followed: between two sides, only a neural parasite causes one,
+    # and it is temporary.
     owner: Side
     kind: str
     finished: bool

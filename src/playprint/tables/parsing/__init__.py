@@ -1,0 +1,1 @@
+"""From files and data frames to a `RawTable`, whose cells are not yet checked."""

@@ -1,0 +1,1 @@
+"""Tables of many files, read and written one partition at a time."""

@@ -1,0 +1,1 @@
+"""From a `RawTable` for each file to one checked `Table`."""

@@ -1,0 +1,148 @@
+"""Which of a file's columns is which of ours, and which are features."""
+
+from difflib import get_close_matches
+from pathlib import Path
+
+import polars as pl
+
+from playprint.errors import InputError
+from playprint.messages import listing, shown
+from playprint.names import matches, standard_name
+from playprint.tables.parsing.paths import file_stem
+from playprint.tables.parsing.raw_table import UNNAMED, RawTable
+from playprint.tables.roles import ReadRequest
+from playprint.tables.schemas import INTERVALS, KNOWN_COLUMNS, OBJECTS, QUERIES, SERIES, Schema
+from playprint.tables.table import missing_message
+
+_FROM_PATH = ("@file", "@folder")
+# How alike two names must be to count as a typo: "palyer" and "player" score 0.83.
+_TYPO_SIMILARITY = 0.8
+
+
+def mapped_columns(
+    raw: RawTable, request: ReadRequest, schema: Schema | None
+) -> dict[str, pl.Series]:
+    """Return, by our name, the columns that the user's mapping gives. They keep their own names."""
+    found: dict[str, pl.Series] = {}
+    for ours, theirs in request.roles.columns.items():
+        given = ours in request.given_columns
+        if given:
+            _check_spelling(ours)
+        if (cells := _lookup(raw, theirs)) is not None:
+            found[ours] = cells
+        elif theirs in _FROM_PATH:
+            # A file of objects is not named like the files of the strokes that it belongs to.
+            fits = _lookup(raw, ours) is None and (schema, theirs) != (OBJECTS, "@file")
+            if raw.path and (given or fits):
+                value = _path_part(raw.path, theirs)
+                found[ours] = pl.repeat(value, raw.frame.height, eager=True).alias(theirs)
+            elif given:
+                raise InputError(f"{raw.name} is not a file, so {ours} cannot come from {theirs}")
+        elif schema == QUERIES and ours in ("x", "y") and (ends := _ends(raw, ours, theirs)):
+            found = ends | found
+        elif given and not (schema == QUERIES and ours in ("t", "x", "y")):
+            raise InputError(
+                f"{raw.name} has no column {shown(theirs)} to use as {ours}; "
+                f"its columns are {listing(raw.frame.columns)}"
+            )
+    return found
+
+
+def choose_columns(raw: RawTable, request: ReadRequest, schema: Schema) -> dict[str, pl.Series]:
+    """Return, by our name, the schema's columns that the file has, and the features in use."""
+    found = mapped_columns(raw, request, schema)
+    mapped, taken = set(found), {cells.name for cells in found.values()}
+    for cells in raw.frame:
+        name = standard_name(cells.name)
+        if cells.name in taken:
+            continue
+        if name in mapped:
+            raw.note(f"left out the column {cells.name}, since {name} is {found[name].name}")
+        elif name in found and (name in schema.columns or is_wanted(name, cells.name, request)):
+            raise InputError(
+                f"{raw.name}: the columns {shown(found[name].name)} and {shown(cells.name)} "
+                "differ only in case or spaces; rename one"
+            )
+        else:
+            found[name] = cells
+    if missing := [name for name in schema.required if name not in found]:
+        why = f"{schema.kind} need {listing(schema.required)}"
+        raise InputError(missing_message(raw.name, missing, raw.frame.columns, why))
+
+    chosen = {}
+    ignored = set(map(standard_name, request.roles.ignore))
+    for name, cells in found.items():
+        declared, reason = name in schema.columns, raw.unusable.get(cells.name)
+        # A pattern such as "*" is about features; only its very name drops an optional column.
+        if declared and name not in schema.required and name in ignored:
+            continue
+        if not declared and not is_wanted(name, cells.name, request):
+            continue
+        if reason and declared and reason != UNNAMED:
+            raise InputError(f"{raw.name}: {cells.name} {reason}; give it one value a row")
+        if not declared and (not name or name.startswith("unnamed:")):
+            reason = UNNAMED  # How pandas passes on an index that was written to CSV.
+        if reason and not declared:
+            raw.note(f"left out the column {shown(cells.name)}, which {reason}")
+        else:
+            chosen[name] = cells
+    return chosen
+
+
+def is_wanted(ours: str, theirs: str, request: ReadRequest) -> bool:
+    """Say whether `features` and `ignore` leave a further column in, under either of its names."""
+    features, ignore = request.roles.features, request.roles.ignore
+    picked = features is None or matches(ours, features) or matches(theirs, features)
+    return picked and not matches(ours, ignore) and not matches(theirs, ignore)
+
+
+def check_patterns(raws: list[RawTable], request: ReadRequest, name: str, *roles: str) -> list[str]:
+    """Refuse a feature that is not there, and return notes on other patterns that pick nothing."""
+    columns = list(dict.fromkeys(column for raw in raws for column in raw.frame.columns))
+    names, notes = [*columns, *request.roles.columns], []
+    for role in (role for role in roles if role in request.given):
+        for pattern in getattr(request.roles, role):
+            if not any(matches(each, [pattern]) for each in names):
+                notes.append(
+                    f"{name}: no column matches --{role} {shown(pattern)}; "
+                    f"its columns are {listing(columns)}"
+                )
+                if role == "features":
+                    raise InputError(notes[-1])
+    return notes
+
+
+def _lookup(raw: RawTable, name: str) -> pl.Series | None:
+    if name in raw.frame.columns:
+        return raw.frame.get_column(name)
+    alike = [cells for cells in raw.frame if standard_name(cells.name) == standard_name(name)]
+    if len(alike) > 1:
+        names = listing(shown(cells.name) for cells in alike)
+        raise InputError(f"{raw.name}: {shown(name)} could be any of {names}; spell it exactly")
+    return alike[0] if alike else None
+
+
+def _ends(raw: RawTable, ours: str, theirs: str) -> dict[str, pl.Series]:
+    ends = {f"{end}_{ours}": _lookup(raw, f"{end}_{theirs}") for end in ("start", "goal")}
+    return {name: cells for name, cells in ends.items() if cells is not None}
+
+
+def _path_part(path: Path, part: str) -> str:
+    if part == "@folder":
+        return path.absolute().parent.resolve().name
+    return file_stem(path)
+
+
+def _check_spelling(ours: str) -> None:
+    """Any name may be given to a feature, but one very like a key's is a typo."""
+    if ours not in KNOWN_COLUMNS:
+        keys = [key for key in OBJECTS.keys if not ours.startswith(key) or ours == f"{key}s"]
+        if meant := get_close_matches(ours, keys, n=1, cutoff=_TYPO_SIMILARITY):
+            raise InputError(f"there is no column {shown(ours)} to map; did you mean {meant[0]}?")
+
+
+def episode_schema(first: RawTable, request: ReadRequest) -> Schema:
+    """Intervals or series, by the columns of a table's first file."""
+    names = {*map(standard_name, first.frame.columns), *request.roles.columns}
+    intervals = "fluent" in names or ("t" not in names and "start" in names)
+    return INTERVALS if intervals else SERIES

@@ -1,0 +1,1 @@
+"""The checks and repairs that only one kind of table needs."""
