@@ -48,3 +48,8 @@ def test_a_series_in_milliseconds_is_pointed_out():
     summary = describe(series)
     assert summary.kind == "series"
     assert any("16 s apart" in problem for problem in summary.problems)
+
+
+def test_a_fault_that_stops_both_ways_of_reading_is_listed_once(file):
+    (problem,) = describe(file("t,x,y\n0,1,2\n"), features="hp").problems
+    assert 'no column matches --features "hp"' in problem

@@ -65,7 +65,8 @@ def activity_label(stem: str) -> str:
 
 def _read_file(path: Path, uses: Counter[str]) -> RawTable:
     """Read one file. `uses` counts the episodes' names through all files, to keep them apart."""
-    text, notes = _read_text(path)
+    data, notes = as_utf8(read_bytes(path), str(path))
+    text = re.sub(r"\r\n?", "\n", data.decode())
     episodes = _whole_episodes(_Parser(text, path), notes)
     label = activity_label(storable_stem(path))
     names: list[str] = []
@@ -90,11 +91,6 @@ def _read_file(path: Path, uses: Counter[str]) -> RawTable:
         schema_overrides={"start": clock, "end": clock},
     )
     return RawTable(str(path), frame, lines=pl.Series(lines), path=path, notes=notes)
-
-
-def _read_text(path: Path) -> tuple[str, list[str]]:
-    data, notes = as_utf8(read_bytes(path), str(path))
-    return re.sub(r"\r\n?", "\n", data.decode()), notes
 
 
 def _whole_episodes(parser: "_Parser", notes: list[str]) -> list[_Episode]:

@@ -22,7 +22,7 @@ from playprint.tables.schemas import MATCHES, QUERIES
 from playprint.tables.summary import ColumnSummary, TableSummary, describe
 from playprint.tables.table import Table, time_steps
 from playprint.tables.validation.cells import FLAG_WORDS
-from playprint.tables.validation.kinds.objects import join_objects
+from playprint.tables.validation.kinds.strokes import join_objects
 from playprint.tables.validation.kinds.tracks import track_pieces
 from playprint.tables.validation.units import warn_of_units
 from playprint.tables.writing import check_table_path, write_table

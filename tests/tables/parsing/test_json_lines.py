@@ -58,3 +58,9 @@ def test_an_empty_array_is_a_table_of_no_objects(file):
 def test_malformed_json_is_refused_with_its_line(file, content, message):
     with pytest.raises(InputError, match=message):
         read_tracks(file(content, "log.jsonl"))
+
+
+@pytest.mark.parametrize("tail", ['{"t": 1, "name": "a}', '{"t": 1, "name": "a}\\'])
+def test_a_brace_within_a_cut_string_does_not_end_the_record(file, tail):
+    with pytest.warns(PlayprintWarning, match="line 2, the last, which is cut off"):
+        assert len(read_tracks(file('{"t": 0, "x": 0, "y": 0}\n' + tail, "runs.jsonl"))) == 1

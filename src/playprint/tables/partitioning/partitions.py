@@ -100,9 +100,8 @@ class Partitioner:
         self._notes: list[str] = []
         self._key = self._key_from_names(table)
         # Both sides of a game stay together.
-        self._keys = (
-            ["game"] if table.schema == MATCHES else [*table.keys, *filter(None, [self._key])]
-        )
+        keys = [*table.keys, self._key] if self._key else table.keys
+        self._keys = ["game"] if table.schema == MATCHES else keys
         self._common = [key for key in (objects.keys if objects else ()) if key in self._keys]
         if objects:
             self._key_from_names(objects)  # Objects that would need one are refused.
@@ -170,15 +169,13 @@ class Partitioner:
     def _with_owners(self, shard: int) -> pl.DataFrame:
         """Spans under their final keys, with each key's first file and the files of its objects."""
         spans, renaming = self._shard(self._table, shard), KeyRenaming(self._key)
-        clashing = pl.lit(None, pl.String)
         if self._table.schema == MATCHES:
             renaming, _ = self._collisions(self._table, spans)
-            clashing = (
-                pl.when(pl.col("game").is_in(renaming.games)).then("game") if renaming else clashing
-            )
-        spans = renaming.apply(
-            spans.with_columns(clashing=clashing), self._names.gather(spans["file"])
-        )
+        clashing = pl.lit(None, pl.String)
+        if renaming.games:
+            clashing = pl.when(pl.col("game").is_in(renaming.games)).then("game").otherwise(None)
+        names = self._names.gather(spans["file"])
+        spans = renaming.apply(spans.with_columns(clashing=clashing), names)
         owner = pl.col("file").min().over(self._keys)
         if self._objects:
             objects = self._shard(self._objects, shard).group_by(self._common)

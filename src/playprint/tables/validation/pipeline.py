@@ -18,7 +18,7 @@ from playprint.tables.validation.headers import check_patterns, choose_columns
 from playprint.tables.validation.joining import FileStats, join_checked
 from playprint.tables.validation.kinds.intervals import merge_intervals
 from playprint.tables.validation.kinds.matches import check_sides
-from playprint.tables.validation.kinds.queries import one_row_a_query
+from playprint.tables.validation.kinds.strokes import one_row_a_query
 from playprint.tables.validation.kinds.tracks import drop_spikes
 from playprint.tables.validation.order import in_order
 

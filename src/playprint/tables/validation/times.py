@@ -56,29 +56,29 @@ def as_times(cells: pl.Series, raw: RawTable, request: ReadRequest) -> pl.Series
         integers = cells.cast(pl.Int64, strict=False)
         if integers.null_count() == cells.null_count():
             return integers
-    if (
-        cells.dtype == pl.String
-        and (numbers := plain_numbers(cells)) is not None
-        and not numbers.is_nan().any()
-    ):
-        return finite(numbers)
-    if cells.dtype == pl.String and (instants := _plain_timestamps(cells)) is not None:
-        return instants
-    if cells.dtype == pl.String:
-        text = normalized(cells)
-        if (integers := text.cast(pl.Int64, strict=False)).null_count() == text.null_count():
-            return integers
-        if _mostly(text, _ISO):
-            return _timestamps(cells, text, raw)
-        if _mostly(text, _ELAPSED):
-            raw.refuse(cells, ~text.str.contains(_ELAPSED), "not a time like 14:30:00; correct it")
-            return _since_midnight(text.str.extract_groups(_ELAPSED).struct.unnest()).alias(
-                cells.name
-            )
-        if _mostly(text, _YEAR_LAST):
-            why = f"a date that may have its day or its month first; {_ADVICE}"
-            raw.refuse(cells, text.str.contains(_YEAR_LAST), why)
+    if cells.dtype == pl.String and (times := _from_text(cells, raw)) is not None:
+        return times
     return finite(as_numbers(cells, raw, request))
+
+
+def _from_text(cells: pl.Series, raw: RawTable) -> pl.Series | None:
+    """Try the quick forms first. None leaves the text to be read as any other numbers are."""
+    if (numbers := plain_numbers(cells)) is not None and not numbers.is_nan().any():
+        return finite(numbers)
+    if (instants := _plain_timestamps(cells)) is not None:
+        return instants
+    text = normalized(cells)
+    if (integers := text.cast(pl.Int64, strict=False)).null_count() == text.null_count():
+        return integers
+    if _mostly(text, _ISO):
+        return _timestamps(cells, text, raw)
+    if _mostly(text, _ELAPSED):
+        raw.refuse(cells, ~text.str.contains(_ELAPSED), "not a time like 14:30:00; correct it")
+        return _since_midnight(text.str.extract_groups(_ELAPSED).struct.unnest()).alias(cells.name)
+    if _mostly(text, _YEAR_LAST):
+        why = f"a date that may have its day or its month first; {_ADVICE}"
+        raw.refuse(cells, text.str.contains(_YEAR_LAST), why)
+    return None
 
 
 def _plain_timestamps(cells: pl.Series) -> pl.Series | None:
@@ -107,9 +107,8 @@ def _since_midnight(parts: pl.DataFrame) -> pl.Series:
 def _timestamps(cells: pl.Series, text: pl.Series, raw: RawTable) -> pl.Series:
     parts = text.str.extract_groups(_ISO).struct.unnest()
     parts = parts.with_columns(pl.col("hour", "minute", "second").fill_null("0").cast(pl.Int64))
-    days = (parts["year"] + "-" + parts["month"] + "-" + parts["day"]).str.to_date(
-        "%F", strict=False
-    )
+    dates = parts["year"] + "-" + parts["month"] + "-" + parts["day"]
+    days = dates.str.to_date("%F", strict=False)
     valid = days.dt.year().is_between(*_YEARS) & (parts["hour"] < 24)
     valid &= (parts["minute"] < 60) & (parts["second"] <= 60)  # 60 is a leap second.
     raw.refuse(cells, text.is_not_null() & ~valid.fill_null(False), f"not a timestamp; {_ADVICE}")

@@ -30,11 +30,8 @@ def merge_intervals(table: Table, raws: Sequence[RawTable]) -> Table:
         codes = cells.cast(values).to_physical().cast(pl.Int64).fill_null(-1).to_numpy() + 1
         owners = owners * (len(values.categories) + 1) + codes
     order = np.argsort(owners, kind="stable")
-    owners, start, end = (
-        owners[order],
-        frame["start"].to_numpy()[order],
-        frame["end"].to_numpy()[order],
-    )
+    owners = owners[order]
+    start, end = (frame[name].to_numpy()[order] for name in ("start", "end"))
 
     first_of_owner = np.r_[True, owners[1:] != owners[:-1]]
     starts_anew = first_of_owner | np.r_[True, (start[1:] >= end[:-1]) & (start[1:] != start[:-1])]
