@@ -50,7 +50,7 @@ def inputs(tmp_path_factory):
         episodes.write_csv(folder / "logs" / f"{label}.csv")
     shutil.copy(TESTS / "server" / "profiles_1.sqlite", folder / "profiles" / "profiles.sqlite")
     for name, stored in MODELS.items():
-        shutil.copy(TESTS / "storage" / "format_1" / f"{stored}.playprint", folder / name)
+        shutil.copy(TESTS / "released" / "format_1" / f"{stored}.playprint", folder / name)
     return folder
 
 
