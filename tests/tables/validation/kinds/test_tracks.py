@@ -44,11 +44,11 @@ def test_a_respawn_splits_the_track_in_any_unit(scale):
     ],
     ids=["point", "rest", "jitter", "pacing", "grid", "flick", "dropped ticks", "repeated time"],
 )
-def test_real_movement_stays_in_one_piece(rows):
+def test_real_movement_stays_in_one_segment(rows):
     assert track_pieces(read_tracks(rows)).tolist() == [0, rows.height]
 
 
-def test_dead_rows_are_kept_but_belong_to_no_longer_piece():
+def test_dead_rows_are_kept_but_belong_to_no_longer_segment():
     table = read_tracks(track([0, 1, 1, 1, 2, 3], alive=[1, 1, 0, 0, 1, 1]))
     assert track_pieces(table).tolist() == [0, 2, 3, 4, 6]
 
