@@ -53,7 +53,7 @@ EFFECTS = {
     (40,): SHORT + BYTE + POINT + BYTE * 2 + SHORT + BYTE * 4,
 }
 WHOLE_ENTITY = b"\xbf\xdf\xff\x0f\xff\x03" + BYTE * (4 + 3 + 12 + 6 + 3 + 6 + 1 + 1 + 2)
-SCENERY = [
+SKIPPED = [
     *(bytes([3, kind]) + fields for kinds, fields in EFFECTS.items() for kind in kinds),
     b"\x03\x28\xff\xff" + BYTE + POINT + BYTE * 2 + SHORT,
     b"\x01" + SHORT + BYTE,
@@ -146,8 +146,8 @@ def test_changes_to_a_frame_that_is_missing_are_left_out_and_counted(read):
 
 def test_no_other_message_disturbs_the_frames(read):
     entities = WHOLE_ENTITY + b"\x40\x05" + b"\x80\x80\x01\x06" + BYTE + b"\x80\x80\x08\x07" + SHORT
-    frames = [each + frame(n, x=n, entities=entities) for n, each in enumerate(SCENERY, 1)]
-    assert read(level(), *frames)["x"].to_list() == list(range(1, len(SCENERY) + 1))
+    frames = [each + frame(n, x=n, entities=entities) for n, each in enumerate(SKIPPED, 1)]
+    assert read(level(), *frames)["x"].to_list() == list(range(1, len(SKIPPED) + 1))
 
 
 def test_time_runs_on_through_levels_which_have_their_own_maps_and_weapons(read):
@@ -255,7 +255,7 @@ def test_a_demo_past_a_limit_is_refused_with_the_limit(write, monkeypatch):
 
 
 def test_any_damage_to_a_small_demo_gives_sound_tracks_or_a_refusal(write):
-    frames = [each + frame(n, n - 1, x=n, gun=2) for n, each in enumerate(SCENERY[::3], 1)]
+    frames = [each + frame(n, n - 1, x=n, gun=2) for n, each in enumerate(SKIPPED[::3], 1)]
     data = blocks(level(), *frames, level(b"two"), frame(1, entities=WHOLE_ENTITY)) + END
     assert {is_read_soundly(write(each)) for each in damaged(data, 500)} == {True, False}
 
