@@ -29,13 +29,13 @@ def played(model: pp.StrategyModel, name: str, **settings) -> pl.DataFrame:
     return microrts.play(model, name, FRESH, seed=PLAY_SEED, **settings)
 
 
-def reach(*outcomes: np.ndarray) -> float:
+def half_width(*outcomes: np.ndarray) -> float:
     """Half the 95% interval of a mean, or of a difference of two, in points."""
     return 196 * float(np.sqrt(sum(each.var(ddof=1) / len(each) for each in outcomes)))
 
 
 def score(title: str, outcomes: np.ndarray, at_least: float | None = None) -> Figure:
-    beside = f"give or take {reach(outcomes):.1f}"
+    beside = f"give or take {half_width(outcomes):.1f}"
     return Figure(title, 100 * outcomes.mean(), "%", at_least=at_least, beside=beside)
 
 
@@ -45,7 +45,7 @@ def known_opponents(model: pp.StrategyModel, name: str) -> Iterator[Figure]:
     for mode, outcomes in found.items():
         yield score(f"{name}: {mode}", outcomes, 89 if (name, mode) == (LARGE, "auto") else None)
     for better, worse in (("om", "disabled"), ("auto", "fixed"), ("auto", "blind")):
-        half = reach(found[better], found[worse])
+        half = half_width(found[better], found[worse])
         least = {"disabled": 20, "fixed": 3 if name == LARGE else -half, "blind": -half}[worse]
         yield Figure(
             f"{name}: {better} over {worse}",

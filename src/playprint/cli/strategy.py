@@ -212,7 +212,7 @@ def play(
 def _print_scores(results: "pl.DataFrame", *, as_json: bool) -> None:
     import polars as pl
 
-    from playprint.strategy.scores import with_intervals
+    from playprint.strategy.evaluation.scores import with_intervals
 
     each = with_intervals(results, ["opponent"])
     whole = with_intervals(results.with_columns(opponent=pl.lit("all")), ["opponent"])

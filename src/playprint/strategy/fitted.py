@@ -1,89 +1,85 @@
 """All that a strategy model has learned, which is what its file holds."""
 
 import json
-from dataclasses import replace
-from functools import cached_property
+from dataclasses import field, replace
 from itertools import count
 from typing import Self
 
 import numpy as np
 
 from playprint.errors import InputError, warn
-from playprint.kernels import Indices
+from playprint.kernels import Floats, Indices
 from playprint.messages import listing
-from playprint.progress import announce
-from playprint.storage.layout import expect, storable, stored
-from playprint.strategy.cases import Cases, mostly_one_sided
-from playprint.strategy.chances import Chances
-from playprint.strategy.columns import Columns
-from playprint.strategy.paper.fitness import Fitness
-from playprint.strategy.playbook import Playbook
-from playprint.strategy.styles import Styles
-from playprint.strategy.timing import Timing
+from playprint.storage.layout import Shape, expect, storable, stored
+from playprint.strategy.encoding.encoder import Encoder
+from playprint.strategy.live.cases import Cases, mostly_one_sided
+from playprint.strategy.live.difficulty import NEW_PROFILE, Profile, WinRateController
+from playprint.strategy.live.fitted_q import FittedQ, QFunction
+from playprint.strategy.live.styles import Styles
+from playprint.strategy.live.timing import Timing
+from playprint.strategy.live.win_probability import WinProbability
+from playprint.strategy.papers.fitness import Fitness
+from playprint.strategy.papers.index import GameIndex
+from playprint.strategy.papers.selection import Retrieval
+
+
+@storable
+class MapParameters:
+    """What was fitted for all modes, on a map where strategies and outcomes were logged."""
+
+    retrieval: Retrieval = stored("retrieval")
+    fitted_q: FittedQ = stored("fitted_q")
 
 
 @storable(frozen=False)
-class Level:
-    """One map. It has no playbook if no game on it had both strategies and an outcome."""
+class CaseBase:
+    """The games of one map, which grow as matches are finished.
 
-    cases: Cases = stored("cases")
-    playbook: Playbook | None = stored("playbook")
-
-    def sizes(self) -> dict[str, int]:
-        return {"strategies": len(self.cases.strategies)}
-
-    def check(self) -> None:
-        if self.playbook:
-            self.playbook.check_against(self.cases)
-
-
-@storable(frozen=False)
-class StrategyState:
-    """Chances, fitness and styles are learned from all maps. Matches without a map are on "".
-
-    `debts` has, for each opponent, how far the AI's score is behind the wanted one.
+    On a map with parameters, `q_targets` has a row for each decision, and there are two indexes.
     """
 
-    columns: Columns = stored("columns")
+    cases: Cases = stored("cases")
+    q_targets: Floats = stored("q_targets", Shape("decisions", 2))
+    q_function: QFunction = field(init=False, repr=False, compare=False)
+    game_index: GameIndex = field(init=False, repr=False, compare=False)
+
+
+@storable(frozen=False)
+class FittedStrategy:
+    """Only `case_bases` and `profiles` change after a fit.
+
+    Fitness, styles and the win probability are learned from all maps. Matches without a map are on
+    "". A model is `one_sided` if the matches, for the most part, logged only one side of a game.
+    """
+
+    encoder: Encoder = stored("encoder")
     timing: Timing = stored("timing")
     fitness: Fitness = stored("fitness")
     styles: Styles = stored("styles")
-    chances: Chances | None = stored("chances")
-    levels: dict[str, Level] = stored("levels")
-    debts: dict[str, float] = stored("debts")
+    style_names: tuple[str, ...] = stored("style_names")
+    win_probability: WinProbability | None = stored("win_probability")
+    controller: WinRateController = stored("controller")
+    maps: dict[str, MapParameters] = stored("maps")
+    case_bases: dict[str, CaseBase] = stored("case_bases")
+    profiles: dict[str, Profile] = stored("profiles", stacked=True)
+    one_sided: bool = field(init=False)
 
-    @classmethod
-    def fit(
-        cls,
-        bases: dict[str, Cases],
-        columns: Columns,
-        timing: Timing,
-        styles: int | None,
-        seed: int,
-    ) -> Self:
-        every = list(bases.values())
-        announce("Learning the chance of winning")
-        fitness = Fitness.fit(every, columns, len(columns.phases) or len(timing.starts), seed)
-        chances = Chances.fit(every, timing.step, seed)
-        announce("Finding styles")
-        found = Styles.fit(every, columns, timing, styles, seed)
-        levels = {name: Level(cases, None) for name, cases in bases.items()}
-        for level in (each for each in levels.values() if len(each.cases.played[0])):
-            level.playbook = Playbook.fit(level.cases, columns, timing, fitness, styles, seed)
-        return cls(columns, timing, fitness, found, chances, levels, {})
+    def build_indexes(self) -> None:
+        """Make what play needs beyond the stored arrays, once after a fit or a load."""
+        self.one_sided = mostly_one_sided(np.concatenate([c.player for c in self.cases.values()]))
+        for name, own in self.maps.items():
+            base = self.case_bases[name]
+            base.q_function = QFunction(own.fitted_q, self.timing, base.cases, base.q_targets)
+            base.game_index = own.retrieval.index(base.cases, self.fitness, self.timing)
 
     @property
-    def bases(self) -> dict[str, Cases]:
-        return {name: level.cases for name, level in self.levels.items()}
-
-    @cached_property
-    def one_sided(self) -> bool:
-        """Whether the matches, for the most part, logged only one side of a game."""
-        return mostly_one_sided(np.concatenate([cases.player for cases in self.bases.values()]))
+    def cases(self) -> dict[str, Cases]:
+        """The games of each map as they are now. Later games do not change them."""
+        return {name: base.cases for name, base in self.case_bases.items()}
 
     def map_named(self, name: str | None) -> str:
         """A map to play on. The only one needs no name, and matches that had none do for any."""
-        playable = [each for each, level in self.levels.items() if level.playbook]
+        playable = list(self.maps)
         if not playable:
             raise InputError(
                 "the model has no strategies to choose from: no game had both an outcome and a "
@@ -96,52 +92,62 @@ class StrategyState:
         problem = f"there are no strategies for the map {name!r}" if name else "say which map"
         raise InputError(f"{problem}; the model has them for {listing(filter(None, playable))}")
 
-    def add(self, name: str, game: Cases, began_in: Self) -> None:
-        """Learn one game that was played on a map, perhaps before the model was fitted again."""
-        ours, then = self.columns, began_in.columns
-        if name not in self.levels or (ours.names, ours.parameters) != (
-            then.names,
-            then.parameters,
-        ):
+    def add_outcome(self, opponent: str, win_rate: float | None, outcome: float) -> None:
+        """Count a game towards the `win_rate` that it was played for, if any."""
+        if win_rate is not None:
+            profile = self.profiles.get(opponent, NEW_PROFILE)
+            self.profiles[opponent] = self.controller.updated(profile, float(win_rate), outcome)
+
+    def add_game(self, name: str, game: Cases, began_in: Self) -> None:
+        """Learn one game that was played on a map, perhaps before the model was fitted again.
+
+        Forests and clusters stay as they are.
+        """
+        ours, then = self.encoder, began_in.encoder
+        same_columns = (ours.names, ours.parameters) == (then.names, then.parameters)
+        if name not in self.case_bases or not same_columns:
             warn("a match was not learned, as the model has other columns or maps since it began")
             return
         if began_in is not self:
             game = replace(game, phase=self._phases_of(game, then.phases))
-        level = self.levels[name]
-        before, level.cases = (
-            level.cases,
-            level.cases.joined(replace(game, games=(game.games[0] or self._new_id(),))),
-        )
-        if level.playbook:
-            level.playbook.learn(before, level.cases, self.fitness, self.timing)
+        base = self.case_bases[name]
+        base.cases = base.cases.joined(replace(game, games=(game.games[0] or self._new_id(),)))
+        if name in self.maps:
+            base.q_targets = np.r_[base.q_targets, base.q_function.learn(base.cases)]
+            entry = self.maps[name].retrieval.index(game, self.fitness, self.timing)
+            base.game_index = base.game_index.joined(entry)
 
-    def catch_up(self, older: Self, bases: dict[str, Cases]) -> None:
-        """Take over the scores of an `older` state, and the games that it has beyond `bases`."""
-        self.debts = older.debts
-        for name, cases in older.bases.items():
-            for game in range(len(bases[name]), len(cases)):
-                self.add(name, cases.some(np.array([game])), older)
+    def catch_up(self, older: Self, fitted_on: dict[str, Cases]) -> None:
+        """Take over the profiles of an `older` fit, and its games beyond those `fitted_on`."""
+        self.profiles = older.profiles
+        for name, cases in older.cases.items():
+            for game in range(len(fitted_on[name]), len(cases)):
+                self.add_game(name, cases.subset(np.array([game])), older)
 
     def _new_id(self) -> str:
         """Ids must differ across maps too, as `update` puts all games into one table."""
-        bases = self.bases.values()
+        bases = self.cases.values()
         ids = (f"live-{number}" for number in count(sum(map(len, bases))))
         return next(each for each in ids if all(each not in cases.games for cases in bases))
 
     def _phases_of(self, game: Cases, names: tuple[str, ...]) -> Indices:
         """Our phases for a game whose own have these `names`, or else went by the time."""
-        if not self.columns.phases:
+        if not self.encoder.phases:
             return self.timing.phases_of_both(game.t)
-        places = {name: at for at, name in enumerate(self.columns.phases)}
+        places = {name: at for at, name in enumerate(self.encoder.phases)}
         codes = np.array([places.get(name, 0) for name in names] or [0], dtype=np.int32)
         return codes[np.minimum(game.phase, len(codes) - 1)]
 
     def sizes(self) -> dict[str, int]:
-        phases = len(self.columns.phases) or len(self.timing.starts)
-        return {"features": len(self.columns.names), "phases": phases}
+        phases = len(self.encoder.phases) or len(self.timing.starts)
+        return {"features": len(self.encoder.names), "phases": phases}
 
     def check(self) -> None:
-        expect(self.levels, "a map")
-        for level in self.levels.values():
-            widths = np.array([len(json.loads(each)) for each in level.cases.strategies])
-            expect((widths == len(self.columns.parameters)).all(), "a value for each parameter")
+        expect(self.case_bases and self.maps.keys() <= self.case_bases.keys(), "games on each map")
+        expect(len(self.style_names) == len(self.styles.shares), "a name for each style")
+        expect(self.styles.times[0] == 0, "times from the start of a game")
+        for name, base in self.case_bases.items():
+            widths = np.array([len(json.loads(each)) for each in base.cases.strategies])
+            expect((widths == len(self.encoder.parameters)).all(), "a value for each parameter")
+            if name in self.maps:
+                self.maps[name].fitted_q.check_against(base.cases, base.q_targets)

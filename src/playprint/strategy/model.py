@@ -11,46 +11,58 @@ import polars as pl
 
 from playprint.arguments import checked_choice, checked_name, checked_seed, checked_whole
 from playprint.errors import InputError, warn
-from playprint.messages import count_of, listing
+from playprint.messages import listing
 from playprint.model import Model
-from playprint.progress import announce
-from playprint.strategy.cases import Cases
-from playprint.strategy.columns import Columns, Strategy
-from playprint.strategy.course import Course
-from playprint.strategy.difficulty import aim_for, debt_after
-from playprint.strategy.fitted import StrategyState
-from playprint.strategy.forecast import forecast
+from playprint.strategy.analysis.forecast import forecast
+from playprint.strategy.encoding.encoder import Encoder, Strategy
+from playprint.strategy.encoding.matches_table import as_matches, with_new_games
+from playprint.strategy.encoding.single_call import CallEncoder
+from playprint.strategy.fitted import FittedStrategy
 from playprint.strategy.format_1 import UPGRADES
-from playprint.strategy.giveaways import warn_of_giveaways
-from playprint.strategy.intake import Observations
-from playprint.strategy.modes import MODES, Setting, mode_named
-from playprint.strategy.paper.fitness import BEST
+from playprint.strategy.live.cases import Cases
+from playprint.strategy.live.difficulty import NEW_PROFILE
+from playprint.strategy.live.fitted_q_policy import FittedQPolicy
+from playprint.strategy.live.match_history import MatchHistory
+from playprint.strategy.live.policy import Policy
+from playprint.strategy.live.timing import Timing
+from playprint.strategy.papers.fitness import MAX_FITNESS
+from playprint.strategy.papers.policy import RetrievalPolicy
+from playprint.strategy.papers.selection import Selector
 from playprint.strategy.session import Match
-from playprint.strategy.timing import Timing
-from playprint.strategy.updating import as_matches, with_new_games
-from playprint.tables import Clock, RoleOptions, Source, Table, read_matches
+from playprint.strategy.training.pipeline import encode_matches, fit_strategy
+from playprint.tables import Clock, RoleOptions, Roles, Source, Table, read_matches
 
 METHODS = ("auto", "om", "basic")
-MOST_STYLES = 1000
+MODES = (*METHODS, "fixed", "blind", "disabled", "explore")
+MAX_STYLES = 1000  # each side is compared with each of them
 
 
-class StrategyModel(Model[StrategyState]):
+class StrategyModel(Model[FittedStrategy]):
     """Tells what kind of opponent this is and who is winning, and chooses the AI's answer.
 
-    One fit serves every mode; `method` is the one that `start` takes by default. `om` and `basic`
-    are those of Bakkes, Spronck and van den Herik, "Opponent modelling for case-based adaptive game
-    AI". `styles` is how many opponent models to look for, and `classify_at` the time into a game,
-    in the table's unit, at which they are told apart.
+    One fit serves every mode. `om` and `basic` are those of Bakkes, Spronck and van den Herik,
+    "Opponent modelling for case-based adaptive game AI".
 
-    >>> rows = [(g, "ai", 0, s, s == "rush", 1) for g, s in enumerate(["rush", "turtle"] * 5)]
-    >>> names = ["game", "player", "t", "strategy", "outcome", "n_tanks"]
-    >>> match = StrategyModel().fit(pl.DataFrame(rows, names, orient="row")).start()
-    >>> match.observe(0, {"n_tanks": 1}, {"n_tanks": 1})
-    'rush'
+    Args:
+        method: The mode that `start` takes by default: `auto`, `om` or `basic`.
+        seed: Fixes the fit, and the matches that have no seed of their own.
+        styles: How many styles and opponent models to look for. By default up to 10.
+        classify_at: The time into a game, in the table's unit, at which styles are told apart. By
+            default a third of a mean game.
+
+    Raises:
+        InputError: An argument is out of its range.
+
+    Example:
+        >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+        >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+        >>> model = StrategyModel().fit(games)
+        >>> model.start().observe(0, {"n_tanks": 1}, {"n_tanks": 1})
+        'rush'
     """
 
     kind = "strategy"
-    _layout = StrategyState
+    _layout = FittedStrategy
     _from_format_1 = UPGRADES
 
     def __init__(
@@ -64,8 +76,8 @@ class StrategyModel(Model[StrategyState]):
         super().__init__(seed)
         self.method = checked_choice("method", method, METHODS)
         self._styles = None if styles is None else checked_whole("styles", styles, least=1)
-        if (self._styles or 0) > MOST_STYLES:
-            raise InputError(f"styles is {styles}, but the most is {MOST_STYLES}")
+        if (self._styles or 0) > MAX_STYLES:
+            raise InputError(f"styles is {styles}, but the most is {MAX_STYLES}")
         if classify_at is not None and not (
             isinstance(classify_at, Real) and 0 < classify_at < math.inf
         ):
@@ -74,40 +86,95 @@ class StrategyModel(Model[StrategyState]):
         self._started = 0
 
     def fit(self, matches: Source, **roles: Unpack[RoleOptions]) -> Self:
-        """Build the case base, and learn from it. Strategies are learned for each map apart."""
+        """Build the case base, and learn from it. Strategies are learned for each map apart.
+
+        Args:
+            matches: A table of matches: a file, a folder, a frame, or a list of them.
+            **roles: How to read the table; see `read_matches`.
+
+        Returns:
+            This model. What it had learned before is replaced.
+
+        Raises:
+            InputError: The table cannot be read as matches, or has no features or too many.
+
+        Example:
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> StrategyModel().fit(games).summary()["games"]
+            8
+        """
         table = read_matches(matches, **roles)
-        remembered, case_base = (table.lasting_roles, table.clock), self._built(table, table.clock)
+        reading, encoded = (table.lasting_roles, table.clock), self._encode(table, table.clock)
         del table  # It takes more memory than all that follows.
-        self._adopt(StrategyState.fit(*case_base, self._styles, self.seed), *remembered)
+        self._adopt(fit_strategy(*encoded, self._styles, self.seed), *reading)
         self._started = 0
         return self
 
     def update(self, matches: Source | None = None, **roles: Unpack[RoleOptions]) -> Self:
         """Add games to the case base, and fit everything again, with the games that were played.
 
-        A game that is already there counts once. Matches may be played all the while.
+        Matches may be played all the while.
+
+        Args:
+            matches: Further games, if any. One that is already there counts once.
+            **roles: How to read the table, where that differs from `fit`; see `read_matches`.
+
+        Returns:
+            This model.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, or lacks a column that the model has.
+
+        Example:
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> model = StrategyModel().fit(games)
+            >>> model.update(games.with_columns(n_tanks=2)).summary()["games"]
+            16
         """
         table = None if matches is None else self._read(matches, roles)
-        own = replace(self._roles, time_unit="s", features=None, ignore=())
         while True:
             with self._lock:
-                state, bases = self._fitted, self._fitted.bases
-            known = as_matches(bases, state.columns)
+                fitted, bases = self._fitted, self._fitted.cases
+            known = as_matches(bases, fitted.encoder)
             if table is not None:
-                known = with_new_games(known, table, state.columns)
-            whole = replace(read_matches(known, roles=own), source="the case base")
-            learned = StrategyState.fit(*self._built(whole, self._clock), self._styles, self.seed)
+                known = with_new_games(known, table, fitted.encoder)
+            whole = replace(self._read_case_base(known), source="the case base")
+            refitted = fit_strategy(*self._encode(whole, self._clock), self._styles, self.seed)
+            refitted.build_indexes()
             with self._lock:
                 # If another update has ended meanwhile, its games would be lost.
-                if self._state is state:
-                    learned.catch_up(state, bases)
-                    self._state = learned
+                if self._state is fitted:
+                    refitted.catch_up(fitted, bases)
+                    self._state = refitted
                     return self
 
     def predict(self, matches: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
-        """Return game, player, t, win_probability and that side's style, from the past alone."""
-        state, table = self._fitted, self._read(matches, roles)
-        return forecast(state, table).select("game", "player", "t", "win_probability", "style")
+        """Give each side's win probability and style at every moment, from the past alone.
+
+        Args:
+            matches: A table of matches. It needs no outcomes or strategies.
+            **roles: How to read the table, where that differs from `fit`; see `read_matches`.
+
+        Returns:
+            For each row: game, player, t, win_probability and style. A draw counts half. The
+            probability is empty if the model learned no outcomes.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, or lacks a feature other than a count of units.
+
+        Example:
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> model = StrategyModel().fit(games)
+            >>> model.predict(games).columns
+            ['game', 'player', 't', 'win_probability', 'style']
+        """
+        fitted, table = self._fitted, self._read(matches, roles)
+        return forecast(fitted, table).select("game", "player", "t", "win_probability", "style")
 
     def start(
         self,
@@ -119,63 +186,169 @@ class StrategyModel(Model[StrategyState]):
         mode: str | None = None,
         seed: int | None = None,
     ) -> Match:
-        """Begin a game. A model can play any number at once.
+        """Begin a game. A model can play any number at once. Without a goal, it plays to win.
 
-        It plays to win, unless it is to hold a `win_rate` over its games against this `opponent`,
-        or to aim this one game at a `fitness` from -100 to 100, where 0 is a tie.
+        Args:
+            map: The map to play on. The only one needs no name.
+            opponent: The player's id, by which their earlier games and their score are found.
+            win_rate: A score from 0 to 1 to hold over the games against this opponent.
+            fitness: A goal for this one game, from -100 to 100, where 0 is a tie.
+            mode: `auto`, `om`, `basic`, `fixed`, `blind`, `disabled` or `explore`. By default the
+                model's method.
+            seed: Fixes this match's random choices.
+
+        Returns:
+            The match, to be shown the game with `observe`.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The model has no strategies for the map, a goal is out of its range, both
+                goals are given, or the mode cannot aim at one.
+
+        Example:
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> model = StrategyModel().fit(games)
+            >>> model.start(opponent="p01", win_rate=0).observe(0, {"n_tanks": 1}, {})
+            'turtle'
         """
         mode = checked_choice("mode", self.method if mode is None else mode, MODES)
         _check_goal(win_rate, fitness, mode)
         opponent = None if opponent is None else checked_name(opponent)
         with self._lock:
-            state = self._fitted
-            name = state.map_named(None if map is None else checked_name(map))
-            level = state.levels[name]
-            assert level.playbook
-            aim = None if fitness is None else (fitness / BEST + 1) / 2
+            fitted = self._fitted
+            name = fitted.map_named(None if map is None else checked_name(map))
+            target = None if fitness is None else (fitness / MAX_FITNESS + 1) / 2
             if win_rate is not None:
-                aim = aim_for(win_rate, state.debts.get(opponent or "", 0.0))
-            setting = Setting(state, level, level.playbook, opponent, aim, self._generator(seed))
-            course = Course(state, self._clock.per_second, self._roles.columns)
-            conclude = partial(self._conclude, state, name, opponent or "", win_rate)
-            return Match(setting, mode_named(mode, setting), course, self._lock, conclude)
+                profile = fitted.profiles.get(opponent or "", NEW_PROFILE)
+                target = fitted.controller.target(profile, win_rate)
+            base, options = fitted.case_bases[name], (mode, opponent, target, self._generator(seed))
+            if mode in ("om", "basic"):
+                stored = (fitted.maps[name].retrieval, base.cases, base.game_index)
+                policy: Policy = RetrievalPolicy(
+                    Selector(*stored, fitted.fitness, fitted.encoder), *options
+                )
+            else:
+                policy = FittedQPolicy(base.q_function, *options)
+            history = MatchHistory(fitted.timing, one_sided=fitted.one_sided)
+            calls = CallEncoder(
+                fitted.encoder, history, self._clock.per_second, self._roles.columns
+            )
+            on_finish = partial(self._learn_match, fitted, name, opponent or "", win_rate)
+            return Match(fitted, base, opponent, policy, calls, self._lock, on_finish)
 
     def forget(self, opponent: str) -> None:
-        """Start the score against this opponent afresh. Their games stay in the case base."""
+        """Start the score against this opponent afresh. Their games stay in the case base.
+
+        Args:
+            opponent: The player's id. One that has no score is passed over.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The id is no name.
+
+        Example:
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> model = StrategyModel().fit(games)
+            >>> model.start(opponent="p01", win_rate=0.5).finish(1)
+            >>> model.forget("p01")
+        """
         with self._lock:
-            self._fitted.debts.pop(checked_name(opponent), None)
+            self._fitted.profiles.pop(checked_name(opponent), None)
 
     def strategies(self, map: str | None = None) -> list[Strategy]:
-        """The strategies that were played on a map."""
-        state = self._fitted
-        cases = state.levels[state.map_named(None if map is None else checked_name(map))].cases
-        return [state.columns.strategy(each) for each in cases.strategies]
+        """List the strategies that were played on a map.
+
+        Args:
+            map: The map. The only one needs no name.
+
+        Returns:
+            Names, or dicts of parameters if the matches had those.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The model has no strategies for the map.
+
+        Example:
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> model = StrategyModel().fit(games)
+            >>> model.strategies()
+            ['rush', 'turtle']
+        """
+        fitted = self._fitted
+        cases = fitted.cases[fitted.map_named(None if map is None else checked_name(map))]
+        return [fitted.encoder.strategy(each) for each in cases.strategies]
 
     def styles(self) -> pl.DataFrame:
-        """Return each style that `predict` can name, and its share of all sides."""
-        styles = self._fitted.styles
-        return pl.DataFrame({"style": styles.names, "share": styles.shares})
+        """List the styles that `predict` can name.
+
+        Returns:
+            Each style and its share of all sides, the commonest first.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> model = StrategyModel().fit(games)
+            >>> model.styles().rows()
+            [('usual', 1.0)]
+        """
+        fitted = self._fitted
+        return pl.DataFrame({"style": fitted.style_names, "share": fitted.styles.shares})
 
     @property
     def maps(self) -> list[str]:
-        """The maps in the case base. There are none if the matches named none."""
-        return [name for name in self._fitted.levels if name]
+        """The maps in the case base.
+
+        Returns:
+            Their names. There are none if the matches named none.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> StrategyModel().fit(games.with_columns(map=pl.lit("isle"))).maps
+            ['isle']
+        """
+        return [name for name in self._fitted.case_bases if name]
 
     def summary(self) -> dict[str, Any]:
-        state = self._fitted
-        bases, columns = state.bases.values(), state.columns
+        """Say what the model holds.
+
+        Returns:
+            Plain JSON values: its settings, maps, features and parameters, the counts of games,
+            observations, units, strategies, phases and styles, and the time of classification.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> model = StrategyModel().fit(games)
+            >>> model.summary()["features"]
+            ['n_tanks']
+        """
+        fitted = self._fitted
+        bases, encoder = fitted.cases.values(), fitted.encoder
         return {
             **self._summary(),
             "maps": self.maps,
             "games": sum(map(len, bases)),
             "observations": sum(len(cases.t) for cases in bases),
-            "features": [column.name for column in columns.features],
-            "units": int(columns.units.sum()),
-            "parameters": list(columns.parameters),
+            "features": [column.name for column in encoder.features],
+            "units": int(encoder.units.sum()),
+            "parameters": list(encoder.parameters),
             "strategies": len({each for cases in bases for each in cases.strategies}),
-            "phases": len(state.fitness.phases),
-            "styles": len(state.styles.names),
-            "classified_at": state.timing.classify_at * self._clock.per_second,
+            "phases": len(fitted.fitness.phases),
+            "styles": len(fitted.style_names),
+            "classified_at": fitted.timing.classify_at * self._clock.per_second,
         }
 
     def _settings(self) -> dict[str, Any]:
@@ -193,56 +366,35 @@ class StrategyModel(Model[StrategyState]):
         self._started += 1
         return np.random.default_rng([self.seed, self._started])
 
-    def _conclude(
+    def _learn_match(
         self,
-        began_in: StrategyState,
+        began_in: FittedStrategy,
         map: str,
         opponent: str,
         win_rate: float | None,
         outcome: float,
         game: Cases | None,
     ) -> None:
-        state = self._fitted
-        if win_rate is not None:
-            debt = state.debts.get(opponent, 0.0)
-            state.debts[opponent] = debt_after(debt, float(win_rate), outcome)
+        self._fitted.add_outcome(opponent, win_rate, outcome)
         if game is not None:
-            state.add(map, game, began_in)
+            self._fitted.add_game(map, game, began_in)
 
-    def _absorb(self, games: pl.DataFrame) -> None:
-        """Learn games of `as_matches` one by one, as `finish` does. Known ids are passed over."""
+    def _adopt(self, fitted: FittedStrategy, roles: Roles, clock: Clock) -> None:
+        fitted.build_indexes()
+        super()._adopt(fitted, roles, clock)
+
+    def _encode(self, table: Table, clock: Clock) -> tuple[dict[str, Cases], Encoder, Timing]:
+        return encode_matches(table, self.classify_at and self.classify_at / clock.per_second)
+
+    def _read_case_base(self, games: pl.DataFrame) -> Table:
+        """Read a frame of `as_matches`, which is in seconds and holds no column to leave out."""
         own = replace(self._roles, time_unit="s", features=None, ignore=())
-        table, state = self._read(read_matches(games, roles=own), {}), self._fitted
-        table.require(*state.columns.parameters, why="the model learned from it")
-        seen = Observations.of(table, state.columns.parameters)
-        maps = seen.by_map(state.columns, state.timing, thin=False, one_sided=state.one_sided)
-        for name, cases, _ in maps:
-            known = set(state.levels[name].cases.games) if name in state.levels else set()
-            for at in (at for at, game in enumerate(cases.games) if game not in known):
-                with self._lock:
-                    state.add(name, cases.some(np.array([at])), state)
-
-    def _built(self, table: Table, clock: Clock) -> tuple[dict[str, Cases], Columns, Timing]:
-        announce("Building the case base")
-        columns = Columns.of(table)
-        seen = Observations.of(table, columns.parameters)
-        classify_at = None if self.classify_at is None else self.classify_at / clock.per_second
-        timing = seen.timing(bool(columns.phases), classify_at)
-        maps = seen.by_map(columns, timing, thin=True, one_sided=seen.one_sided)
-        bases = {name: cases for name, cases, _ in maps}
-        if undecided := sum(int((~cases.decided).sum()) for cases in bases.values()):
-            warn(
-                f"{table.source}: {count_of(undecided, 'game')} with no outcome taught only styles"
-            )
-        if not seen.one_sided:
-            seen.warn_of_lone_sides()
-        warn_of_giveaways(list(bases.values()), columns)
-        return bases, columns, timing
+        return read_matches(games, roles=own)
 
     def _read(self, matches: Source, roles: RoleOptions) -> Table:
         """A count of units that a table lacks is 0, as a replay names only the units in it."""
-        columns, table = self._fitted.columns, read_matches(matches, roles=self._roles, **roles)
-        lacking = [each.name for each in columns.features if each.name not in table.frame]
+        encoder, table = self._fitted.encoder, read_matches(matches, roles=self._roles, **roles)
+        lacking = [each.name for each in encoder.features if each.name not in table.frame]
         counts = [name for name in lacking if table.has_role(name, self._roles.units)]
         table.require(
             *(name for name in lacking if name not in counts), why="the model learned from it"
@@ -252,8 +404,17 @@ class StrategyModel(Model[StrategyState]):
         return replace(table, frame=table.frame.with_columns(**dict.fromkeys(counts, 0.0)))
 
 
+def forecast_with_fitness(model: StrategyModel, matches: Table) -> tuple[Table, pl.DataFrame]:
+    """For evaluation: the matches as the model reads them, and `forecast` of each of their rows."""
+    table = model._read(matches, {})
+    return table, forecast(model._fitted, table, with_fitness=True)
+
+
 def _check_goal(win_rate: object, fitness: object, mode: str) -> None:
-    for name, value, low, high in (("win_rate", win_rate, 0, 1), ("fitness", fitness, -BEST, BEST)):
+    for name, value, low, high in (
+        ("win_rate", win_rate, 0, 1),
+        ("fitness", fitness, -MAX_FITNESS, MAX_FITNESS),
+    ):
         if value is not None and not (isinstance(value, Real) and low <= float(value) <= high):
             raise InputError(f"{name} is {value!r}, not a number from {low:g} to {high:g}")
         if value is not None and mode not in (*METHODS, "explore"):

@@ -9,50 +9,98 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import InputError
-from playprint.strategy.cases import UNKNOWN, Cases
-from playprint.strategy.choice import Choice
-from playprint.strategy.columns import Strategy
-from playprint.strategy.course import Course
-from playprint.strategy.modes import Mode, Setting
+from playprint.strategy.encoding.encoder import Strategy
+from playprint.strategy.encoding.single_call import CallEncoder
+from playprint.strategy.fitted import CaseBase, FittedStrategy
+from playprint.strategy.live.cases import UNKNOWN, Cases
+from playprint.strategy.live.policy import Choice, Policy
 
 AI = "ai"
 """What our own side is called in the games that we play."""
 
 
 class Match:
-    """Made by `StrategyModel.start`. Call `observe` as the game goes on, and then `finish`."""
+    """One game, made by `StrategyModel.start`. Call `observe` as it goes on, and then `finish`.
+
+    Example:
+        >>> import playprint as pp
+        >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+        >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+        >>> match = pp.StrategyModel().fit(games).start()
+        >>> match.observe(0, {"n_tanks": 1}, {"n_tanks": 1})
+        'rush'
+        >>> match.finish(1)
+    """
 
     def __init__(
         self,
-        setting: Setting,
-        mode: Mode,
-        course: Course,
+        fitted: FittedStrategy,
+        base: CaseBase,
+        opponent: str | None,
+        policy: Policy,
+        calls: CallEncoder,
         lock: threading.RLock,
-        conclude: Callable[[float, Cases | None], None],
+        on_finish: Callable[[float, Cases | None], None],
     ) -> None:
-        self._setting, self._mode, self._course = setting, mode, course
-        self._lock, self._conclude = lock, conclude
+        self._fitted, self._base, self._opponent = fitted, base, opponent
+        self._policy, self._calls, self._history = policy, calls, calls.history
+        self._lock, self._on_finish = lock, on_finish
         self._choice: Choice | None = None
         self._over = False
 
     def observe(self, t: Any, own: Mapping[str, Any], theirs: Mapping[str, Any]) -> Strategy:
-        """Take in both sides' features at time `t`, and return the strategy to play from now on.
+        """Take in both sides' features, and choose what to play.
 
         Call it first when the game begins, and then as often as the matches were logged, or more.
+
+        Args:
+            t: The time, in the matches' unit.
+            own: Every feature of the AI's side, and `phase` if the matches had it. An empty value
+                keeps the last one.
+            theirs: The same of the opponent. A model of one-sided matches passes it over.
+
+        Returns:
+            The strategy to play from now on: a name, or a dict of parameters.
+
+        Raises:
+            InputError: The time goes back, a feature is missing or no number, or the match is
+                finished. The match stays as it was.
+
+        Example:
+            >>> import playprint as pp
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> match = pp.StrategyModel().fit(games).start()
+            >>> match.observe(0, {"n_tanks": 1}, {"n_tanks": 1})
+            'rush'
         """
         with self._lock:
             self._check_open()
-            self._course.add(t, own, theirs)
-            self._choice = self._mode.decide(self._course) or self._choice
+            self._calls.add(t, own, theirs)
+            self._choice = self._policy.decide(self._history) or self._choice
             assert self._choice
-            self._course.play(self._choice.strategy)
-            held = self._cases.strategies[self._choice.strategy]
-        return self._setting.state.columns.strategy(held)
+            self._history.play(self._choice.strategy)
+            encoded = self._base.cases.strategies[self._choice.strategy]
+        return self._fitted.encoder.strategy(encoded)
 
     def finish(self, outcome: float, *, learn: bool = True) -> None:
-        """End the game with the AI's outcome: 1, 0 or 0.5. It counts towards a win rate.
+        """End the game. It counts towards a win rate.
 
-        Unless `learn` is false, it also joins the case base, and bears on the very next choice.
+        Args:
+            outcome: The AI's: 1 for a win, 0 for a loss or 0.5 for a draw.
+            learn: Whether the game also joins the case base, and bears on the very next choice.
+
+        Raises:
+            InputError: The outcome is another number, or the match is finished already.
+
+        Example:
+            >>> import playprint as pp
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> match = pp.StrategyModel().fit(games).start()
+            >>> match.observe(0, {"n_tanks": 1}, {"n_tanks": 1})
+            'rush'
+            >>> match.finish(0.5, learn=False)
         """
         if not isinstance(outcome, Real | np.bool_) or outcome not in (0, 0.5, 1):
             raise InputError(
@@ -61,31 +109,68 @@ class Match:
         with self._lock:
             self._check_open()
             self._over = True
-            self._conclude(float(outcome), self._game(float(outcome)) if learn else None)
+            self._on_finish(float(outcome), self._as_cases(float(outcome)) if learn else None)
 
     @property
     def win_probability(self) -> float | None:
-        """The AI's chance as the game stands, where a draw counts half. None before `observe`."""
-        state = self._setting.state
-        if not self._course.t or not state.chances:
+        """The AI's probability of winning as the game stands, where a draw counts half.
+
+        Returns:
+            A number from 0 to 1, or None before `observe`.
+
+        Example:
+            >>> import playprint as pp
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> match = pp.StrategyModel().fit(games).start()
+            >>> match.observe(0, {"n_tanks": 1}, {"n_tanks": 1})
+            'rush'
+            >>> round(match.win_probability, 1)
+            0.5
+        """
+        fitted = self._fitted
+        if not self._history.t or not fitted.win_probability:
             return None
-        game = self._course.as_cases()
-        return float(state.chances.of(game, game.lasts, state.timing.step)[0])
+        game = self._history.as_cases()
+        return float(fitted.win_probability.predict(game, game.lasts, fitted.timing.step)[0])
 
     @property
     def style(self) -> str | None:
-        """The opponent's style so far, in words. None before `observe`."""
-        if not self._course.t or self._course.one_sided:
+        """The opponent's style so far, in words.
+
+        Returns:
+            One of `StrategyModel.styles`. None before `observe`, or if the matches had one side.
+
+        Example:
+            >>> import playprint as pp
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> match = pp.StrategyModel().fit(games).start()
+            >>> match.style is None
+            True
+        """
+        if not self._history.t or self._history.one_sided:
             return None
-        game, styles = self._course.as_cases(), self._setting.state.styles
-        theirs, timing = np.ones(1, dtype=np.int64), self._setting.state.timing
-        return styles.names[int(styles.classify(game, timing, game.lasts, theirs)[0])]
+        game, styles = self._history.as_cases(), self._fitted.styles
+        theirs, timing = np.ones(1, dtype=np.int64), self._fitted.timing
+        return self._fitted.style_names[int(styles.classify(game, timing, game.lasts, theirs)[0])]
 
     def reasons(self) -> pl.DataFrame:
-        """The past games behind the last choice: game, opponent, t, strategy, outcome.
+        """List the past games behind the last choice. A fixed or random choice has none.
 
-        The weightiest comes first, and `t` is the time into that game, in the matches' unit. A
-        fixed or random choice has none.
+        Returns:
+            game, opponent, t, strategy and outcome, the weightiest first. `t` is the time into that
+            game, in the matches' unit.
+
+        Example:
+            >>> import playprint as pp
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> match = pp.StrategyModel().fit(games).start()
+            >>> match.observe(0, {"n_tanks": 1}, {"n_tanks": 1})
+            'rush'
+            >>> match.reasons()["strategy"][0]
+            'rush'
         """
         with self._lock:
             evidence = self._choice.evidence if self._choice else None
@@ -95,28 +180,26 @@ class Match:
         schema = {"game": str, "opponent": str, "t": float, "strategy": str, "outcome": float}
         return pl.DataFrame(found, schema, orient="row")
 
-    def _game(self, outcome: float) -> Cases | None:
+    def _as_cases(self, outcome: float) -> Cases | None:
         """The game as the case base keeps it, if anything of it was observed."""
-        opponent = self._setting.opponent or "opponent"
+        opponent = self._opponent or "opponent"
         players = (AI if opponent != AI else f"our {AI}", opponent)
-        course = self._course
-        return course.as_cases(players, self._cases.strategies, outcome) if course.t else None
+        history = self._history
+        return (
+            history.as_cases(players, self._base.cases.strategies, outcome) if history.t else None
+        )
 
     def _reason(self, row: int, side: int) -> tuple[str, str | None, float, str, float]:
-        cases, columns = self._cases, self._setting.state.columns
+        cases, encoder = self._base.cases, self._fitted.encoder
         game = cases.game[row]
         opponent = cases.player[game, 1 - side]
         return (
             cases.games[game],
             None if opponent == UNKNOWN else cases.players[opponent],
-            cases.t[row] * self._course.per_second,
-            columns.in_words(cases.strategies[cases.strategy[row, side]]),
+            cases.t[row] * self._calls.per_second,
+            encoder.in_words(cases.strategies[cases.strategy[row, side]]),
             cases.outcome[game, side],
         )
-
-    @property
-    def _cases(self) -> Cases:
-        return self._setting.level.cases
 
     def _check_open(self) -> None:
         if self._over:

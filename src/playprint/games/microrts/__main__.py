@@ -9,7 +9,9 @@ from playprint.games.microrts.recorded import FILES
 from playprint.games.microrts.series import collect, play
 from playprint.strategy.model import StrategyModel
 
-MAP, COLLECTED, PLAYED = "16x16/basesWorkers16x16A", 900, 80
+MAP = "16x16/basesWorkers16x16A"
+COLLECTED = 900  # games, which is three rounds of `collect`
+PLAYED = 80  # games in each mode
 MODES = ("disabled", "fixed", "basic", "om", "auto")
 
 

@@ -18,7 +18,7 @@ from playprint.files import atomic_path
 from playprint.games.microrts.game import PHASES, play_game
 from playprint.games.microrts.scripts import STRATEGIES
 from playprint.games.microrts.sides import Side
-from playprint.strategy.exploration import Explorer
+from playprint.strategy.interface import Explorer
 from playprint.strategy.model import StrategyModel
 from playprint.strategy.session import AI
 

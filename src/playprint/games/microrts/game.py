@@ -11,7 +11,8 @@ from playprint.extras import import_extra
 from playprint.games.microrts.scripts import CLASSES, CONFIGURABLE, parameters_of
 from playprint.games.microrts.sides import Side, describe
 
-MOST_TICKS, OBSERVED_EVERY = 4000, 50
+MAX_TICKS = 4000  # a game that lasts this long is a draw
+OBSERVED_EVERY = 50  # ticks; every phase begins at a multiple of it
 PHASES = (0, 100, 200, 300, 450, 600, 800, 1100, 1500, 2000, 2800)
 """The ticks at which a phase begins. There, the AI's script is made anew, whether or not it
 changes: merely restarting a script alters its play, so every mode has to do it alike."""
@@ -70,7 +71,7 @@ def play_game(
         if over or tick % OBSERVED_EVERY == 0:
             sides, phase = describe(state), sum(tick >= start for start in PHASES) - 1
             script = choose(tick, *({"phase": phase, **sides[s]} for s in (seat, 1 - seat)))
-            if over or tick >= MOST_TICKS:
+            if over or tick >= MAX_TICKS:
                 return {seat: 1.0, 1 - seat: 0.0}.get(int(state.winner()), 0.5), tick
             if tick in PHASES or script != running:
                 scripts[seat], running = _script(java, rules, script, seed + tick), script

@@ -11,6 +11,15 @@ FILES = [Path(__file__).with_name(f"{name}.parquet") for name in ("collected", "
 
 
 def recorded_games() -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The matches that `collect` made, and those that a model of them played in each mode."""
+    """Read the microRTS games that come with playprint.
+
+    Returns:
+        The matches that `collect` made, and those that a model of them played in each mode.
+
+    Example:
+        >>> collected, played = recorded_games()
+        >>> collected["game"].n_unique()
+        900
+    """
     collected, played = (pl.read_parquet(path.read_bytes()) for path in FILES)
     return collected, played

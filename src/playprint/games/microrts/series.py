@@ -27,11 +27,12 @@ from playprint.strategy.model import StrategyModel
 from playprint.strategy.session import AI
 from playprint.tables import check_table_path, write_table
 
-MOST_GAMES = 100_000
-_BATCH = 20
+MAX_GAMES = 100_000  # a run's games are held in memory
+_BATCH = 20  # games for one worker at a time, and the most that it loses to an interruption
 # A case base is collected in up to this many rounds, of at least this many games. Among many
 # equal lines of play, one looks best only by luck, and it takes a round of play to show that.
-_ROUNDS, _SMALLEST_ROUND = 10, 300
+_ROUNDS = 10
+_SMALLEST_ROUND = 300
 
 
 def collect(
@@ -44,13 +45,32 @@ def collect(
     out: StrPath | None = None,
     scheduler: str | None = None,
 ) -> pl.DataFrame:
-    """Play games for a case base, and return them as matches. The AI's side is called "ai".
+    """Play games for a case base, on all cores.
 
-    In the first round it draws its scripts at random. In later ones it mostly plays as well as
+    In the first round the AI draws its scripts at random. In later ones it mostly plays as well as
     the games so far have taught it, and tries something else now and then, so that the games
-    gather where good play leads. With `out`, the table is written there, and an interrupted run
-    goes on where it stopped. The same seed gives the same games, except against CoacAI.
-    With a Dask `scheduler`, its workers play. They must see the engine and the folder of `out`.
+    gather where good play leads.
+
+    Args:
+        map: One of the engine's maps, such as `16x16/basesWorkers16x16A`, or a map file.
+        games: How many to play, at most 100,000.
+        opponents: Names from `OPPONENTS`, or the groups `known`, which is the default, and
+            `unseen`.
+        seed: The same seed gives the same games, except against CoacAI.
+        engine: The folder of your own microRTS. By default the pinned one is fetched, once.
+        out: A file for the result. With it, an interrupted run goes on where it stopped.
+        scheduler: A Dask scheduler, whose workers then play. They must see the engine and the
+            folder of `out`.
+
+    Returns:
+        The games as matches. The AI's side is called "ai".
+
+    Raises:
+        InputError: The map or an opponent is unknown, or `games` or `out` is unusable.
+        MissingPartError: Java or the `microrts` extra is missing, or the engine cannot be fetched.
+
+    Example:
+        >>> matches = collect("8x8/basesWorkers8x8A", 100)  # doctest: +SKIP
     """
     with _run("collect", map, games, opponents, seed, engine, out, scheduler) as run:
         rounds = int(np.clip(games // _SMALLEST_ROUND, 1, _ROUNDS))
@@ -80,10 +100,35 @@ def play(
     matches: StrPath | None = None,
     scheduler: str | None = None,
 ) -> pl.DataFrame:
-    """Let the model play, and return game, opponent, outcome, t (the length), seat and mode.
+    """Let a model play, on all cores. It learns nothing from these games.
 
-    It is told who the opponent is only with a `win_rate`, and learns nothing from these games.
-    `out` and `scheduler` are as for `collect`; `matches` names a table for the games' whole course.
+    Args:
+        model: A model whose strategies are among `STRATEGIES`.
+        map: One of the engine's maps, such as `16x16/basesWorkers16x16A`, or a map file.
+        games: How many to play, at most 100,000.
+        mode: As for `StrategyModel.start`.
+        opponents: Names from `OPPONENTS`, or the groups `known`, which is the default, and
+            `unseen`.
+        win_rate: A score to hold against each opponent. Only then is the model told who it is.
+        fitness: A goal for each game, from -100 to 100.
+        seed: The same seed gives the same games, except against CoacAI.
+        engine: The folder of your own microRTS. By default the pinned one is fetched, once.
+        out: A file for the result. With it, an interrupted run goes on where it stopped.
+        matches: A file for every observation of the games, for `update` and `evaluate`.
+        scheduler: A Dask scheduler, whose workers then play. They must see the engine and the
+            folder of `out`.
+
+    Returns:
+        For each game: game, opponent, outcome, t (its length), seat and mode.
+
+    Raises:
+        InputError: As for `collect` and `StrategyModel.start`, or the strategies are no scripts.
+        MissingPartError: Java or the `microrts` extra is missing, or the engine cannot be fetched.
+
+    Example:
+        >>> from playprint.games.microrts import recorded_games
+        >>> model = StrategyModel().fit(recorded_games()[0])  # doctest: +SKIP
+        >>> play(model, "16x16/basesWorkers16x16A", 20)["outcome"].mean()  # doctest: +SKIP
     """
     settings: dict[str, Any] = {
         "mode": mode or model.method,
@@ -91,8 +136,8 @@ def play(
         "fitness": fitness,
     }
     if matches is not None:
-        course_path = check_table_path(matches).resolve()
-        if out is not None and course_path == Path(out).resolve():
+        matches_path = check_table_path(matches).resolve()
+        if out is not None and matches_path == Path(out).resolve():
             raise InputError(f"{out} is named for both the results and the matches; name two files")
     # What the model would refuse is refused before any worker starts.
     model.start(map=map, seed=0, **settings)
@@ -106,12 +151,12 @@ def play(
                 model.save(copy := run.journal.folder / copy.name)
             run.template = replace(run.template, model=copy, settings=settings)
             parts = run.play(run.batches(run.games)) if win_rate is None else _in_series(run)
-            course = pl.concat(parts).with_columns(mode=pl.lit(settings["mode"]))
+            table = pl.concat(parts).with_columns(mode=pl.lit(settings["mode"]))
             number = pl.col("game").str.extract(r"(\d+)$").cast(int)
-            course = course.sort(number, maintain_order=True)
+            table = table.sort(number, maintain_order=True)
             if matches is not None:
-                write_table(course, matches)
-            return run.finish(_results(course))
+                write_table(table, matches)
+            return run.finish(_results(table))
 
 
 @dataclass
@@ -163,8 +208,8 @@ def _run(
     out: StrPath | None,
     scheduler: str | None,
 ) -> Iterator[_Run]:
-    if checked_whole("games", games, least=1) > MOST_GAMES:
-        raise InputError(f"games is {games:,}, but one run plays at most {MOST_GAMES:,}")
+    if checked_whole("games", games, least=1) > MAX_GAMES:
+        raise InputError(f"games is {games:,}, but one run plays at most {MAX_GAMES:,}")
     names = opponents_named([opponents] if isinstance(opponents, str) else list(opponents))
     if out is not None:
         check_table_path(out)
@@ -173,7 +218,7 @@ def _run(
     template = Batch(folder, map_file(folder, map), map, checked_seed(seed), ())
     # Each opponent comes up equally often, in an order that nothing can be told from.
     order = np.random.default_rng(seed).permutation(-(-games // len(names)) * len(names))[:games]
-    fixtures = [(number, names[drawn % len(names)]) for number, drawn in enumerate(order.tolist())]
+    schedule = [(number, names[drawn % len(names)]) for number, drawn in enumerate(order.tolist())]
     arguments = {
         "job": job,
         "batch": template,
@@ -183,7 +228,7 @@ def _run(
     }
     with tempfile.TemporaryDirectory() as scratch, processes(scheduler) as tasks:
         journal = Journal(Path(out).parent if out else Path(scratch), arguments)
-        yield _Run(template, fixtures, journal, tasks, out)
+        yield _Run(template, schedule, journal, tasks, out)
 
 
 def _in_series(run: _Run) -> list[pl.DataFrame]:
@@ -194,15 +239,15 @@ def _in_series(run: _Run) -> list[pl.DataFrame]:
     parts: list[pl.DataFrame] = []
     while names := [name for name in names if waiting[name]]:
         played = run.play([replace(waiting[name].pop(0), earlier=earlier[name]) for name in names])
-        for name, course in zip(names, played, strict=True):
-            earlier[name] += tuple(_results(course)["outcome"])
+        for name, table in zip(names, played, strict=True):
+            earlier[name] += tuple(_results(table)["outcome"])
         parts += played
     return parts
 
 
-def _results(course: pl.DataFrame) -> pl.DataFrame:
+def _results(table: pl.DataFrame) -> pl.DataFrame:
     ours = pl.col("player") == AI
-    return course.group_by("game", maintain_order=True).agg(
+    return table.group_by("game", maintain_order=True).agg(
         pl.col("player").filter(~ours).first().alias("opponent"),
         pl.col("outcome").filter(ours).first(),
         pl.col("t").max(),

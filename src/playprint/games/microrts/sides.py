@@ -5,10 +5,13 @@ from typing import Any
 Side = dict[str, float]
 
 # The unit types of the standard rules, by their ids. Type 0 is a heap of resources.
-_BASE, _WORKER = 1, 3
+_BASE = 1
+_WORKER = 3
 _KINDS = {1: "base", 2: "barracks", 3: "worker", 4: "light", 5: "heavy", 6: "ranged"}
-_HARVESTING, _PRODUCING = (2, 3), 4
-_SECTORS = 4
+# The engine's action types.
+_HARVESTING = (2, 3)
+_PRODUCING = 4
+_SECTORS = 4  # along each side of the map
 
 
 def describe(state: Any) -> tuple[Side, Side]:
@@ -38,11 +41,11 @@ def describe(state: Any) -> tuple[Side, Side]:
         own, theirs = places[seat], places[1 - seat]
         side["positions"] = len({(x * _SECTORS // width, y * _SECTORS // height) for x, y in own})
         if (home := homes[seat]) is not None:
-            ways = [
+            distances = [
                 [abs(x - home[0]) + abs(y - home[1]) for x, y in each] for each in (own, theirs)
             ]
-            side["reach"] = round(max(ways[0]) / (width + height), 3)
-            side["safety"] = round(min(ways[1], default=width + height) / (width + height), 3)
+            side["reach"] = round(max(distances[0]) / (width + height), 3)
+            side["safety"] = round(min(distances[1], default=width + height) / (width + height), 3)
     return sides[0], sides[1]
 
 

@@ -13,12 +13,11 @@ Curve = tuple[Floats, Floats, str]
 """Times, values and a colour."""
 
 
-def chances(curves: Sequence[Curve]) -> str:
+def win_probability(t: Floats, probability: Floats, colour: str) -> str:
     axes = chart(3.4, 2.2)
     axes.axhline(0.5, color=FAINT, linewidth=1)
-    for t, chance, colour in curves:
-        axes.plot(t, chance, color=colour, linewidth=2, marker="o" if len(t) == 1 else "")
-        axes.fill_between(t, 0.5, chance, color=colour, alpha=0.12, linewidth=0)
+    axes.plot(t, probability, color=colour, linewidth=2, marker="o" if len(t) == 1 else "")
+    axes.fill_between(t, 0.5, probability, color=colour, alpha=0.12, linewidth=0)
     axes.set(ylim=(-0.03, 1.03), yticks=[0, 0.5, 1], xlabel="time")
     axes.yaxis.set_major_formatter(PercentFormatter(1))
     return data_url(axes)

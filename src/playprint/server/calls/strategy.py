@@ -4,15 +4,14 @@ import asyncio
 import logging
 import secrets
 from copy import deepcopy
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-import numpy as np
-import polars as pl
 from pydantic import Field
 
 from playprint.errors import InputError
+from playprint.model import roles_of
 from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.calls.rows import Asking, Recorded, answer_rows, record
@@ -32,9 +31,9 @@ from playprint.server.schemas import (
 from playprint.server.served import Served
 from playprint.server.store import Record, Store
 from playprint.single_calls import under_our_names
+from playprint.strategy import interface
 from playprint.strategy.model import StrategyModel
 from playprint.strategy.session import Match
-from playprint.strategy.updating import as_matches
 from playprint.tables import read_matches
 
 
@@ -60,7 +59,7 @@ class ServedStrategy(Served[StrategyModel]):
 
     def __init__(self, path: Path, model: StrategyModel, store: Store) -> None:
         super().__init__(path, model, store)
-        self._in_base = {name for cases in model._fitted.bases.values() for name in cases.players}
+        self._in_base = interface.players_of(model)
         # By the time of an erasure, the file may hold the next fit, or be gone.
         self._as_fitted = deepcopy(model)
         self._opponents: set[str] = set()
@@ -68,15 +67,7 @@ class ServedStrategy(Served[StrategyModel]):
 
     def warm(self) -> None:
         self._replay(self.model)
-        state = self.model._fitted
-        for name, level in state.levels.items():
-            game = as_matches({name: level.cases.some(np.zeros(1, dtype=np.int64))}, state.columns)
-            self.model.predict(game, time_unit="s")
-            for mode in ("auto", "om") if level.playbook else ():
-                match = self.model.start(map=name, mode=mode, seed=0)
-                for row in game.filter(player=game["player"][0]).rows(named=True):
-                    match.observe(row["t"] * self.model._clock.per_second, row, row)
-                match.reasons()
+        interface.warm_up(self.model)
 
     def base_knows(self, player: str) -> bool:
         return player in self._in_base
@@ -87,16 +78,10 @@ class ServedStrategy(Served[StrategyModel]):
 
     async def finish(self, game: Game, outcome: float) -> None:
         """The game is stored before the model hears of it, and a failed call can be repeated."""
-        state, start = self.model._fitted, game.start
-        name, cases = game.id, game.match._game(outcome)
-        rows: list[dict[str, Any]] = []
-        if cases:
-            frame = as_matches(
-                {state.map_named(start.map): replace(cases, games=(name,))}, state.columns
-            )
-            # With the names and the unit of recorded games, as both are exported in one table.
-            frame = frame.with_columns(pl.col("t") * self.model._clock.per_second)
-            rows = frame.rename(self.their_names, strict=False).to_dicts()
+        name, start = game.id, game.start
+        frame = interface.match_table(self.model, game.match, start.map, name, outcome)
+        # With the names and the unit of recorded games, as both are exported in one table.
+        rows = frame.rename(self.their_names, strict=False).to_dicts()
         body = {"rows": rows, "outcome": outcome, "win_rate": start.win_rate}
         record = Record(start.opponent or "", self.name, "game", name, body)
         async with self._changing:
@@ -131,12 +116,11 @@ class ServedStrategy(Served[StrategyModel]):
 
     def _learn(self, model: StrategyModel, records: list[Record]) -> None:
         self._opponents.update(record.player for record in records)
-        with model._lock:
-            for player, *_, body in records:
-                model._conclude(model._fitted, "", player, body["win_rate"], body["outcome"], None)
+        results = ((each.player, each.body["win_rate"], each.body["outcome"]) for each in records)
+        interface.learn_outcomes(model, results)
         stored = (row for record in records for row in record.body["rows"])
-        if rows := [under_our_names(row, model._roles.columns) for row in stored]:
-            model._absorb(as_frame(rows).with_columns(pl.col("t") / model._clock.per_second))
+        if rows := [under_our_names(row, roles_of(model).columns) for row in stored]:
+            interface.learn_games(model, as_frame(rows))
 
 
 class Observation(Arguments):

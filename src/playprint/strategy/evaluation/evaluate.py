@@ -1,4 +1,4 @@
-"""How well a strategy model foresees the ends of games, and how its modes did in play."""
+"""How well a strategy model predicts the ends of games, and how its modes did in play."""
 
 from dataclasses import dataclass, field
 from typing import Any, Unpack
@@ -10,16 +10,16 @@ from playprint.errors import InputError
 from playprint.kernels import Floats
 from playprint.learning.bootstrap import mean_interval
 from playprint.model import Evaluation
-from playprint.strategy.forecast import forecast
-from playprint.strategy.model import StrategyModel
-from playprint.strategy.modes import MODES
-from playprint.strategy.paper.fitness import BEST
-from playprint.strategy.scores import with_intervals
+from playprint.strategy.evaluation.scores import with_intervals
+from playprint.strategy.model import MODES, StrategyModel, forecast_with_fitness
+from playprint.strategy.papers.fitness import MAX_FITNESS
 from playprint.strategy.session import AI
 from playprint.tables import RoleOptions, Source, Table, read_matches
 
-_HELD_OUT, _CALIBRATION_BINS, _SHARES = 0.25, 10, np.linspace(0, 1, 21)
-_SUREST = 1e-4
+_HELD_OUT = 0.25  # of each map's games, without a test table
+_CALIBRATION_BINS = 10  # tenths of stated probability
+_SHARES = np.linspace(0, 1, 21)  # of a game, at which fitness curves are compared
+_MIN_PROBABILITY = 1e-4  # keeps the log loss of one wrong row finite
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -37,6 +37,12 @@ class StrategyEvaluation(Evaluation):
         opponents: The same against each opponent: the paper's Table 4.
         fitness: The median fitness over the share of the game, by mode: the paper's Figure 4.
         model: The model that was tested.
+
+    Example:
+        >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+        >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+        >>> evaluate_strategy(games).scores["method"].to_list()
+        ['playprint', 'fitness', 'coin']
     """
 
     tested_on: str
@@ -54,10 +60,28 @@ class StrategyEvaluation(Evaluation):
 def evaluate_strategy(
     matches: Source, *, test: Source | None = None, seed: int = 0, **roles: Unpack[RoleOptions]
 ) -> StrategyEvaluation:
-    """Fit on the matches and test on `test`, or else on the last quarter of each map's games.
+    """Fit a model, and measure its win probability on games that it has not learned.
 
     If the tested games have a column `mode`, as those that `playprint strategy play --matches`
     writes, the modes are compared too.
+
+    Args:
+        matches: The table of matches to learn from.
+        test: The matches to test on. By default, the last quarter of each map's games is held out.
+        seed: Fixes the fit and the intervals.
+        **roles: How to read both tables; see `read_matches`.
+
+    Returns:
+        The figures, and the fitted model.
+
+    Raises:
+        InputError: A table cannot be read, or no game to learn or to test has an outcome.
+
+    Example:
+        >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+        >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+        >>> evaluate_strategy(games).counts
+        {'learned': 6, 'tested': 2, 'rows': 2}
     """
     table = read_matches(matches, **roles)
     table.require("outcome", why="it is what is foreseen")
@@ -72,7 +96,7 @@ def evaluate_strategy(
         advice = " in its last quarter; give more games, or --test" if test is None else ""
         raise InputError(f"{tested.source} has no game with an outcome to test on{advice}")
     model = StrategyModel(seed=seed).fit(training)
-    if not model._fitted.chances:
+    if not training.frame["outcome"].count():
         raise InputError(f"{table.source} has no game with an outcome to learn from")
     rows = _rows(model, tested)
     played = _played(rows)
@@ -102,14 +126,14 @@ def _last_quarter(table: Table) -> pl.Series:
 
 
 def _rows(model: StrategyModel, tested: Table) -> pl.DataFrame:
-    """Each tested row with what was foreseen in it, and the share of its game that had passed."""
-    state, table = model._fitted, model._read(tested, {})
+    """Each tested row with what was predicted in it, and the share of its game that had passed."""
+    table, predicted = forecast_with_fitness(model, tested)
     frame, age = table.frame, pl.col("seconds")
     given = {name: frame[name] if name in frame else pl.lit(None) for name in ("map", "mode")}
     chooses = pl.lit(False)
-    for name in (each for each in state.columns.parameters if each in frame):
+    for name in (each for each in model.summary()["parameters"] if each in frame):
         chooses |= frame[name].is_not_null()
-    return forecast(state, table, with_fitness=True).with_columns(
+    return predicted.with_columns(
         **{name: cells.cast(pl.String).fill_null("") for name, cells in given.items()},
         outcome=frame["outcome"],
         chooses=chooses,
@@ -117,20 +141,20 @@ def _rows(model: StrategyModel, tested: Table) -> pl.DataFrame:
     )
 
 
-def _losses(chance: Any, outcome: Any) -> Floats:
-    chance = np.clip(chance, _SUREST, 1 - _SUREST)
-    losses: Floats = -(outcome * np.log(chance) + (1 - outcome) * np.log(1 - chance))
+def _losses(probability: Any, outcome: Any) -> Floats:
+    probability = np.clip(probability, _MIN_PROBABILITY, 1 - _MIN_PROBABILITY)
+    losses: Floats = -(outcome * np.log(probability) + (1 - outcome) * np.log(1 - probability))
     return losses
 
 
-def _right(chance: str) -> pl.Expr:
-    """Of the rows of games that somebody won. An even chance is half right."""
-    lead = ((pl.col(chance) - 0.5) * (pl.col("outcome") - 0.5)).round(12).sign()
+def _right(probability: str) -> pl.Expr:
+    """Of the rows of games that somebody won. An even probability is half right."""
+    lead = ((pl.col(probability) - 0.5) * (pl.col("outcome") - 0.5)).round(12).sign()
     return pl.when(pl.col("outcome") != 0.5).then((lead + 1) / 2)
 
 
 def _scores(rows: pl.DataFrame, seed: int) -> pl.DataFrame:
-    rows = rows.with_columns(paper=(pl.col("fitness") / BEST + 1) / 2, coin=0.5)
+    rows = rows.with_columns(paper=(pl.col("fitness") / MAX_FITNESS + 1) / 2, coin=0.5)
     games, found = rows["game"].rle_id().to_numpy().astype(np.int64), []
     at_end = pl.col("share") == 1
     for name, column in (("playprint", "win_probability"), ("fitness", "paper"), ("coin", "coin")):
@@ -163,10 +187,15 @@ def _by_time(rows: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _calibration(rows: pl.DataFrame, chance: str) -> pl.DataFrame:
-    tenth = (pl.col(chance) * _CALIBRATION_BINS).floor().clip(0, _CALIBRATION_BINS - 1).alias("bin")
+def _calibration(rows: pl.DataFrame, probability: str) -> pl.DataFrame:
+    tenth = (
+        (pl.col(probability) * _CALIBRATION_BINS)
+        .floor()
+        .clip(0, _CALIBRATION_BINS - 1)
+        .alias("bin")
+    )
     bins = rows.group_by(tenth).agg(
-        pl.mean(chance).alias("stated"), pl.mean("outcome"), rows=pl.len()
+        pl.mean(probability).alias("stated"), pl.mean("outcome"), rows=pl.len()
     )
     return bins.sort("bin").drop("bin")
 

@@ -1,0 +1,1 @@
+"""From checked tables and single calls to arrays, and from the case base back to a table."""

@@ -1,0 +1,149 @@
+"""What the server, the reports and the games need of a strategy model, beyond its public API."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+import polars as pl
+
+from playprint.kernels import Floats
+from playprint.strategy.encoding.matches_table import as_matches
+from playprint.strategy.encoding.observations import Observations
+from playprint.strategy.evaluation.evaluate import StrategyEvaluation
+from playprint.strategy.live.exploration import Explorer as Explorer
+from playprint.strategy.model import StrategyModel
+from playprint.strategy.session import Match
+
+
+def players_of(model: StrategyModel) -> set[str]:
+    """Everyone who has a game in the case base."""
+    return {name for cases in model._fitted.cases.values() for name in cases.players}
+
+
+def warm_up(model: StrategyModel) -> None:
+    """Make each live call once, so that no player waits for a kernel to be compiled."""
+    fitted = model._fitted
+    for name, cases in fitted.cases.items():
+        game = as_matches({name: cases.subset(np.zeros(1, dtype=np.int64))}, fitted.encoder)
+        model.predict(game, time_unit="s")
+        for mode in ("auto", "om") if name in fitted.maps else ():
+            match = model.start(map=name, mode=mode, seed=0)
+            for row in game.filter(player=game["player"][0]).rows(named=True):
+                match.observe(row["t"] * model._clock.per_second, row, row)
+            match.reasons()
+
+
+def match_table(
+    model: StrategyModel, match: Match, map: str | None, game: str, outcome: float
+) -> pl.DataFrame:
+    """The rows that `match.finish(outcome)` would learn, under the id `game`. Nothing is changed.
+
+    They have our column names and the user's unit of time. A match that saw nothing has none.
+    """
+    fitted, cases = model._fitted, match._as_cases(outcome)
+    if cases is None:
+        return pl.DataFrame()
+    frame = as_matches({fitted.map_named(map): replace(cases, games=(game,))}, fitted.encoder)
+    return frame.with_columns(pl.col("t") * model._clock.per_second)
+
+
+def learn_outcomes(
+    model: StrategyModel, results: Iterable[tuple[str, float | None, float]]
+) -> None:
+    """Count each opponent, wanted win rate and outcome, as `Match.finish` does."""
+    with model._lock:
+        for result in results:
+            model._fitted.add_outcome(*result)
+
+
+def learn_games(model: StrategyModel, games: pl.DataFrame) -> None:
+    """Learn games of `match_table` one by one, as `Match.finish` does. Known ids are skipped."""
+    in_seconds = games.with_columns(pl.col("t") / model._clock.per_second)
+    table, fitted = model._read(model._read_case_base(in_seconds), {}), model._fitted
+    table.require(*fitted.encoder.parameters, why="the model learned from it")
+    seen = Observations.of(table, fitted.encoder.parameters)
+    maps = seen.by_map(fitted.encoder, fitted.timing, thin=False, one_sided=fitted.one_sided)
+    for name, cases, _ in maps:
+        known = set(fitted.cases[name].games if name in fitted.cases else ())
+        for at in (at for at, game in enumerate(cases.games) if game not in known):
+            with model._lock:
+                fitted.add_game(name, cases.subset(np.array([at])), fitted)
+
+
+@dataclass(frozen=True)
+class WinCurve:
+    """One side's win probability through a game, with `t` in the user's unit."""
+
+    game: str
+    player: str
+    t: Floats
+    probability: Floats
+    outcome: float
+
+
+def case_base_curves(model: StrategyModel, count: int) -> Iterator[WinCurve]:
+    """Of up to `count` decided games, spread evenly over the case base."""
+    fitted = model._fitted
+    games = [(cases, g) for cases in fitted.cases.values() for g in np.flatnonzero(cases.decided)]
+    if not fitted.win_probability:
+        return
+    for cases, game in (
+        games[at] for at in np.unique(np.linspace(0, len(games) - 1, count, dtype=int))
+    ):
+        rows, player = cases.rows_of(np.array([game]))[0], cases.players[cases.player[game, 0]]
+        t = cases.t[rows] * model._clock.per_second
+        probability = fitted.win_probability.predict(cases, rows, fitted.timing.step)
+        yield WinCurve(cases.games[game], player, t, probability, cases.outcome[game, 0])
+
+
+def tested_curves(evaluation: StrategyEvaluation, count: int) -> Iterator[WinCurve]:
+    """Of up to `count` tested games, from the side that chose strategies if one did."""
+    rows = evaluation._rows
+    ours = rows.sort("chooses", descending=True, maintain_order=True)
+    games = ours.unique("game", keep="first", maintain_order=True)
+    # Wins, losses and draws take turns, however rare some of them are.
+    turns = games.sort(pl.int_range(pl.len()).over("outcome"), -pl.col("outcome")).head(count)
+    for name, player, outcome in turns.select("game", "player", "outcome").rows():
+        side = rows.filter(game=name, player=player)
+        seconds, probability = side.select("seconds", "win_probability").to_numpy().T
+        yield WinCurve(
+            name, player, seconds * evaluation.model._clock.per_second, probability, outcome
+        )
+
+
+@dataclass(frozen=True)
+class StyleScores:
+    """The mean outcome on one map, by the opponent's style and the strategy played for longest."""
+
+    map: str
+    styles: list[str]
+    strategies: list[str]
+    scores: Floats
+
+
+def style_scores(model: StrategyModel, max_names: int, min_games: int) -> Iterator[StyleScores]:
+    """For each map with strategies, of the commonest. A cell with fewer than `min_games` is NaN."""
+    fitted = model._fitted
+    for name in fitted.maps:
+        game, side = (cases := fitted.cases[name]).played
+        faced = fitted.styles.final(cases, fitted.timing, game, 1 - side)
+        games = np.bincount(faced)
+        met = np.flatnonzero(games >= min(min_games, games.max()))[:max_names]
+        spans = zip(cases.firsts[game], cases.lasts[game] + 1, side, strict=True)
+        main = np.array([np.bincount(cases.strategy[a:b, own]).argmax() for a, b, own in spans])
+        counts = np.bincount(main)
+        used = np.sort(
+            np.argsort(-counts, kind="stable")[: min(max_names, np.count_nonzero(counts))]
+        )
+        scores = np.full((len(met), len(used)), np.nan)
+        for row, column in np.ndindex(scores.shape):
+            if (own := (faced == met[row]) & (main == used[column])).sum() >= min_games:
+                scores[row, column] = cases.outcome[game[own], side[own]].mean()
+        strategies = [fitted.encoder.in_words(cases.strategies[at]) for at in used]
+        yield StyleScores(name, [fitted.style_names[at] for at in met], strategies, scores)
+
+
+def unit_weights(model: StrategyModel) -> list[tuple[str, float]]:
+    """Each unit that counts in the paper's fitness, with its weight. The heaviest comes first."""
+    pairs = zip(model._fitted.encoder.names, model._fitted.fitness.units.tolist(), strict=True)
+    return sorted((pair for pair in pairs if pair[1]), key=lambda pair: -abs(pair[1]))

@@ -1,0 +1,1 @@
+"""Bakkes, Spronck and van den Herik, "Opponent modelling for case-based adaptive game AI"."""

@@ -1,0 +1,1 @@
+"""From the case base to the model's parameters."""
