@@ -8,7 +8,6 @@ import signal
 import subprocess
 import sys
 import tarfile
-import time
 
 import polars as pl
 import pytest
@@ -65,16 +64,31 @@ def test_collected_games_are_matches_of_the_ai_against_each_opponent(collected):
     assert lasts.filter(outcome=1)["hit_points"].min() > 0
 
 
+# The command, which says when it has kept one more batch, and then waits to be stopped.
+STALLING = """
+import runpy, time
+from playprint.games.microrts.batches import Journal
+
+def write_and_stall(*arguments, write=Journal.write):
+    write(*arguments)
+    print("kept", flush=True)
+    while True:
+        time.sleep(0.1)
+
+Journal.write = write_and_stall
+runpy.run_module("playprint", run_name="__main__")
+"""
+
+
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no signal for one process group")
 def test_a_run_that_is_interrupted_goes_on_to_the_same_table(collected, tmp_path, capsys):
     out = tmp_path / "games.parquet"
     arguments = ["--map", MAP, "--games", str(GAMES), "--opponent", ",".join(OPPONENTS)]
-    command = [sys.executable, "-m", "playprint", "strategy", "collect", *arguments, "--out", out]
+    command = [sys.executable, "-c", STALLING, "strategy", "collect", *arguments, "--out", out]
     for stop in (lambda run: os.killpg(run.pid, signal.SIGINT), subprocess.Popen.kill):
-        done = set(tmp_path.glob(".*/0*.parquet"))
-        with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as run:
-            while run.poll() is None and done == set(tmp_path.glob(".*/0*.parquet")):
-                time.sleep(0.002)
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with subprocess.Popen(command, **pipes, start_new_session=True) as run:
+            assert run.stdout.readline() == b"kept\n"
             stop(run)
             # The workers hold this pipe too, so it ends only when all of them have.
             assert b"Traceback" not in run.stderr.read()

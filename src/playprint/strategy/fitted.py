@@ -15,12 +15,15 @@ from playprint.strategy.encoding.encoder import Encoder
 from playprint.strategy.live.cases import Cases, mostly_one_sided
 from playprint.strategy.live.difficulty import NEW_PROFILE, Profile, WinRateController
 from playprint.strategy.live.fitted_q import FittedQ, QFunction
+from playprint.strategy.live.fitted_q_policy import FittedQPolicy
+from playprint.strategy.live.policy import Policy
 from playprint.strategy.live.styles import Styles
 from playprint.strategy.live.timing import Timing
 from playprint.strategy.live.win_probability import WinProbability
-from playprint.strategy.papers.fitness import Fitness
+from playprint.strategy.papers.fitness import MAX_FITNESS, Fitness
 from playprint.strategy.papers.index import GameIndex
-from playprint.strategy.papers.selection import Retrieval
+from playprint.strategy.papers.policy import RetrievalPolicy
+from playprint.strategy.papers.selection import Retrieval, Selector
 
 
 @storable
@@ -91,6 +94,27 @@ class FittedStrategy:
             return name
         problem = f"there are no strategies for the map {name!r}" if name else "say which map"
         raise InputError(f"{problem}; the model has them for {listing(filter(None, playable))}")
+
+    def target(self, opponent: str, win_rate: float | None, fitness: float | None) -> float | None:
+        """The score to aim the next game at, from 0 to 1, or None to win."""
+        if win_rate is not None:
+            return self.controller.target(self.profiles.get(opponent, NEW_PROFILE), win_rate)
+        return None if fitness is None else (fitness / MAX_FITNESS + 1) / 2
+
+    def policy(
+        self,
+        map: str,
+        mode: str,
+        opponent: str | None,
+        target: float | None,
+        rng: np.random.Generator,
+    ) -> Policy:
+        """A new policy, for one match."""
+        base, retrieval = self.case_bases[map], self.maps[map].retrieval
+        if mode not in ("om", "basic"):
+            return FittedQPolicy(base.q_function, mode, opponent, target, rng)
+        selector = Selector(retrieval, base.cases, base.game_index, self.fitness, self.encoder)
+        return RetrievalPolicy(selector, mode, opponent, target, rng)
 
     def add_outcome(self, opponent: str, win_rate: float | None, outcome: float) -> None:
         """Count a game towards the `win_rate` that it was played for, if any."""

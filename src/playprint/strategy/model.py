@@ -10,24 +10,18 @@ import numpy as np
 import polars as pl
 
 from playprint.arguments import checked_choice, checked_name, checked_seed, checked_whole
-from playprint.errors import InputError, warn
-from playprint.messages import listing
+from playprint.errors import InputError
 from playprint.model import Model
 from playprint.strategy.analysis.forecast import forecast
 from playprint.strategy.encoding.encoder import Encoder, Strategy
-from playprint.strategy.encoding.matches_table import as_matches, with_new_games
+from playprint.strategy.encoding.matches_table import as_matches, with_all_features, with_new_games
 from playprint.strategy.encoding.single_call import CallEncoder
 from playprint.strategy.fitted import FittedStrategy
 from playprint.strategy.format_1 import UPGRADES
 from playprint.strategy.live.cases import Cases
-from playprint.strategy.live.difficulty import NEW_PROFILE
-from playprint.strategy.live.fitted_q_policy import FittedQPolicy
 from playprint.strategy.live.match_history import MatchHistory
-from playprint.strategy.live.policy import Policy
 from playprint.strategy.live.timing import Timing
 from playprint.strategy.papers.fitness import MAX_FITNESS
-from playprint.strategy.papers.policy import RetrievalPolicy
-from playprint.strategy.papers.selection import Selector
 from playprint.strategy.session import Match
 from playprint.strategy.training.pipeline import encode_matches, fit_strategy
 from playprint.tables import Clock, RoleOptions, Roles, Source, Table, read_matches
@@ -218,24 +212,14 @@ class StrategyModel(Model[FittedStrategy]):
         with self._lock:
             fitted = self._fitted
             name = fitted.map_named(None if map is None else checked_name(map))
-            target = None if fitness is None else (fitness / MAX_FITNESS + 1) / 2
-            if win_rate is not None:
-                profile = fitted.profiles.get(opponent or "", NEW_PROFILE)
-                target = fitted.controller.target(profile, win_rate)
-            base, options = fitted.case_bases[name], (mode, opponent, target, self._generator(seed))
-            if mode in ("om", "basic"):
-                stored = (fitted.maps[name].retrieval, base.cases, base.game_index)
-                policy: Policy = RetrievalPolicy(
-                    Selector(*stored, fitted.fitness, fitted.encoder), *options
-                )
-            else:
-                policy = FittedQPolicy(base.q_function, *options)
+            target = fitted.target(opponent or "", win_rate, fitness)
+            policy = fitted.policy(name, mode, opponent, target, self._generator(seed))
             history = MatchHistory(fitted.timing, one_sided=fitted.one_sided)
             calls = CallEncoder(
                 fitted.encoder, history, self._clock.per_second, self._roles.columns
             )
             on_finish = partial(self._learn_match, fitted, name, opponent or "", win_rate)
-            return Match(fitted, base, opponent, policy, calls, self._lock, on_finish)
+            return Match(fitted, name, opponent, policy, calls, self._lock, on_finish)
 
     def forget(self, opponent: str) -> None:
         """Start the score against this opponent afresh. Their games stay in the case base.
@@ -392,16 +376,8 @@ class StrategyModel(Model[FittedStrategy]):
         return read_matches(games, roles=own)
 
     def _read(self, matches: Source, roles: RoleOptions) -> Table:
-        """A count of units that a table lacks is 0, as a replay names only the units in it."""
         encoder, table = self._fitted.encoder, read_matches(matches, roles=self._roles, **roles)
-        lacking = [each.name for each in encoder.features if each.name not in table.frame]
-        counts = [name for name in lacking if table.has_role(name, self._roles.units)]
-        table.require(
-            *(name for name in lacking if name not in counts), why="the model learned from it"
-        )
-        if counts:
-            warn(f"{table.source} has no {listing(counts)}; took these counts as 0")
-        return replace(table, frame=table.frame.with_columns(**dict.fromkeys(counts, 0.0)))
+        return with_all_features(table, encoder, self._roles)
 
 
 def forecast_with_fitness(model: StrategyModel, matches: Table) -> tuple[Table, pl.DataFrame]:
@@ -411,10 +387,8 @@ def forecast_with_fitness(model: StrategyModel, matches: Table) -> tuple[Table, 
 
 
 def _check_goal(win_rate: object, fitness: object, mode: str) -> None:
-    for name, value, low, high in (
-        ("win_rate", win_rate, 0, 1),
-        ("fitness", fitness, -MAX_FITNESS, MAX_FITNESS),
-    ):
+    goals = (("win_rate", win_rate, 0, 1), ("fitness", fitness, -MAX_FITNESS, MAX_FITNESS))
+    for name, value, low, high in goals:
         if value is not None and not (isinstance(value, Real) and low <= float(value) <= high):
             raise InputError(f"{name} is {value!r}, not a number from {low:g} to {high:g}")
         if value is not None and mode not in (*METHODS, "explore"):

@@ -11,7 +11,7 @@ import polars as pl
 from playprint.errors import InputError
 from playprint.strategy.encoding.encoder import Strategy
 from playprint.strategy.encoding.single_call import CallEncoder
-from playprint.strategy.fitted import CaseBase, FittedStrategy
+from playprint.strategy.fitted import FittedStrategy
 from playprint.strategy.live.cases import UNKNOWN, Cases
 from playprint.strategy.live.policy import Choice, Policy
 
@@ -35,14 +35,14 @@ class Match:
     def __init__(
         self,
         fitted: FittedStrategy,
-        base: CaseBase,
+        map: str,
         opponent: str | None,
         policy: Policy,
         calls: CallEncoder,
         lock: threading.RLock,
         on_finish: Callable[[float, Cases | None], None],
     ) -> None:
-        self._fitted, self._base, self._opponent = fitted, base, opponent
+        self._fitted, self._base, self._opponent = fitted, fitted.case_bases[map], opponent
         self._policy, self._calls, self._history = policy, calls, calls.history
         self._lock, self._on_finish = lock, on_finish
         self._choice: Choice | None = None

@@ -1,7 +1,8 @@
-"""A case base as a table of matches again, and new games merged into such a table."""
+"""Tables in the columns of a model: its own case base, and further matches made to fit."""
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 import polars as pl
@@ -10,7 +11,7 @@ from playprint.errors import warn
 from playprint.messages import count_of, listing
 from playprint.strategy.encoding.encoder import Encoder
 from playprint.strategy.live.cases import UNKNOWN, Cases
-from playprint.tables import Table
+from playprint.tables import Roles, Table
 
 # What keeps equal ids apart: a file's name before one, or a number after it.
 _ADDED_TO_IDS = r"^.*/|(#\d+)+$"
@@ -22,13 +23,23 @@ def as_matches(bases: Mapping[str, Cases], encoder: Encoder) -> pl.DataFrame:
     return pl.concat(frames, how="diagonal_relaxed")
 
 
+def with_all_features(table: Table, encoder: Encoder, roles: Roles) -> Table:
+    """A count of units that a table lacks is 0, as a replay names only the units in it."""
+    lacking = [each.name for each in encoder.features if each.name not in table.frame]
+    counts = [name for name in lacking if table.has_role(name, roles.units)]
+    table.require(
+        *(name for name in lacking if name not in counts), why="the model learned from it"
+    )
+    if counts:
+        warn(f"{table.source} has no {listing(counts)}; took these counts as 0")
+    return replace(table, frame=table.frame.with_columns(**dict.fromkeys(counts, 0.0)))
+
+
 def with_new_games(known: pl.DataFrame, table: Table, encoder: Encoder) -> pl.DataFrame:
     """Add a table's games to those of `as_matches`. Another game under a known id gets a new id."""
     new = _in_known_columns(table, known, encoder)
-    repeated = _fingerprints(new, encoder).join(
-        _fingerprints(known, encoder), on="fingerprint", how="semi"
-    )["game"]
-    if len(repeated):
+    theirs, ours = (_fingerprints(each, encoder) for each in (new, known))
+    if len(repeated := theirs.join(ours, on="fingerprint", how="semi")["game"]):
         warn(f"{table.source}: passed over {count_of(len(repeated), 'game')} that the model had")
     game, taken = pl.col("game"), known["game"].unique()
     renamed = pl.when(game.is_in(taken.implode())).then(game + f"#{len(taken)}").otherwise(game)

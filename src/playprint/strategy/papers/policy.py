@@ -24,9 +24,10 @@ class RetrievalPolicy:
     ) -> None:
         self._selector, self._rng = selector, rng
         self._goal = MAX_FITNESS if target is None else MAX_FITNESS * (2 * target - 1)
-        self._expected, self._share = (
-            selector.likeliest_style(opponent) if mode == "om" else (None, 0.0)
-        )
+        self._expected: int | None = None
+        self._share = 0.0
+        if mode == "om":
+            self._expected, self._share = selector.likeliest_style(opponent)
         self._observed: int | None = None
         self._phase: int | None = None
 
