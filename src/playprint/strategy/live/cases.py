@@ -1,6 +1,7 @@
 """The games of one map, as observations of both sides at once."""
 
 import json
+import math
 from dataclasses import field
 from typing import Any, Self
 
@@ -21,10 +22,7 @@ class Cases:
     """`t` counts from a game's first observation. A strategy holds from its observation on.
 
     An outcome, a strategy or a player that was not logged is `UNKNOWN`. A game with one side has
-    an unknown second player.
-
-    `game` is the game of each row. `played` has the game and the side of each case, which is a side
-    whose strategies and outcome are known.
+    an unknown second player. `game` is the game of each row.
     """
 
     games: tuple[str, ...] = stored("games", stacked=True)
@@ -38,21 +36,17 @@ class Cases:
     phase: Indices = stored("phase", Shape("rows", 2, into="phases"))
     strategy: Indices = stored("strategy", Shape("rows", 2))
     game: Ints = field(init=False)
-    played: tuple[Ints, Ints] = field(init=False)
     # Times that rise through all games, each of which has a span of them, for one binary search.
     _timeline: Floats = field(init=False)
     _span: float = field(init=False)
 
     def __post_init__(self) -> None:
         # A file's offsets are used here, before `check` runs.
-        lengths = np.diff(self.offsets)
-        expect(
-            self.offsets[0] == 0 and self.offsets[-1] == len(self.t), "games that cover the rows"
-        )
-        expect(len(self) and (lengths > 0).all(), "rows in each game")
-        game, span = np.repeat(np.arange(len(self)), lengths), float(np.ceil(self.t.max())) + 2
-        played = np.nonzero((self.strategy[self.firsts] != UNKNOWN) & self.decided[:, None])
-        vars(self).update(game=game, played=played, _timeline=game * span + self.t, _span=span)
+        lengths = self.offsets[1:] - self.offsets[:-1]
+        covered = self.offsets[0] == 0 and self.offsets[-1] == len(self.t)
+        expect(covered and len(self) and lengths.min() > 0, "games that cover the rows")
+        game, span = np.arange(len(self)).repeat(lengths), math.ceil(self.t.max()) + 2.0
+        vars(self).update(game=game, _timeline=game * span + self.t, _span=span)
 
     def __len__(self) -> int:
         return len(self.games)
@@ -69,6 +63,12 @@ class Cases:
     def decided(self) -> Bools:
         """The games whose outcome is known."""
         return self.outcome[:, 0] >= 0
+
+    @property
+    def played(self) -> tuple[Ints, Ints]:
+        """The game and the side of each case: a side whose strategies and outcome are known."""
+        game, side = np.nonzero((self.strategy[self.firsts] != UNKNOWN) & self.decided[:, None])
+        return game, side
 
     def rows_at(self, game: Any, t: Any) -> Ints:
         """The last row of each game at or before a time, or else its first."""
