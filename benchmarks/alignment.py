@@ -10,9 +10,9 @@ import polars as pl
 from benchmarks.figures import Figure, show
 from benchmarks.measuring import alone
 from benchmarks.real_data import folder
-from playprint.activities.cave.alignment import Occurrences, align, best_score
-from playprint.activities.cave.allen import WINDOW, count_relations, qualitative_sequence
-from playprint.activities.intervals import Intervals
+from playprint.activities.live.intervals import Intervals
+from playprint.activities.papers.alignment import Occurrences, align, best_score
+from playprint.activities.papers.allen import WINDOW, count_relations, qualitative_sequence
 from playprint.kernels import Ints, kernel
 
 RELATIONS = 400_000

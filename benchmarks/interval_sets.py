@@ -10,9 +10,9 @@ from sklearn.svm import LinearSVC
 
 import playprint as pp
 from benchmarks.real_data import folder
-from playprint.activities.cave.allen import qualitative_sequence
-from playprint.activities.episodes import stretched
-from playprint.activities.intake import Intake
+from playprint.activities.live.episodes import normalised_raster
+from playprint.activities.papers.allen import qualitative_sequence
+from playprint.activities.training.encoder import fit_encoder
 
 INTERVAL_SETS = (
     *("ww3d", "ww2d", "ww2d_social", "pen_wes", "pen_derek"),
@@ -43,7 +43,7 @@ class LabelledSet:
         """Each episode's answer from the fold that tests it, with whether it is `right`."""
         answers = pl.concat(
             pp.ActivityModel(method=method, seed=seed)
-            .fit(self.rows(train))
+            .fit(self.rows(train), classifier_only=True)
             .predict(self.rows(test).drop("label"))
             for train, test in self.folds()
         ).sort("episode")
@@ -51,15 +51,15 @@ class LabelledSet:
 
     def episodes(self) -> tuple[list, int]:
         table = pp.read_intervals(self.frame)
-        intake = Intake.fit(table, levels=5, derive=False)
+        encoder = fit_encoder(table, levels=5, derive=False)
         order = table.frame["episode"].gather(table.offsets()[:-1]).arg_sort()
-        episodes = intake.episodes(table)
-        return [episodes[at] for at in order], len(intake.seen)
+        episodes = encoder.episodes(table)
+        return [episodes[at] for at in order], len(encoder.observable)
 
     def binned(self) -> np.ndarray:
         """The 0/1 matrix of each episode, for MiniRocket."""
         episodes, fluents = self.episodes()
-        shares = [stretched(each, each.seen, fluents, BINS).T for each in episodes]
+        shares = [normalised_raster(each, each.observable, fluents, BINS).T for each in episodes]
         return (np.array(shares) > 0).astype(np.float32)
 
     def minirocket_accuracy(self, binned: np.ndarray) -> float:
@@ -72,7 +72,7 @@ class LabelledSet:
         from scipy.sparse import csr_matrix
         from sklearn.pipeline import make_pipeline
 
-        sequences = [qualitative_sequence(each.seen) for each in self.episodes()[0]]
+        sequences = [qualitative_sequence(each.observable) for each in self.episodes()[0]]
         columns = np.unique(np.concatenate(sequences), return_inverse=True)[1]
         rows = np.repeat(np.arange(len(sequences)), [len(each) for each in sequences])
         counts = csr_matrix((np.ones(len(rows)), (rows, columns)))

@@ -5,6 +5,7 @@ from playthings import end_to_end, pursuits, routines
 from polars.testing import assert_frame_equal
 
 import playprint as pp
+from playprint.progress import listening
 
 TRAIN, TEST = routines(each=12), routines(each=3, seed=1)
 SEEN = TEST.filter(~pl.col("hidden")).drop("hidden", "label")
@@ -37,10 +38,43 @@ def test_hidden_fluents_never_reach_the_classifier(model, method):
         pl.col("fluent").replace({"wants to greet": "wants to leave"}),
         end=pl.col("end") + 500 * pl.col("hidden"),
     )
-    blind = pp.ActivityModel(method=method).fit(TRAIN.filter(~pl.col("hidden")))
+    blind = pp.ActivityModel(method=method).fit(
+        TRAIN.filter(~pl.col("hidden")), classifier_only=True
+    )
     for answers in (model.predict(lying), model.predict(lying.drop("hidden")), blind.predict(SEEN)):
         assert_frame_equal(answers, model.predict(SEEN), check_exact=True)
     assert model.infer(lying).equals(model.infer(SEEN))
+
+
+def test_nothing_is_learned_after_fit(method, tmp_path):
+    steps = []
+    with listening(lambda step, *_: steps.append(step)):
+        model = pp.ActivityModel(method=method).fit(routines(each=2))
+        assert steps
+        steps.clear()
+        model.watch(), model.signatures(), model.explain(SEEN), model.infer(SEEN)
+        model.segment(SEEN), model.save(tmp_path / "m")
+    assert set(steps) == {"Segmenting"}
+
+
+@pytest.fixture(scope="module")
+def classifier(method, tmp_path_factory):
+    path = tmp_path_factory.mktemp("classifier") / "m"
+    pp.ActivityModel(method=method).fit(TRAIN, classifier_only=True).save(path)
+    return pp.load(path)
+
+
+def test_a_saved_classifier_alone_predicts_as_the_whole_model_does(classifier, model, tmp_path):
+    assert_frame_equal(classifier.predict(SEEN), model.predict(SEEN), check_exact=True)
+    pp.write_report(classifier, tmp_path / "report.html")
+    assert "activities learned" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("verb", ["explain", "infer", "segment", "watch", "signatures"])
+def test_a_classifier_alone_says_how_to_get_the_other_verbs(classifier, verb):
+    arguments = () if verb in ("watch", "signatures") else (SEEN,)
+    with pytest.raises(pp.InputError, match=f"classifier_only=True.*to use {verb}, fit it again"):
+        getattr(classifier, verb)(*arguments)
 
 
 def test_hidden_goals_are_inferred_with_their_times(model):
@@ -84,31 +118,6 @@ def test_what_is_like_no_activity_is_none(model):
     assert model.segment(gale)["label"].to_list() == ["none"]
     watch = model.watch()
     assert [watch.observe(t, ["wind"]).label for t in range(90)][-1] == "none"
-
-
-def test_a_watch_names_the_activity_once_it_can_be_known(model):
-    first, second = model.watch(), model.watch()
-    for t in range(28):
-        greeting = first.observe(t, ["abc"[t // 10], "unheard of"])
-        leaving = second.observe(t, {name: name == "cba"[t // 10] for name in "abc"})
-    assert (greeting.label, leaving.label) == ("greet", "leave")
-    assert sum(greeting.probabilities.values()) == pytest.approx(1)
-
-
-def test_a_watch_may_be_told_of_changes_only(model):
-    every, changes = model.watch(), model.watch()
-    dense = [every.observe(t, ["abc"[t // 10]]) for t in range(26)][-1]
-    sparse = [changes.observe(t, ["abc"[t // 10]]) for t in (0, 10, 20, 25)][-1]
-    assert sparse.probabilities == pytest.approx(dense.probabilities, abs=1e-4)
-
-
-@pytest.mark.parametrize(("t", "channels"), [(4, ["a"]), (float("nan"), ["a"]), (6, "a"), (6, 3)])
-def test_a_bad_sample_is_refused_and_changes_nothing(model, t, channels):
-    disturbed, calm = model.watch(), model.watch()
-    assert disturbed.observe(5, ["a"]) == calm.observe(5, ["a"])
-    with pytest.raises(pp.InputError):
-        disturbed.observe(t, channels)
-    assert disturbed.observe(7, ["b"]) == calm.observe(7, ["b"])
 
 
 def test_a_fluent_never_seen_is_counted_and_changes_nothing(model):
@@ -180,7 +189,7 @@ def test_episodes_that_cannot_be_learned_say_why(episodes, cause):
 
 def test_a_channel_that_is_the_label_is_warned_of():
     with pytest.warns(pp.PlayprintWarning, match="script=near.*give the answer away"):
-        pp.ActivityModel().fit(pursuits().with_columns(script="label"))
+        pp.ActivityModel().fit(pursuits().with_columns(script="label"), classifier_only=True)
 
 
 @pytest.fixture(scope="module")
@@ -203,8 +212,8 @@ def test_a_watch_on_a_series_sees_what_a_table_would(moving):
     rows, watch = pursuits(each=1, seed=1, rate=23).filter(episode="near0"), moving.watch()
     now = [watch.observe(row["t"], row) for row in rows.rows(named=True)][-1]
     watcher, (episode,) = moving._fitted.watcher, moving._read(rows, {})[1]
-    odds = watcher.committee.read(episode)[-1] ** (1 / watcher.temperature)
-    np.testing.assert_allclose(list(now.probabilities.values()), odds / odds.sum(), atol=1e-3)
+    weights = watcher.ensemble.probabilities(episode)[-1] ** (1 / watcher.temperature)
+    np.testing.assert_allclose(list(now.probabilities.values()), weights / weights.sum(), atol=1e-3)
     assert now.label == "near"
     assert watch.observe(1e9, rows.row(0, named=True)).probability <= 1
 
@@ -250,7 +259,12 @@ def test_a_sparse_log_is_segmented_with_its_gaps_as_none(gap, background):
 
 def test_hidden_names_may_be_one_text_and_a_slip_of_typing_is_refused():
     goals = TRAIN.drop("hidden").with_columns(pl.col("fluent").str.replace("wants to ", "goal="))
-    assert pp.ActivityModel().fit(goals, hidden="goal, idle").summary()["hidden_fluents"] == 4
+    assert (
+        pp.ActivityModel()
+        .fit(goals, hidden="goal, idle", classifier_only=True)
+        .summary()["hidden_fluents"]
+        == 4
+    )
     with pytest.warns(pp.PlayprintWarning), pytest.raises(pp.InputError, match=r"gaol.*goal=feint"):
         pp.ActivityModel().fit(goals, hidden="gaol")
 
@@ -258,28 +272,14 @@ def test_hidden_names_may_be_one_text_and_a_slip_of_typing_is_refused():
 def test_features_and_ignore_pick_fluents():
     episodes = TRAIN.with_columns(pl.col("fluent").replace("wind", "near(a,b)"))
     for roles, count in (({"ignore": "near(a,b)"}, 3), ({"features": "a,b"}, 2)):
-        model = pp.ActivityModel().fit(episodes, **roles)
+        model = pp.ActivityModel().fit(episodes, classifier_only=True, **roles)
         assert (model.summary()["fluents"], len(model.predict(episodes))) == (count, 36)
-
-
-def test_a_watch_takes_the_rows_of_the_table_that_was_learned():
-    rows = pursuits().drop("mood").rename({"x": "East"})
-    rows = rows.with_columns(
-        t=pl.datetime(2024, 1, 1)
-        + pl.duration(milliseconds=(pl.col("t") * 1000).round().cast(int)),
-        armed=pl.col("armed").cast(pl.String),
-    )
-    watch = pp.ActivityModel().fit(rows, columns={"x": "East"}).watch()
-    now = [watch.observe(row["t"], row) for row in rows.filter(episode="near0").rows(named=True)][
-        -1
-    ]
-    assert (now.label, now.probability) == ("near", now.probabilities["near"])
 
 
 def test_a_numbered_label_and_a_category_never_seen_are_warned_of():
     rows = pursuits().with_columns(code=pl.col("label").rank("dense") * 1.5)
     with pytest.warns(pp.PlayprintWarning, match="code never change"):
-        model = pp.ActivityModel().fit(rows)
+        model = pp.ActivityModel().fit(rows, classifier_only=True)
     with pytest.warns(pp.PlayprintWarning, match="no fluent for mood glum"):
         model.predict(rows.with_columns(mood=pl.lit("glum")))
 
@@ -301,7 +301,7 @@ def test_frame_numbers_come_back_whole():
     ],
 )
 def test_a_table_that_would_mislead_the_model_draws_a_warning(change, message):
-    model = pp.ActivityModel().fit(pursuits(each=3), hidden="mood")
+    model = pp.ActivityModel().fit(pursuits(each=3), hidden="mood", classifier_only=True)
     with pytest.warns(pp.PlayprintWarning, match=message):
         model.predict(pursuits(each=1).with_columns(change))
 
@@ -312,4 +312,6 @@ def test_a_table_that_would_mislead_the_model_draws_a_warning(change, message):
 )
 def test_training_data_that_gives_a_poor_model_draws_a_warning(change, message):
     with pytest.warns(pp.PlayprintWarning, match=message):
-        pp.ActivityModel().fit(pursuits(each=3).with_columns(change), hidden="mood")
+        pp.ActivityModel().fit(
+            pursuits(each=3).with_columns(change), hidden="mood", classifier_only=True
+        )

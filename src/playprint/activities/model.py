@@ -1,50 +1,51 @@
-"""The activity model: its public face. Input is checked here, and the work is done below."""
+"""The public activity model. It checks input, and calls the layers below."""
 
-from contextlib import nullcontext
-from itertools import islice
 from numbers import Real
 from typing import Any, Self, Unpack
 
-import numpy as np
 import polars as pl
 
-from playprint.activities.answers import keyed, spans
-from playprint.activities.cave.allen import RELATIONS, WINDOW, decode
-from playprint.activities.cave.recogniser import CaveRecogniser
-from playprint.activities.episodes import NONE, Episode
-from playprint.activities.fitted import METHODS, ActivityState
+from playprint.activities.analysis.explanations import reasons
+from playprint.activities.analysis.tables import episode_keys, signature_table, spans
+from playprint.activities.fitted import METHODS, FittedActivities
 from playprint.activities.format_1 import UPGRADES
-from playprint.activities.giveaways import warn_of_giveaways
-from playprint.activities.intake import Intake
-from playprint.activities.sensor import LEVELS
+from playprint.activities.live.discretizer import LEVELS
+from playprint.activities.live.episodes import Episode
+from playprint.activities.papers.allen import WINDOW
 from playprint.activities.session import Watch
+from playprint.activities.training.pipeline import fit_classifier, training_set, with_all_parts
 from playprint.arguments import checked_choice
 from playprint.errors import InputError, warn
-from playprint.files import StrPath
-from playprint.messages import count_of
 from playprint.model import Model
 from playprint.progress import counted
 from playprint.tables import RoleOptions, Source, Table, read_episodes
 
-REASONS = 4
 
-
-class ActivityModel(Model[ActivityState]):
+class ActivityModel(Model[FittedActivities]):
     """Recognises what a player is doing, and infers what cannot be seen, such as their goal.
 
-    It learns from intervals or from series. The method `cave` is that of Kerr, Cohen and Adams,
-    "Recognizing Players' Activities and Hidden State". `window` is how many ticks apart two
-    intervals may be and still be related, and `levels` (3 or 5) how finely numbers are graded.
+    It learns from intervals or from series.
 
-    >>> import polars as pl
-    >>> rows = [("a", "jump", "up", 0, 3), ("a", "jump", "down", 3, 6), ("b", "fall", "down", 0, 6)]
-    >>> episodes = pl.DataFrame(rows, ["episode", "label", "fluent", "start", "end"], orient="row")
-    >>> ActivityModel().fit(episodes).predict(episodes.drop("label"))["label"].to_list()
-    ['jump', 'fall']
+    Args:
+        method: `auto`, or `cave`, the method of Kerr, Cohen and Adams, "Recognizing Players'
+            Activities and Hidden State".
+        seed: Fixes every random choice.
+        window: Intervals fewer ticks apart than this are related.
+        levels: How many levels a number is graded into: 3 or 5.
+
+    Raises:
+        InputError: A setting is not one of its allowed values.
+
+    Example:
+        >>> import playprint as pp
+        >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+        >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+        >>> pp.ActivityModel().fit(log).predict(log.drop("label"))["label"].to_list()
+        ['jump', 'fall']
     """
 
     kind = "activities"
-    _layout = ActivityState
+    _layout = FittedActivities
     _from_format_1 = UPGRADES
 
     def __init__(
@@ -60,135 +61,269 @@ class ActivityModel(Model[ActivityState]):
         self.window: float = min(float(window), 1e18)
         self.levels: int = int(levels)
 
-    def fit(self, episodes: Source, **roles: Unpack[RoleOptions]) -> Self:
+    def fit(
+        self, episodes: Source, *, classifier_only: bool = False, **roles: Unpack[RoleOptions]
+    ) -> Self:
         """Learn from labelled episodes, or from long recordings whose label changes.
 
-        The parts for `explain`, `infer`, `segment` and `watch` are fitted when first needed, or by
-        `save`. Each takes some seconds.
+        All training happens here, and replaces what the model knew.
+
+        Args:
+            episodes: Intervals or a series, with a column `label`: a frame, or files.
+            classifier_only: Learn only what `predict` needs, which is many times quicker.
+                `explain`, `infer`, `segment`, `watch` and `signatures` then refuse.
+            **roles: How to read the columns, as for `read_episodes`.
+                `hidden` names the state that `infer` is to learn.
+
+        Returns:
+            The model itself.
+
+        Raises:
+            InputError: The table cannot be read, has no labels or nothing observable, or is
+                beyond a limit of size.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> pp.ActivityModel().fit(log, classifier_only=True).labels
+            ['fall', 'jump']
         """
+        if classifier_only not in (True, False):
+            raise InputError(f"classifier_only is {classifier_only!r}, not True or False")
         table = read_episodes(episodes, **roles)
-        intake, labelled = self._labelled(table)
-        state = ActivityState.fit(self.method, labelled, intake, self.window, self.seed)
-        if len(state.labels) == 1:
+        data = training_set(table, self.method, self.levels, self.seed)
+        if len(data.labels) == 1:
             warn(f"{table.source} has one label, so predict always gives it; add other activities")
-        if state.training:
-            warn_of_giveaways(state.training.examples, state.training.classes, intake)
-        self._adopt(state, table.lasting_roles, table.clock)
+        fitted = fit_classifier(data, self.method, self.window)
+        adopt(self, fitted if classifier_only else with_all_parts(fitted, data), table)
         return self
 
     def predict(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
-        """Return the keys, the likeliest label and its probability: one row an episode."""
+        """Name the activity of each episode.
+
+        Args:
+            episodes: Intervals or a series, whichever the model learned from: a frame, or files.
+            **roles: How to read the columns, as for `read_episodes`.
+                By default, as in `fit`.
+
+        Returns:
+            One row an episode: its keys, the likeliest `label`, and its `probability`.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, is of the other kind, or lacks a channel.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> pp.ActivityModel().fit(log, classifier_only=True).predict(log)["label"].to_list()
+            ['jump', 'fall']
+        """
+        fitted = self._fitted
         table, found = self._read(episodes, roles)
-        odds = self._fitted.recogniser.judge(found).probabilities
-        labels = pl.Series(self._fitted.labels).gather(odds.argmax(axis=1))
-        return keyed(table).with_columns(label=labels, probability=odds.max(axis=1))
+        probabilities = fitted.method.predict(found).probabilities
+        labels = pl.Series(fitted.labels).gather(probabilities.argmax(axis=1))
+        return episode_keys(table).with_columns(label=labels, probability=probabilities.max(axis=1))
 
     def explain(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
-        """Return the keys, label, reason, start and end: what each episode shares with the
-        signature of the label that it is given, in words and in time.
+        """Say what each episode shares with the signature of the label that it is given.
+
+        Args:
+            episodes: Intervals or a series, whichever the model learned from: a frame, or files.
+            **roles: How to read the columns, as for `read_episodes`.
+                By default, as in `fit`.
+
+        Returns:
+            Up to four rows an episode: its keys, `label`, `reason`, `start` and `end`.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, is of the other kind, or lacks a channel.
+                Or the model was fitted with `classifier_only`.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> pp.ActivityModel().fit(log).explain(log)["reason"].to_list()
+            ['up holds', 'down holds']
         """
-        (table, found), state = self._read(episodes, roles), self._fitted
-        with self._lock:
-            portraits = state.need_portraits()
-        rows = []
-        for episode, label in zip(
-            found, state.recogniser.judge(found).probabilities.argmax(1), strict=True
-        ):
-            evidence = list(islice(portraits[label].evidence(episode, state.intake.seen), REASONS))
-            nothing = [("no part of the signature stands out", episode.first, episode.last)]
-            rows += [(episode.row, state.labels[label], *each) for each in evidence or nothing]
-        return spans(table, state.intake.tick, ["label", "reason"], rows)
+        fitted, (table, found) = self._whole("explain"), self._read(episodes, roles)
+        classes = fitted.method.predict(found).probabilities.argmax(axis=1)
+        rows = [
+            (episode.row, fitted.labels[label], *reason)
+            for episode, label in zip(found, classes, strict=True)
+            for reason in reasons(fitted, episode, label)
+        ]
+        return spans(table, fitted.encoder.tick, ["label", "reason"], rows)
 
     def infer(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
-        """Return the keys, fluent, start and end of hidden fluents, from observable ones alone."""
-        (table, found), state = self._read(episodes, roles), self._fitted
-        # Only training needs the lock, and `watch` would have to wait for it.
-        with self._lock if state.training else nullcontext():
-            timelines = state.infer(found)
-        rows = [
-            (episode.row, state.intake.hidden[fluent], start, end)
-            for episode, timeline in zip(found, timelines, strict=True)
-            for start, end, fluent in sorted(
-                zip(timeline.start, timeline.end, timeline.fluent, strict=True)
+        """Say when each hidden fluent held, judging by the observable ones alone.
+
+        Args:
+            episodes: Intervals or a series, whichever the model learned from: a frame, or files.
+            **roles: How to read the columns, as for `read_episodes`.
+                By default, as in `fit`.
+
+        Returns:
+            One row an interval: the episode's keys, `fluent`, `start` and `end`.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, is of the other kind, or lacks a channel.
+                Or the model knows no hidden fluents, or was fitted with `classifier_only`.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> goals = log.with_columns(fluent="goal=" + pl.col("label"))
+            >>> model = pp.ActivityModel().fit(pl.concat([log, goals]), hidden="goal")
+            >>> model.infer(log)["fluent"].to_list()
+            ['goal=jump', 'goal=fall']
+        """
+        fitted, (table, found) = self._whole("infer"), self._read(episodes, roles)
+        if not fitted.encoder.hidden:
+            raise InputError(
+                "the model knows no hidden fluents; fit it with --hidden, or with a column hidden"
             )
+        rows = [
+            (episode.row, fitted.encoder.hidden[fluent], start, end)
+            for episode, own in zip(found, fitted.infer(found), strict=True)
+            for start, end, fluent in sorted(zip(own.start, own.end, own.fluent, strict=True))
         ]
-        return spans(table, state.intake.tick, ["fluent"], rows)
+        return spans(table, fitted.encoder.tick, ["fluent"], rows)
 
     def segment(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
-        """Return the keys, label, start and end of consecutive activities, or of "none"."""
-        (table, found), state = self._read(episodes, roles), self._fitted
-        with self._lock:
-            segmenter, labels = state.need_segmenter(), (*state.labels, NONE)
+        """Cut long recordings into consecutive activities.
+
+        Args:
+            episodes: Intervals or a series, whichever the model learned from: a frame, or files.
+            **roles: How to read the columns, as for `read_episodes`.
+                By default, as in `fit`.
+
+        Returns:
+            One row an activity: the episode's keys, `label`, `start` and `end`. What is like no
+            known activity has the label "none".
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, is of the other kind, or lacks a channel.
+                Or the model was fitted with `classifier_only`.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> pp.ActivityModel().fit(log).segment(log).select("label", "start", "end").row(0)
+            ('jump', 0, 9)
+        """
+        fitted, (table, found) = self._whole("segment"), self._read(episodes, roles)
         rows = [
-            (episode.row, labels[label], start, end)
+            (episode.row, *activity)
             for episode in counted("Segmenting", found)
-            for label, start, end in segmenter.segment(episode, state.recogniser.judge)
+            for activity in fitted.segment(episode)
         ]
-        return spans(table, state.intake.tick, ["label"], rows)
+        return spans(table, fitted.encoder.tick, ["label"], rows)
 
     def watch(self) -> Watch:
-        """Start to follow one player. A model can serve any number of watches at once."""
+        """Start to follow one player. A model can serve any number of watches at once.
+
+        Returns:
+            A `Watch` that has seen nothing yet.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The model was fitted with `classifier_only`.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> watch = pp.ActivityModel().fit(log).watch()
+            >>> [watch.observe(t, ["up"]).label for t in range(5)][-1]
+            'jump'
+        """
         with self._lock:
-            state = self._fitted
-            return Watch(
-                state.intake,
-                state.need_watcher(),
-                state.labels,
-                self._clock.per_second,
-                self._roles.columns,
-            )
+            return Watch(self._whole("watch"), self._clock.per_second, self._roles.columns)
 
     def signatures(self) -> pl.DataFrame:
-        """Return label, first, relation, second, share and hidden: each activity's relations.
+        """List the relations between fluents that mark each activity.
 
         For `auto` they are the few that tell it apart. For `cave` they are its whole signature, in
         order, and then the hidden relations that it infers, which have no share.
+
+        Returns:
+            One row a relation: `label`, `first`, `relation`, `second`, the `share` of the
+            activity's examples that have it, and whether it is `hidden`.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The model was fitted with `classifier_only`.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> landings = log.with_columns(fluent=pl.lit("land"), start=9, end=12)
+            >>> both = pl.concat([log, landings], how="vertical_relaxed")
+            >>> pp.ActivityModel(method="cave").fit(both).signatures().row(0)
+            ('fall', 'down', 'meets', 'land', 1.0, False)
         """
-        with self._lock:
-            state = self._fitted
-            if isinstance(state.recogniser, CaveRecogniser):
-                parts = [
-                    (s.relations, s.weights / s.episodes, False)
-                    for s in state.recogniser.signatures
-                ]
-                parts += [
-                    (r.codes, np.full(len(r.codes), np.nan), True)
-                    for r in state.need_inferred_relations()
-                ]
-            else:
-                parts = [(p.reasons, p.shares[:, 0], False) for p in state.need_portraits()]
-        names, frames = pl.Series([*state.intake.seen, *state.intake.hidden]), []
-        for at, (codes, shares, hidden) in enumerate(parts):
-            first, relation, second = decode(codes)
-            columns = {
-                "first": names.gather(first),
-                "relation": pl.Series(RELATIONS).gather(relation),
-                "second": names.gather(second),
-                "share": pl.Series(shares, nan_to_null=True),
-            }
-            label = pl.lit(state.labels[at % len(state.labels)]).alias("label")
-            frames.append(pl.DataFrame(columns).select(label, pl.all(), hidden=hidden))
-        return pl.concat(frames)
+        return signature_table(self._whole("signatures"))
 
     @property
     def labels(self) -> list[str]:
-        """The activities that the model knows."""
+        """The activities that the model knows.
+
+        Returns:
+            Their labels, sorted.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> pp.ActivityModel().fit(log, classifier_only=True).labels
+            ['fall', 'jump']
+        """
         return list(self._fitted.labels)
 
     def summary(self) -> dict[str, Any]:
-        state = self._fitted
-        sensor, inner = state.intake.sensor, state.intake.hidden_sensor
+        """Say what the model holds.
+
+        Returns:
+            Plain JSON values: the settings, the kind of table that it `takes`, its `labels`, the
+            `tick` in that table's unit, counts of examples and fluents, and a series' channels
+            and bodies.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> pp.ActivityModel().fit(log, classifier_only=True).summary()["takes"]
+            'intervals'
+        """
+        fitted = self._fitted
+        discretizer, hidden = fitted.encoder.discretizer, fitted.encoder.hidden_discretizer
         return {
             **self._summary(),
-            "takes": state.intake.kind,
+            "takes": fitted.encoder.kind,
             "labels": self.labels,
-            "examples": int(state.counts.sum()),
-            "tick": float(f"{state.intake.tick * self._clock.per_second:.6g}"),
-            "fluents": len(state.intake.seen),
-            "hidden_fluents": len(state.intake.hidden),
-            "features": sensor.channels.names if sensor else [],
-            "hidden_features": inner.channels.names if inner else [],
-            "bodies": list(sensor.motion.names) if sensor else [],
+            "examples": int(fitted.counts.sum()),
+            "tick": float(f"{fitted.encoder.tick * self._clock.per_second:.6g}"),
+            "fluents": len(fitted.encoder.observable),
+            "hidden_fluents": len(fitted.encoder.hidden),
+            "features": discretizer.channels.names if discretizer else [],
+            "hidden_features": hidden.channels.names if hidden else [],
+            "bodies": list(discretizer.motion.names) if discretizer else [],
         }
 
     def _settings(self) -> dict[str, Any]:
@@ -199,26 +334,21 @@ class ActivityModel(Model[ActivityState]):
             "levels": self.levels,
         }
 
-    def save(self, path: StrPath) -> None:
-        with self._lock:
-            self._fitted.complete()
-        super().save(path)
-
-    def _intake(self, table: Table) -> Intake:
-        return Intake.fit(table, levels=self.levels, derive=self.method == "auto")
-
-    def _labelled(self, table: Table, intake: Intake | None = None) -> tuple[Intake, list[Episode]]:
-        table.require("label", why="to find activities without labels, use discover")
-        intake = intake or self._intake(table)
-        episodes = intake.episodes(table, training=True)
-        blank = sum(all(each.label is None for each in e.activities) for e in episodes)
-        if blank == len(episodes):
-            raise InputError(f"{table.source}: label is empty; to do without labels, use discover")
-        if blank:
-            warn(f"{table.source}: found no activity in {count_of(blank, 'unlabelled episode')}")
-        return intake, episodes
+    def _whole(self, verb: str) -> FittedActivities:
+        fitted = self._fitted
+        if not fitted.summaries:
+            raise InputError(
+                "the model was fitted with classifier_only=True, so it can only predict; "
+                f"to use {verb}, fit it again without that"
+            )
+        return fitted
 
     def _read(self, episodes: Source, roles: RoleOptions) -> tuple[Table, list[Episode]]:
-        intake = self._fitted.intake
+        encoder = self._fitted.encoder
         table = read_episodes(episodes, roles=self._roles, **roles)
-        return table, intake.episodes(table)
+        return table, encoder.episodes(table)
+
+
+def adopt(model: ActivityModel, fitted: FittedActivities, table: Table) -> None:
+    """Give a model what was learned from `table`, or from one fold of it."""
+    model._adopt(fitted, table.lasting_roles, table.clock)

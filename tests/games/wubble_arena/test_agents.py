@@ -16,11 +16,11 @@ MIDDLE = 20 + 20j
 
 
 def meeting(*bodies, **traits):
-    """An agent in the middle that faces along x, among bodies without minds."""
+    """An agent in the middle that faces along x, among bodies without arbiters."""
     arena = Arena(Random(0))
-    mind = arena.add_agent(Agent(place=MIDDLE, **traits))
+    arbiter = arena.add_agent(Agent(position=MIDDLE, **traits))
     arena.bodies += bodies
-    return arena, mind
+    return arena, arbiter
 
 
 def live(arena, ticks):
@@ -28,7 +28,7 @@ def live(arena, ticks):
     states = []
     for _ in range(ticks):
         arena.advance(arena.think())
-        goal = arena.minds[0].goal
+        goal = arena.arbiters[0].goal
         states.append(f"{goal.name}.{goal.state}")
     return [state for state, _ in groupby(states)]
 
@@ -48,31 +48,31 @@ def live(arena, ticks):
     ],
 )
 def test_sight_is_a_cone_and_hearing_and_smell_are_circles(kind, distance, degrees, speed, sensed):
-    place = cmath.rect(distance, math.pi + math.radians(degrees))
-    body = Body(kind=kind, place=place, velocity=speed)
-    assert can_sense(Agent(place=0j, heading=math.pi), body) == sensed
+    position = cmath.rect(distance, math.pi + math.radians(degrees))
+    body = Body(kind=kind, position=position, velocity=speed)
+    assert can_sense(Agent(position=0j, heading=math.pi), body) == sensed
 
 
 def test_only_the_nearest_of_a_kind_is_perceived():
-    food = [Body(kind="food", place=place) for place in (5, 2, 4)]
-    assert sense(Agent(place=0j), food)["food"].place == 2
+    food = [Body(kind="food", position=position) for position in (5, 2, 4)]
+    assert sense(Agent(position=0j), food)["food"].position == 2
 
 
 @pytest.mark.parametrize("sprint", [False, True])
 def test_sprinting_costs_energy_and_walking_does_not(sprint):
-    arena, mind = meeting()
+    arena, arbiter = meeting()
     arena.advance([Command(1, sprint=sprint)])
-    assert (mind.agent.energy < 1) == sprint
+    assert (arbiter.agent.energy < 1) == sprint
 
 
 def test_a_spent_agent_cannot_sprint():
-    arena, mind = meeting(energy=0.0)
+    arena, arbiter = meeting(energy=0.0)
     arena.advance([Command(1, sprint=True)])
-    assert not mind.agent.sprinting
+    assert not arbiter.agent.sprinting
 
 
 def test_emotions_fade_to_neutral_and_rest_restores_only_the_reserve():
-    agent = Agent(place=0j, energy=0.0, valence=-1.0, arousal=1.0)
+    agent = Agent(position=0j, energy=0.0, valence=-1.0, arousal=1.0)
     for _ in range(400):
         pass_time(agent)
     assert -0.01 < agent.valence < 0 < agent.arousal < 0.01
@@ -80,8 +80,10 @@ def test_emotions_fade_to_neutral_and_rest_restores_only_the_reserve():
 
 
 def test_hunger_makes_food_more_insistent():
-    known = sense(Agent(place=0j), [Body(kind="food", place=2)])
-    hungry, fed = (insistences(Agent(place=0j, energy=energy), known)[Eat] for energy in (0.1, 1))
+    known = sense(Agent(position=0j), [Body(kind="food", position=2)])
+    hungry, fed = (
+        insistences(Agent(position=0j, energy=energy), known)[Eat] for energy in (0.1, 1)
+    )
     assert hungry > fed
 
 
@@ -91,48 +93,48 @@ def test_an_agent_alone_strolls_and_looks_around():
 
 
 def test_eating_uses_up_the_food_and_restores_energy_and_cheer():
-    arena, mind = meeting(Body(kind="food", place=MIDDLE - 3), energy=RESERVE)
+    arena, arbiter = meeting(Body(kind="food", position=MIDDLE - 3), energy=RESERVE)
     assert live(arena, 60) == ["eat.approach", "eat.chew", "wander.stroll"]
-    assert arena.bodies == [mind.agent]
-    assert mind.agent.energy > RESERVE + 0.1
-    assert mind.agent.valence > 0
+    assert arena.bodies == [arbiter.agent]
+    assert arbiter.agent.energy > RESERVE + 0.1
+    assert arbiter.agent.valence > 0
 
 
 def test_a_kick_sends_the_ball_away():
-    ball = Body(kind="ball", place=MIDDLE + 5)
+    ball = Body(kind="ball", position=MIDDLE + 5)
     arena, _ = meeting(ball)
     assert live(arena, 30)[:3] == ["kick.approach", "kick.run_up", "kick.watch"]
-    assert abs(ball.place - (MIDDLE + 5)) > 3
+    assert abs(ball.position - (MIDDLE + 5)) > 3
 
 
 def test_a_smaller_agent_is_chased_and_tagged():
-    arena, _ = meeting(Agent(place=MIDDLE + 6, radius=0.3))
+    arena, _ = meeting(Agent(position=MIDDLE + 6, radius=0.3))
     assert live(arena, 40)[:2] == ["chase.charge", "chase.gloat"]
 
 
 def test_a_larger_agent_is_fled_until_it_is_forgotten():
-    arena, mind = meeting(Agent(place=MIDDLE + 4, radius=0.8))
+    arena, arbiter = meeting(Agent(position=MIDDLE + 4, radius=0.8))
     assert live(arena, MEMORY) == ["flee.bolt", "flee.retreat"]
-    assert mind.agent.place.real < MIDDLE.real - 3
-    assert mind.agent.valence < 0 < mind.agent.arousal
+    assert arbiter.agent.position.real < MIDDLE.real - 3
+    assert arbiter.agent.valence < 0 < arbiter.agent.arousal
     assert "wander.stroll" in live(arena, 10)
 
 
 @pytest.mark.parametrize("aggression", [0.0, 1.0])
 def test_an_equal_is_fought_only_if_it_attacks_and_blows_hurt(aggression):
-    arena, mind = meeting()
+    arena, arbiter = meeting()
     temperament = Temperament(aggression=aggression)
-    arena.add_agent(Agent(place=MIDDLE + 6, heading=math.pi, temperament=temperament))
+    arena.add_agent(Agent(position=MIDDLE + 6, heading=math.pi, temperament=temperament))
     states = live(arena, 40)
     assert (states[1:4] == ["fight.ram", "fight.back_off", "fight.ram"]) == bool(aggression)
-    assert (mind.agent.valence < 0 and mind.agent.energy < 1) == bool(aggression)
+    assert (arbiter.agent.valence < 0 and arbiter.agent.energy < 1) == bool(aggression)
 
 
 def test_a_collision_parts_both_agents_and_costs_them_energy():
-    arena, mind = meeting(velocity=2)
-    one = mind.agent
-    other = arena.add_agent(Agent(place=MIDDLE + 1.1, heading=math.pi, velocity=-2)).agent
+    arena, arbiter = meeting(velocity=2)
+    one = arbiter.agent
+    other = arena.add_agent(Agent(position=MIDDLE + 1.1, heading=math.pi, velocity=-2)).agent
     arena.advance([Command(1), Command(-1)])
-    assert abs(one.place - other.place) == pytest.approx(1)
+    assert abs(one.position - other.position) == pytest.approx(1)
     assert one.touching
     assert one.energy == other.energy < 1

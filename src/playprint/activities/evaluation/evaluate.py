@@ -7,14 +7,21 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 import polars as pl
 
-from playprint.activities.cave.allen import WINDOW
-from playprint.activities.episodes import Activity, Episode
 from playprint.activities.evaluation.hidden_state import f1_table, relation_overlaps, tick_counts
-from playprint.activities.evaluation.recordings import joined, segmented, ticks_right
-from playprint.activities.fitted import METHODS, ActivityState
-from playprint.activities.giveaways import warn_of_giveaways
-from playprint.activities.intervals import Intervals
-from playprint.activities.model import ActivityModel
+from playprint.activities.evaluation.recordings import joined, ticks_right
+from playprint.activities.fitted import METHODS, FittedActivities
+from playprint.activities.live.episodes import Activity, Episode
+from playprint.activities.live.intervals import Intervals
+from playprint.activities.model import ActivityModel, adopt
+from playprint.activities.papers.allen import WINDOW
+from playprint.activities.training.pipeline import (
+    TrainingSet,
+    fit_classifier,
+    training_set,
+    with_all_parts,
+    with_hidden_state,
+    with_segmenter,
+)
 from playprint.arguments import checked_choice, checked_whole
 from playprint.errors import InputError
 from playprint.kernels import Floats
@@ -23,10 +30,10 @@ from playprint.progress import counted
 from playprint.tables import RoleOptions, Source, Table, read_episodes
 
 TIMELINE_FOLDS = 2  # Each trains networks, so only the first folds test timelines.
-CALIBRATION_BINS = 10
+CALIBRATION_BINS = 10  # the usual number, for the expected calibration error
 
 
-class Shown(NamedTuple):
+class FirstFold(NamedTuple):
     """What the report draws, from the first method's first fold."""
 
     examples: Sequence[Episode]
@@ -49,6 +56,13 @@ class ActivityEvaluation(Evaluation):
         hidden: For each method and hidden fluent, F1 over ticks.
         hidden_relations: The paper's Table 6, for `cave`; the signature None is class-blind.
         model: The first method's model, from the first fold.
+
+    Example:
+        >>> import playprint as pp
+        >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+        >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+        >>> pp.evaluate_activities(log, test=log, methods="auto").counts
+        {'labels': 2, 'tested': 2}
     """
 
     method: str
@@ -60,11 +74,12 @@ class ActivityEvaluation(Evaluation):
     hidden: pl.DataFrame
     hidden_relations: pl.DataFrame
     model: ActivityModel
-    _shown: Shown = field(repr=False)
+    _first_fold: FirstFold = field(repr=False)
 
 
 class _Fold(NamedTuple):
-    state: ActivityState
+    fitted: FittedActivities
+    training: TrainingSet
     examples: Sequence[Episode]
     recordings: Sequence[Episode]
 
@@ -80,7 +95,32 @@ def evaluate_activities(
     levels: int = 5,
     **roles: Unpack[RoleOptions],
 ) -> ActivityEvaluation:
-    """Measure each method by stratified cross-validation over examples, or on `test`."""
+    """Measure recognition, segmentation and hidden state on examples that were not learned.
+
+    Args:
+        episodes: Intervals or a series, with a column `label`: a frame, or files.
+        test: Episodes to test on. By default, stratified cross-validation over the examples.
+        methods: `auto`, `cave` or both. The first is also tested on long recordings.
+        folds: How many folds, without `test`. Timelines are tested in the first two.
+        seed: Fixes every random choice.
+        window: Intervals fewer ticks apart than this are related.
+        levels: How many levels a number is graded into: 3 or 5.
+        **roles: How to read the columns, as for `read_episodes`.
+
+    Returns:
+        The figures, and the first method's model from the first fold.
+
+    Raises:
+        InputError: A setting is not one of its allowed values, or a table cannot be read, has no
+            labels, or has too few examples to hold one out.
+
+    Example:
+        >>> import playprint as pp
+        >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+        >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+        >>> pp.evaluate_activities(log, test=log, methods="auto").scores["accuracy"].item()
+        1.0
+    """
     named = [methods] if isinstance(methods, str) else list(dict.fromkeys(methods)) or METHODS
     folds = checked_whole("folds", folds, least=2)
     settings: dict[str, Any] = {"seed": seed, "window": window, "levels": levels}
@@ -88,13 +128,13 @@ def evaluate_activities(
     table = read_episodes(episodes, **roles)
     other = None if test is None else read_episodes(test, roles=table.lasting_roles)
 
-    trials = [_Trial(model, table, segments=model is models[0]) for model in models]
-    for trial in trials:
-        for fold in _folds(trial.model, table, other, folds):
-            trial.add(fold)
+    results = [_MethodResults(model, table, segments=model is models[0]) for model in models]
+    for result in results:
+        for fold in _folds(result.model, table, other, folds):
+            result.add(fold)
 
-    first, answered = trials[0], pl.concat(each for trial in trials for each in trial.answers)
-    assert first.shown
+    first, answered = results[0], pl.concat(each for result in results for each in result.answers)
+    assert first.first_fold
     everything = f"all examples, by stratified {folds}-fold cross-validation"
     return ActivityEvaluation(
         method=first.model.method,
@@ -103,14 +143,14 @@ def evaluate_activities(
         scores=pl.DataFrame(map(_score, answered.partition_by("method"))),
         confusion=answered.group_by("method", "label", "predicted").len("count").sort(pl.all()),
         segmentation=first.ticks_right / first.ticks,
-        hidden=pl.concat(trial.hidden_scores() for trial in trials),
-        hidden_relations=_overlap_table([each for trial in trials for each in trial.overlaps]),
+        hidden=pl.concat(result.hidden_scores() for result in results),
+        hidden_relations=_overlap_table([each for result in results for each in result.overlaps]),
         model=first.model,
-        _shown=first.shown,
+        _first_fold=first.first_fold,
     )
 
 
-class _Trial:
+class _MethodResults:
     """What one method did, fold by fold. One that `segments` gives its first fold to `model`."""
 
     def __init__(self, model: ActivityModel, table: Table, *, segments: bool) -> None:
@@ -118,27 +158,33 @@ class _Trial:
         self.answers: list[pl.DataFrame] = []
         self.overlaps: list[pl.DataFrame] = []
         self.ticks_right = self.ticks = 0.0
-        self.shown: Shown | None = None
+        self.first_fold: FirstFold | None = None
         self._hidden: tuple[str, ...] = ()
         self._counts: list[Floats] = []
 
     def add(self, fold: _Fold) -> None:
-        state, examples, recordings = fold
-        self.answers.append(_answers(self.model.method, state, examples))
+        """The fold comes with a classifier. Only the parts that are tested or kept are added."""
+        fitted, training, examples, recordings = fold
+        self.answers.append(_answers(self.model.method, fitted, examples))
         if len(self.answers) > TIMELINE_FOLDS:
             return
-        self._hidden = state.intake.hidden
-        if inferred := state.infer(examples) if self._hidden else []:
+        if self._segments and self.first_fold is None:
+            fitted = with_all_parts(fitted, training)
+            adopt(self.model, fitted, self._table)
+        else:
+            fitted = with_hidden_state(fitted, training)
+            fitted = with_segmenter(fitted, training) if self._segments else fitted
+        self._hidden = fitted.encoder.hidden
+        if inferred := fitted.infer(examples) if self._hidden else []:
             self._counts.append(tick_counts(examples, inferred, len(self._hidden)))
             if self.model.method == "cave":
-                self.overlaps.append(relation_overlaps(state, examples))
+                self.overlaps.append(relation_overlaps(fitted, training.examples, examples))
         for recording in recordings if self._segments else ():
-            segments = segmented(state, recording)
+            segments = fitted.segment(recording)
             self.ticks_right += ticks_right(recording.activities, segments)
             self.ticks += recording.ticks
-            if self.shown is None:
-                self.shown = Shown(examples, inferred, recording, segments)
-                self.model._adopt(state, self._table.lasting_roles, self._table.clock)
+            if self.first_fold is None:
+                self.first_fold = FirstFold(examples, inferred, recording, segments)
 
     def hidden_scores(self) -> pl.DataFrame:
         counts = np.sum(self._counts, axis=0) if self._counts else np.zeros((4, 0))
@@ -146,10 +192,9 @@ class _Trial:
 
 
 def _folds(model: ActivityModel, table: Table, test: Table | None, folds: int) -> Iterator[_Fold]:
-    intake, episodes = model._labelled(table)
-    examples = [example for episode in episodes for example in episode.examples()]
-    classes = np.unique([example.label or "" for example in examples], return_inverse=True)[1]
-    warn_of_giveaways(examples, classes, intake)
+    encoder, episodes, examples, _, classes, _ = training_set(
+        table, model.method, model.levels, model.seed
+    )
     rng = np.random.default_rng(model.seed)
     if test is None:
         fold = np.argsort(np.lexsort((rng.random(len(classes)), classes))) % folds
@@ -163,28 +208,32 @@ def _folds(model: ActivityModel, table: Table, test: Table | None, folds: int) -
             for each in np.unique(fold)
         ]
     else:
-        splits = [(episodes, model._labelled(test, intake)[1])]
+        splits = [(episodes, encoder.labelled_episodes(test))]
     for train, tested in counted(f"Testing {model.method}", splits):
-        state = ActivityState.fit(model.method, train, intake, model.window, model.seed)
+        training = TrainingSet.of(encoder, train, model.seed)
+        fitted = fit_classifier(training, model.method, model.window)
         parts = [example for episode in tested for example in episode.examples()]
         real = [episode for episode in tested if len(episode.activities) > 1]
         yield _Fold(
-            state, parts, real or [joined([parts[at] for at in rng.permutation(len(parts))])]
+            fitted,
+            training,
+            parts,
+            real or [joined([parts[at] for at in rng.permutation(len(parts))])],
         )
 
 
-def _answers(method: str, state: ActivityState, examples: Sequence[Episode]) -> pl.DataFrame:
-    odds, position = state.recogniser.judge(examples).probabilities, state.labels
+def _answers(method: str, fitted: FittedActivities, examples: Sequence[Episode]) -> pl.DataFrame:
+    probabilities, position = fitted.method.predict(examples).probabilities, fitted.labels
     truths = [example.label for example in examples]
     of_truth = [
         row[position.index(t)] if t in position else 0.0
-        for row, t in zip(odds, truths, strict=True)
+        for row, t in zip(probabilities, truths, strict=True)
     ]
     columns = {
         "method": method,
         "label": truths,
-        "predicted": [position[best] for best in odds.argmax(axis=1)],
-        "probability": odds.max(axis=1),
+        "predicted": [position[best] for best in probabilities.argmax(axis=1)],
+        "probability": probabilities.max(axis=1),
         "loss": -np.log(np.maximum(of_truth, 1e-6)),
     }
     return pl.DataFrame(columns)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from playprint.activities.cave.allen import mentions
-from playprint.activities.cave.recogniser import CaveRecogniser, whole_sequence
-from playprint.activities.cave.signature import INFERRED_RELATIONS
-from playprint.activities.episodes import Episode, raster, step_count
-from playprint.activities.fitted import ActivityState
-from playprint.activities.intervals import Intervals
+from playprint.activities.fitted import FittedActivities
+from playprint.activities.live.episodes import Episode, raster
+from playprint.activities.live.intervals import Intervals
+from playprint.activities.papers.allen import mentions
+from playprint.activities.papers.cave import CaveMethod, whole_sequence
+from playprint.activities.papers.signature import INFERRED_RELATIONS
 from playprint.kernels import Floats
 
 MAX_STEPS = 20_000  # A longer episode is compared in steps of several ticks.
@@ -24,8 +24,7 @@ def tick_counts(
     for episode, timeline in zip(episodes, timelines, strict=True):
         step = max(episode.ticks / MAX_STEPS, 1.0)
         true, inferred = (
-            raster(each, fluents, episode.first, step, step_count(episode, step)) >= 0.5
-            for each in (episode.hidden, timeline)
+            raster(episode, each, fluents, step) >= 0.5 for each in (episode.hidden, timeline)
         )
         marks = (true, inferred, true & inferred, np.ones_like(true))
         counts += step * np.array([mark.sum(axis=0) for mark in marks])
@@ -45,28 +44,29 @@ def f1_table(method: str, names: Sequence[str], counts: Floats) -> pl.DataFrame:
     return pl.DataFrame(columns).filter(pl.col("share") > 0)
 
 
-def relation_overlaps(state: ActivityState, tested: Sequence[Episode]) -> pl.DataFrame:
+def relation_overlaps(
+    fitted: FittedActivities, trained: Sequence[Episode], tested: Sequence[Episode]
+) -> pl.DataFrame:
     """The paper's Table 6: the share of each signature's inferred relations that an episode has.
 
     The signature None is the class-blind baseline: the commonest hidden relations of all training
     episodes.
     """
-    assert isinstance(state.recogniser, CaveRecogniser)
-    assert state.training
-    seen, window = len(state.intake.seen), state.recogniser.window
-    hidden = np.repeat([False, True], (seen, len(state.intake.hidden)))
-    distinct = (np.unique(whole_sequence(each, seen, window)) for each in state.training.examples)
+    assert isinstance(fitted.method, CaveMethod)
+    observable, window = len(fitted.encoder.observable), fitted.method.window
+    hidden = np.repeat([False, True], (observable, len(fitted.encoder.hidden)))
+    distinct = (np.unique(whole_sequence(each, observable, window)) for each in trained)
     codes, episodes = np.unique(
         np.concatenate([own[mentions(own, hidden)] for own in distinct]), return_counts=True
     )
     blind = codes[np.argsort(-episodes, kind="stable")[:INFERRED_RELATIONS]]
-    inferred = [*(each.codes for each in state.need_inferred_relations()), blind]
+    inferred = [*(each.codes for each in fitted.hidden_relations), blind]
     rows = []
     for episode in tested:
-        actual = whole_sequence(episode, seen, window)
+        actual = whole_sequence(episode, observable, window)
         rows += [
             (episode.label, signature, float(np.isin(own, actual).mean()) if len(own) else None)
-            for signature, own in zip((*state.labels, None), inferred, strict=True)
+            for signature, own in zip((*fitted.labels, None), inferred, strict=True)
         ]
     schema = {"label": pl.String, "signature": pl.String, "overlap": pl.Float64}
     return pl.DataFrame(rows, schema=schema, orient="row")

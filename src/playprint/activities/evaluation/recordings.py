@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from playprint.activities.episodes import NONE, Activity, Episode, Series
-from playprint.activities.fitted import ActivityState
-from playprint.activities.intervals import Intervals
+from playprint.activities.live.episodes import NONE, Activity, Episode, Series
+from playprint.activities.live.intervals import Intervals
 
 
 def joined(examples: Sequence[Episode]) -> Episode:
@@ -22,9 +21,9 @@ def joined(examples: Sequence[Episode]) -> Episode:
 
     series = [each.observed for each in examples if isinstance(each.observed, Series)]
     observed = (
-        Series(series[0].sensor, np.concatenate([each.signals for each in series]))
+        Series(series[0].discretizer, np.concatenate([each.signals for each in series]))
         if series
-        else moved([each.seen for each in examples])
+        else moved([each.observable for each in examples])
     )
     activities = [
         Activity(e.label, a, b) for e, a, b in zip(examples, starts, starts[1:], strict=False)
@@ -32,12 +31,6 @@ def joined(examples: Sequence[Episode]) -> Episode:
     return Episode(
         0, 0.0, float(starts[-1]), observed, moved([e.hidden for e in examples]), activities
     )
-
-
-def segmented(state: ActivityState, recording: Episode) -> list[Activity]:
-    labels = (*state.labels, NONE)
-    spans = state.need_segmenter().segment(recording, state.recogniser.judge)
-    return [Activity(labels[label], start, end) for label, start, end in spans]
 
 
 def ticks_right(truth: Sequence[Activity], found: Sequence[Activity]) -> float:

@@ -4,7 +4,8 @@ import cmath
 import math
 from random import Random
 
-from playprint.games.wubble_arena.arbiter import Mind
+from playprint.angles import wrap_radians
+from playprint.games.wubble_arena.arbiter import Arbiter
 from playprint.games.wubble_arena.bodies import (
     SPRINT,
     TICK,
@@ -20,9 +21,9 @@ from playprint.games.wubble_arena.inner_state import (
     COLLISION,
     EATING,
     KICK,
+    apply_effect,
     can_sprint,
     pass_time,
-    undergo,
 )
 from playprint.games.wubble_arena.senses import sense
 
@@ -41,26 +42,26 @@ BITE = TICK / 2.5
 
 
 class Arena:
-    """Agents, each with a mind, and the things around them."""
+    """Agents, each with an arbiter, and the things around them."""
 
     def __init__(self, random: Random) -> None:
         self.random = random
-        self.minds: list[Mind] = []
+        self.arbiters: list[Arbiter] = []
         self.bodies: list[Body] = []
 
-    def add_agent(self, agent: Agent) -> Mind:
+    def add_agent(self, agent: Agent) -> Arbiter:
         """Let an agent in. It begins by wandering."""
         self.bodies.append(agent)
-        self.minds.append(Mind(agent, self.random))
-        return self.minds[-1]
+        self.arbiters.append(Arbiter(agent, self.random))
+        return self.arbiters[-1]
 
     def think(self) -> list[Command]:
         """Let every agent sense and decide, before any of them moves."""
-        return [mind.decide(sense(mind.agent, self.bodies)) for mind in self.minds]
+        return [arbiter.decide(sense(arbiter.agent, self.bodies)) for arbiter in self.arbiters]
 
     def advance(self, commands: list[Command]) -> None:
         """Carry out one command for each agent, and move everything on by a tick."""
-        agents = [mind.agent for mind in self.minds]
+        agents = [arbiter.agent for arbiter in self.arbiters]
         for agent, command in zip(agents, commands, strict=True):
             _steer(agent, command)
             pass_time(agent)
@@ -79,19 +80,19 @@ class Arena:
         agent.touching = bool(touched)
         for body in touched:
             if command.bite and body.kind == "food":
-                undergo(agent, EATING)
+                apply_effect(agent, EATING)
                 body.portion -= BITE
                 if body.portion <= 0:
                     self.bodies.remove(body)
             elif command.kick and body.kind == "ball":
-                undergo(agent, KICK)
+                apply_effect(agent, KICK)
                 aim = agent.heading + self.random.gauss(0, KICK_SCATTER)
                 body.velocity = cmath.rect(KICK_SPEED, aim)
 
 
 def _steer(agent: Agent, command: Command) -> None:
     turn = bearing(agent, command.face)
-    agent.heading = math.remainder(agent.heading + min(max(turn, -TURN), TURN), math.tau)
+    agent.heading = wrap_radians(agent.heading + min(max(turn, -TURN), TURN))
     agent.sprinting = command.sprint and can_sprint(agent)
     speed = agent.temperament.pace * (SPRINT if agent.sprinting else WALK * command.effort)
     # Slowing for a sharp turn keeps an agent from circling a target that it cannot turn into.
@@ -100,16 +101,16 @@ def _steer(agent: Agent, command: Command) -> None:
 
 
 def _move(body: Body) -> None:
-    free = body.place + body.velocity * TICK
-    body.place = inside(free, body.radius)
+    free = body.position + body.velocity * TICK
+    body.position = inside(free, body.radius)
     if body.kind == "ball":
-        x = body.velocity.real if body.place.real == free.real else -body.velocity.real
-        y = body.velocity.imag if body.place.imag == free.imag else -body.velocity.imag
+        x = body.velocity.real if body.position.real == free.real else -body.velocity.real
+        y = body.velocity.imag if body.position.imag == free.imag else -body.velocity.imag
         body.velocity = ROLLING * complex(x, y)
 
 
 def _overlap(one: Body, other: Body) -> float:
-    return one.radius + other.radius - abs(one.place - other.place)
+    return one.radius + other.radius - abs(one.position - other.position)
 
 
 def _collide(one: Agent, other: Agent) -> None:
@@ -117,11 +118,11 @@ def _collide(one: Agent, other: Agent) -> None:
     overlap = _overlap(one, other)
     if overlap < 0:
         return
-    normal = direction(one.place - other.place)
+    normal = direction(one.position - other.position)
     closing = max(((other.velocity - one.velocity) / normal).real, 0.0)
     for agent, outwards in ((one, normal), (other, -normal)):
-        agent.place = inside(agent.place + outwards * overlap / 2, agent.radius)
+        agent.position = inside(agent.position + outwards * overlap / 2, agent.radius)
         agent.velocity += outwards * closing
         agent.touching = True
         if closing > WALK:
-            undergo(agent, COLLISION)
+            apply_effect(agent, COLLISION)

@@ -1,12 +1,13 @@
-"""What is in the arena. A place or a velocity is a complex number, x + yi.
+"""What is in the arena. A position or a velocity is a complex number, x + yi.
 
 The paper gives no sizes or speeds. These are ours, with an average agent one unit across.
 """
 
 import cmath
-import math
 from dataclasses import dataclass
 from typing import Literal
+
+from playprint.angles import wrap_radians
 
 SAMPLE_RATE = 10
 TICK = 1 / SAMPLE_RATE
@@ -26,7 +27,7 @@ class Body:
     """A disc: a ball, a piece of food, or the outside of an agent."""
 
     kind: Kind
-    place: complex
+    position: complex
     radius: float = THING_RADIUS
     velocity: complex = 0j
     portion: float = 1.0
@@ -61,19 +62,19 @@ class Agent(Body):
     touching: bool = False
 
 
-def inside(place: complex, margin: float) -> complex:
-    """The nearest place that is at least `margin` from every wall."""
+def inside(position: complex, margin: float) -> complex:
+    """The nearest position that is at least `margin` from every wall."""
     far = SIDE - margin
-    if margin <= place.real <= far and margin <= place.imag <= far:
-        return place
-    return complex(min(max(place.real, margin), far), min(max(place.imag, margin), far))
+    if margin <= position.real <= far and margin <= position.imag <= far:
+        return position
+    return complex(min(max(position.real, margin), far), min(max(position.imag, margin), far))
 
 
 def direction(offset: complex) -> complex:
-    """The offset at length 1. Two bodies in one place are taken to lie along x."""
+    """The offset at length 1. Two bodies in one position are taken to lie along x."""
     return offset / abs(offset) if offset else 1 + 0j
 
 
 def bearing(agent: Agent, offset: complex) -> float:
     """How far the agent must turn to face along `offset`, from -pi to pi."""
-    return math.remainder(cmath.phase(offset) - agent.heading, math.tau)
+    return wrap_radians(cmath.phase(offset) - agent.heading)

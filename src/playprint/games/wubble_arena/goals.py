@@ -61,18 +61,18 @@ class Goal:
         self.state = state
         self.seconds_left = self.random.uniform(*seconds)
 
-    def lingers(self) -> bool:
+    def waiting(self) -> bool:
         """Count down a timed state, and say whether it goes on."""
         self.seconds_left -= TICK
         return self.seconds_left > 0
 
     def gap(self, target: Percept) -> float:
         """The free space between the agent and the target."""
-        return abs(target.place - self.agent.place) - self.agent.radius - target.radius
+        return abs(target.position - self.agent.position) - self.agent.radius - target.radius
 
     def intercept(self, target: Percept) -> complex:
         """The way to where the target is about to be."""
-        return target.place + LEAD * target.velocity - self.agent.place
+        return target.position + LEAD * target.velocity - self.agent.position
 
 
 class Wander(Goal):
@@ -86,21 +86,21 @@ class Wander(Goal):
         self.sway = random.uniform(0, math.tau)
 
     def act(self, known: dict[Kind, Percept]) -> Command:
-        if abs(self.spot - self.agent.place) < self.agent.radius:
+        if abs(self.spot - self.agent.position) < self.agent.radius:
             self.spot = self._far_spot()
             self.enter("look", LOOK)
-        if self.lingers():
+        if self.waiting():
             return Command(cmath.rect(1, self.agent.heading + MEANDER), effort=0)
         self.state = "stroll"
         self.sway += TICK
         return Command(
-            (self.spot - self.agent.place) * cmath.rect(1, MEANDER * math.sin(self.sway))
+            (self.spot - self.agent.position) * cmath.rect(1, MEANDER * math.sin(self.sway))
         )
 
     def _far_spot(self) -> complex:
         while True:
             x, y = (self.random.uniform(WALL_MARGIN, SIDE - WALL_MARGIN) for _ in range(2))
-            if abs(complex(x, y) - self.agent.place) >= SHORTEST_STROLL:
+            if abs(complex(x, y) - self.agent.position) >= SHORTEST_STROLL:
                 return complex(x, y)
 
 
@@ -114,8 +114,8 @@ class Chase(Goal):
         other = known["other"]
         if self.state == "charge" and self.gap(other) < REACH:
             self.enter("gloat", GLOAT)
-        if self.lingers():
-            return Command(other.place - self.agent.place, effort=0)
+        if self.waiting():
+            return Command(other.position - self.agent.position, effort=0)
         self.state = "charge"
         return Command(self.intercept(other), sprint=True)
 
@@ -127,13 +127,13 @@ class Flee(Goal):
     feeling = FEAR
 
     def act(self, known: dict[Kind, Percept]) -> Command:
-        other, place = known["other"], self.agent.place
+        other, position = known["other"], self.agent.position
         self.state = "bolt" if other.sprinting or self.gap(other) < HEARING else "retreat"
-        away = direction(place - other.place)
+        away = direction(position - other.position)
         # Straight away from the threat ends in a corner, so take the best way that stays open.
-        ways = (inside(place + WALL_MARGIN * away * turn, 1.0) for turn in (1, 1j, -1j))
-        refuge = max(ways, key=lambda way: abs(way - other.place) + abs(way - place))
-        return Command(refuge - place, sprint=self.state == "bolt")
+        ways = (inside(position + WALL_MARGIN * away * turn, 1.0) for turn in (1, 1j, -1j))
+        refuge = max(ways, key=lambda way: abs(way - other.position) + abs(way - position))
+        return Command(refuge - position, sprint=self.state == "bolt")
 
 
 class Eat(Goal):
@@ -145,7 +145,9 @@ class Eat(Goal):
         food = known["food"]
         chewing = self.gap(food) <= 0
         self.state = "chew" if chewing else "approach"
-        return Command(food.place - self.agent.place, effort=0 if chewing else 1, bite=chewing)
+        return Command(
+            food.position - self.agent.position, effort=0 if chewing else 1, bite=chewing
+        )
 
 
 class Kick(Goal):
@@ -155,8 +157,8 @@ class Kick(Goal):
 
     def act(self, known: dict[Kind, Percept]) -> Command:
         ball = known["ball"]
-        towards = ball.place - self.agent.place
-        if self.lingers():
+        towards = ball.position - self.agent.position
+        if self.waiting():
             return Command(towards, effort=0)
         if self.gap(ball) <= 0:
             self.enter("watch", WATCH)
@@ -174,7 +176,7 @@ class Fight(Goal):
         other = known["other"]
         if self.state == "ram" and self.agent.touching and self.gap(other) < REACH:
             self.enter("back_off", BACK_OFF)
-        if self.lingers():
-            return Command(other.place - self.agent.place, effort=-1)
+        if self.waiting():
+            return Command(other.position - self.agent.position, effort=-1)
         self.state = "ram"
-        return Command(other.place - self.agent.place, sprint=True)
+        return Command(other.position - self.agent.position, sprint=True)

@@ -8,9 +8,9 @@ from playprint.games.wubble_arena.bodies import TICK, Agent
 RESERVE = 0.5
 RECOVERY = 0.02 * TICK
 """Energy creeps back up to the reserve, or a long life without food would end all sprinting."""
-WINDED = 0.1
+MIN_SPRINT_ENERGY = 0.1
 """A sprint cannot start below this, so a spent agent runs in bursts."""
-CALMING = math.exp(-TICK / 5.0)
+EMOTION_DECAY = math.exp(-TICK / 5.0)
 """Emotions fade with a time constant of five seconds, well within an episode."""
 
 
@@ -31,7 +31,7 @@ COLLISION = Effect(energy=-0.02, valence=-0.2, arousal=0.15)
 KICK = Effect(valence=0.25, arousal=0.1)
 
 
-def undergo(agent: Agent, effect: Effect) -> None:
+def apply_effect(agent: Agent, effect: Effect) -> None:
     """Apply an effect, within the limits of each scale."""
     agent.energy = min(max(agent.energy + effect.energy, 0.0), 1.0)
     agent.valence = min(max(agent.valence + effect.valence, -1.0), 1.0)
@@ -40,14 +40,14 @@ def undergo(agent: Agent, effect: Effect) -> None:
 
 def can_sprint(agent: Agent) -> bool:
     """Whether the agent has the energy to start a sprint, or to keep one up."""
-    return agent.energy > (0.0 if agent.sprinting else WINDED)
+    return agent.energy > (0.0 if agent.sprinting else MIN_SPRINT_ENERGY)
 
 
 def pass_time(agent: Agent) -> None:
     """One tick of tiring or recovering, and of calming down."""
-    agent.valence *= CALMING
-    agent.arousal *= CALMING
+    agent.valence *= EMOTION_DECAY
+    agent.arousal *= EMOTION_DECAY
     if agent.sprinting:
-        undergo(agent, SPRINTING)
+        apply_effect(agent, SPRINTING)
     elif agent.energy < RESERVE:
         agent.energy = min(agent.energy + RECOVERY, RESERVE)

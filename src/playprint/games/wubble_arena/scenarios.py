@@ -25,7 +25,7 @@ from playprint.games.wubble_arena.senses import SIGHT
 Range = tuple[float, float]
 
 THING_DISTANCE = (SIGHT + 3, SIGHT + 8)
-STRANGER_DISTANCE = (SIGHT + 7, SIGHT + 10)
+OTHER_AGENT_DISTANCE = (SIGHT + 7, SIGHT + 10)
 """Out of sight by a few seconds' walk, so that an episode starts with wandering."""
 FOOD_SPACING = (3.0, 6.0)
 """Within smell of the piece before."""
@@ -36,7 +36,7 @@ EXTRA_CHANCE = 0.4
 
 
 @dataclass(frozen=True)
-class Stranger:
+class OtherAgent:
     """The ranges from which the other agent is drawn."""
 
     size: Range
@@ -44,28 +44,28 @@ class Stranger:
     pace: Range
 
 
-PREY = Stranger(size=(0.6, 0.75), aggression=(0.0, 0.2), pace=(0.75, 0.9))
-BULLY = Stranger(size=(1.35, 1.6), aggression=(0.7, 1.0), pace=(0.9, 1.05))
-RIVAL = Stranger(size=(0.9, 1.1), aggression=(0.8, 1.0), pace=(0.9, 1.1))
-PASSER_BY = Stranger(size=(0.9, 1.1), aggression=(0.0, 0.1), pace=(0.7, 1.1))
+PREY = OtherAgent(size=(0.6, 0.75), aggression=(0.0, 0.2), pace=(0.75, 0.9))
+BULLY = OtherAgent(size=(1.35, 1.6), aggression=(0.7, 1.0), pace=(0.9, 1.05))
+RIVAL = OtherAgent(size=(0.9, 1.1), aggression=(0.8, 1.0), pace=(0.9, 1.1))
+PASSER_BY = OtherAgent(size=(0.9, 1.1), aggression=(0.0, 0.1), pace=(0.7, 1.1))
 
 
 @dataclass(frozen=True)
 class Scenario:
     """What lies in the agent's way."""
 
-    stranger: Stranger | None = None
+    other_agent: OtherAgent | None = None
     ball: bool = False
     food: int = 0
 
 
 SCENARIOS = {
     "wander": Scenario(),
-    "chase": Scenario(stranger=PREY),
-    "flee": Scenario(stranger=BULLY),
+    "chase": Scenario(other_agent=PREY),
+    "flee": Scenario(other_agent=BULLY),
     "eat": Scenario(food=MEAL),
     "kick": Scenario(ball=True),
-    "fight": Scenario(stranger=RIVAL),
+    "fight": Scenario(other_agent=RIVAL),
 }
 ACTIVITIES = tuple(SCENARIOS)
 
@@ -80,7 +80,7 @@ def draw_subject(random: Random) -> Agent:
         pace=random.uniform(0.9, 1.1),
     )
     return Agent(
-        place=complex(x, y),
+        position=complex(x, y),
         heading=random.uniform(-math.pi, math.pi),
         energy=random.uniform(0.5, 0.9),
         temperament=temperament,
@@ -92,46 +92,50 @@ def set_scene(subject: Agent, scenario: Scenario, random: Random) -> Arena:
     arena = Arena(random)
     stroll = arena.add_agent(subject).goal
     assert isinstance(stroll, Wander)
-    way = direction(stroll.spot - subject.place)
+    way = direction(stroll.spot - subject.position)
 
     def ahead(distance: Range) -> complex:
-        return subject.place + way * random.uniform(*distance)
+        return subject.position + way * random.uniform(*distance)
 
-    place = ahead(THING_DISTANCE)
+    position = ahead(THING_DISTANCE)
     if scenario.ball:
-        arena.bodies.append(Body(kind="ball", place=place))
+        arena.bodies.append(Body(kind="ball", position=position))
     for _ in range(scenario.food):
-        arena.bodies.append(Body(kind="food", place=place))
+        arena.bodies.append(Body(kind="food", position=position))
         # Each piece lies further on, so that none is in sight from the start.
         step = cmath.rect(random.uniform(*FOOD_SPACING), random.uniform(-math.pi, math.pi) / 2)
-        place = inside(place + way * step, WALL_MARGIN / 2)
-    if scenario.stranger or random.random() < EXTRA_CHANCE:
-        _add_stranger(arena, scenario.stranger or PASSER_BY, ahead(STRANGER_DISTANCE), subject)
-    if scenario.stranger:
+        position = inside(position + way * step, WALL_MARGIN / 2)
+    if scenario.other_agent or random.random() < EXTRA_CHANCE:
+        _add_other_agent(
+            arena, scenario.other_agent or PASSER_BY, ahead(OTHER_AGENT_DISTANCE), subject
+        )
+    if scenario.other_agent:
         # Extras lie between the two agents, so that a detour for one does not part them.
         for kind in ("ball", "food"):
             if random.random() < EXTRA_CHANCE:
-                arena.bodies.append(Body(kind=kind, place=ahead(THING_DISTANCE)))
+                arena.bodies.append(Body(kind=kind, position=ahead(THING_DISTANCE)))
     return arena
 
 
-def _add_stranger(arena: Arena, stranger: Stranger, place: complex, subject: Agent) -> None:
+def _add_other_agent(
+    arena: Arena, other_agent: OtherAgent, position: complex, subject: Agent
+) -> None:
     """Let in an agent that is strolling towards where the subject stands."""
     random = arena.random
     temperament = Temperament(
-        aggression=random.uniform(*stranger.aggression),
+        aggression=random.uniform(*other_agent.aggression),
         timidity=random.uniform(0.6, 1.0),
         # Or it would make off with what was laid out for the subject.
         playfulness=0.0,
         appetite=0.0,
-        pace=random.uniform(*stranger.pace),
+        pace=random.uniform(*other_agent.pace),
     )
     agent = Agent(
-        place=place,
-        radius=AGENT_RADIUS * random.uniform(*stranger.size),
-        heading=cmath.phase(subject.place - place),
+        position=position,
+        radius=AGENT_RADIUS * random.uniform(*other_agent.size),
+        heading=cmath.phase(subject.position - position),
         temperament=temperament,
     )
     stroll = arena.add_agent(agent).goal
     assert isinstance(stroll, Wander)
-    stroll.spot = subject.place
+    stroll.spot = subject.position

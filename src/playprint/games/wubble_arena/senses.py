@@ -16,7 +16,7 @@ AUDIBLE_SPEED = 0.5
 class Percept(NamedTuple):
     """All that an agent knows of a body."""
 
-    place: complex
+    position: complex
     velocity: complex
     radius: float
     sprinting: bool
@@ -24,7 +24,7 @@ class Percept(NamedTuple):
 
 def can_sense(agent: Agent, body: Body) -> bool:
     """Whether the body is seen, heard, smelt or felt."""
-    offset = body.place - agent.place
+    offset = body.position - agent.position
     distance = abs(offset)
     if distance > SIGHT:
         return False
@@ -43,7 +43,9 @@ def sense(agent: Agent, bodies: list[Body]) -> dict[Kind, Percept]:
         if body is agent or not can_sense(agent, body):
             continue
         known = percepts.get(body.kind)
-        if known is None or abs(body.place - agent.place) < abs(known.place - agent.place):
+        if known is None or abs(body.position - agent.position) < abs(
+            known.position - agent.position
+        ):
             sprinting = isinstance(body, Agent) and body.sprinting
-            percepts[body.kind] = Percept(body.place, body.velocity, body.radius, sprinting)
+            percepts[body.kind] = Percept(body.position, body.velocity, body.radius, sprinting)
     return percepts

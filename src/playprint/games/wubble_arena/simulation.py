@@ -6,7 +6,7 @@ from random import Random
 import polars as pl
 
 from playprint.arguments import checked_whole
-from playprint.games.wubble_arena.arbiter import Mind
+from playprint.games.wubble_arena.arbiter import Arbiter
 from playprint.games.wubble_arena.bodies import SAMPLE_RATE, Agent, Kind
 from playprint.games.wubble_arena.scenarios import ACTIVITIES, SCENARIOS, draw_subject, set_scene
 
@@ -30,13 +30,23 @@ _Row = tuple[str | float | None, ...]
 
 
 def simulate(*, episodes: int = 12, seed: int = 0) -> pl.DataFrame:
-    """Record `episodes` episodes of each activity, each with a new agent.
+    """Record simulated episodes of each activity, each with a new agent.
 
-    Asking for more episodes leaves the earlier ones as they were. The episodes' names say nothing
-    of their labels.
+    The episodes' names say nothing of their labels.
 
-    >>> simulate(episodes=1)["label"].unique().sort().to_list()
-    ['chase', 'eat', 'fight', 'flee', 'kick', 'wander']
+    Args:
+        episodes: How many of each activity. Asking for more leaves the earlier ones as they were.
+        seed: Fixes every random choice.
+
+    Returns:
+        A series table with labels, in which the columns of `HIDDEN` are the hidden state.
+
+    Raises:
+        InputError: An argument is not a whole number, or is too small.
+
+    Example:
+        >>> simulate(episodes=1)["label"].unique().sort().to_list()
+        ['chase', 'eat', 'fight', 'flee', 'kick', 'wander']
     """
     checked_whole("episodes", episodes, least=1)
     checked_whole("seed", seed, least=0)
@@ -50,12 +60,21 @@ def simulate(*, episodes: int = 12, seed: int = 0) -> pl.DataFrame:
 
 
 def simulate_recording(*, scenes: int = 12, seed: int = 0) -> pl.DataFrame:
-    """Record one agent that lives through `scenes` scenes, as one episode.
+    """Record one simulated agent that lives through several scenes, as one episode.
 
-    Every round of six scenes has each activity once, and no activity follows itself.
+    Args:
+        scenes: How many. Every six have each activity once, and no activity follows itself.
+        seed: Fixes every random choice.
 
-    >>> simulate_recording(scenes=3)["label"].rle().len()
-    3
+    Returns:
+        A series table like that of `simulate`, whose label changes with the scene.
+
+    Raises:
+        InputError: An argument is not a whole number, or is too small.
+
+    Example:
+        >>> simulate_recording(scenes=3)["label"].rle().len()
+        3
     """
     checked_whole("scenes", scenes, least=1)
     checked_whole("seed", seed, least=0)
@@ -76,17 +95,17 @@ def _play(subject: Agent, episode: str, label: str, first_tick: int, random: Ran
     rows: list[_Row] = []
     for tick in range(first_tick, first_tick + random.randint(*SCENE_TICKS)):
         commands = arena.think()
-        rows.append((episode, label, tick / SAMPLE_RATE, *_channels(arena.minds[0])))
+        rows.append((episode, label, tick / SAMPLE_RATE, *_channels(arena.arbiters[0])))
         arena.advance(commands)
     return rows
 
 
-def _channels(mind: Mind) -> _Row:
-    agent = mind.agent
+def _channels(arbiter: Arbiter) -> _Row:
+    agent = arbiter.agent
     sensed: list[float | None] = []
     for kind in _SENSED:
-        percept = mind.percepts.get(kind)
-        sensed += (percept.place.real, percept.place.imag) if percept else (None, None)
-    pose = (agent.place.real, agent.place.imag, math.degrees(agent.heading))
-    inner = (mind.goal.name, agent.energy, agent.valence, agent.arousal)
+        percept = arbiter.percepts.get(kind)
+        sensed += (percept.position.real, percept.position.imag) if percept else (None, None)
+    pose = (agent.position.real, agent.position.imag, math.degrees(agent.heading))
+    inner = (arbiter.goal.name, agent.energy, agent.valence, agent.arousal)
     return (*pose, *sensed, agent.touching, *inner)

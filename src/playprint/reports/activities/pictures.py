@@ -15,7 +15,7 @@ Bar = tuple[int, float, float, str]
 _ORANGES = LinearSegmentedColormap.from_list("oranges", [PANEL, ORANGE])
 
 
-def course(names: Sequence[str], shares: Singles, hidden: int) -> str:
+def occupancy(names: Sequence[str], shares: Singles, hidden: int) -> str:
     """Fluents from the start of an activity to its end. The last `hidden` rows are hidden ones."""
     axes = named_rows(names, 5.0, 0.24)
     cut = len(names) - hidden

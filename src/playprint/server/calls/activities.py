@@ -7,9 +7,11 @@ from typing import Annotated, Any
 import polars as pl
 from pydantic import Field
 
+from playprint.activities.interface import inputs_of
 from playprint.activities.model import ActivityModel
 from playprint.activities.session import Watch
 from playprint.errors import InputError
+from playprint.model import clock_of, roles_of
 from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.calls.rows import Asking, Recorded, answer_rows, record
@@ -23,27 +25,30 @@ class ServedActivities(Served[ActivityModel]):
     records, id_column, reader = "episode", "episode", read_episodes
 
     def warm(self) -> None:
-        model, intake = self.model, self.model._fitted.intake
-        ticks = [step * intake.tick * model._clock.per_second for step in range(12)]
-        if intake.sensor:
-            sample = dict.fromkeys(intake.sensor.channels.names)
+        model, inputs = self.model, inputs_of(self.model)
+        ticks = [step * inputs.tick * clock_of(model).per_second for step in range(12)]
+        if inputs.channels is not None:
+            sample = dict.fromkeys(inputs.channels)
             rows = [{"episode": "0", "t": t, **sample} for t in ticks]
         else:
-            sample = dict.fromkeys(intake.seen[:2], True)
+            sample = dict.fromkeys(inputs.fluents[:2], True)
             rows = [{"episode": "0", "fluent": f, "start": 0, "end": ticks[-1]} for f in sample]
-        watch = model.watch()
-        for t in ticks:
-            watch.observe(t, sample)
-        for verb in (model.predict, model.segment, *[model.infer] * bool(intake.hidden)):
-            verb(self.episodes(as_frame(rows)))
+        table = self.episodes(as_frame(rows))
+        model.predict(table)
+        if inputs.can_watch:
+            watch = model.watch()
+            for t in ticks:
+                watch.observe(t, sample)
+            model.segment(table)
+        if inputs.can_infer:
+            model.infer(table)
 
     def episodes(self, rows: pl.DataFrame) -> Source:
         """Rows as a checked table, unless they span so long that other calls would have to wait."""
-        state, table = self.model._fitted, read_episodes(rows, roles=self.model._roles)
+        table = read_episodes(rows, roles=roles_of(self.model))
         first, last = ("t", "t") if table.kind == "series" else ("start", "end")
         spans = table.frame.group_by(table.keys).agg(end=pl.max(last) - pl.min(first))
-        ticks_a_step = 1 if state.intake.sensor else state.need_segmenter().committee.tracer.step
-        seconds, most = float(spans["end"].sum()), limits.STEPS * ticks_a_step * state.intake.tick
+        seconds, most = float(spans["end"].sum()), limits.STEPS * inputs_of(self.model).step
         if seconds > most:
             raise InputError(
                 f"rows: the episodes span {seconds:,.0f} s, beyond this model's limit of "

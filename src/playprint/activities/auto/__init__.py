@@ -1,1 +1,0 @@
-"""The default method: kernel ridge regression over several views of an episode."""

@@ -1,0 +1,1 @@
+"""From a checked table, or one sample, to arrays."""

@@ -1,0 +1,167 @@
+"""What the server and the reports need of a model or an evaluation, beyond the public API."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from playprint.activities.analysis.explanations import description, evidence, in_words
+from playprint.activities.evaluation.evaluate import ActivityEvaluation
+from playprint.activities.live.episodes import NONE, Episode
+from playprint.activities.model import ActivityModel
+from playprint.kernels import Singles
+
+Span = tuple[int, float, float]
+"""A row of a timeline, and a start and an end in seconds from the episode's beginning."""
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a model reads. A model of intervals has no `channels`.
+
+    `tick` and `step` are in seconds. The work of a call grows with the steps that its episodes
+    span, so `step` is infinite where their length makes no difference.
+    """
+
+    channels: Sequence[str] | None
+    fluents: Sequence[str]
+    tick: float
+    step: float
+    can_watch: bool
+    can_infer: bool
+
+
+@dataclass(frozen=True)
+class ActivitySummary:
+    """The occupancy of one activity's salient `fluents`, of which the last few are `hidden`.
+
+    Each of the `relations` is in words, with its share of this activity's examples and of others.
+    """
+
+    label: str
+    description: str
+    fluents: Sequence[str]
+    hidden: int
+    occupancy: Singles
+    relations: Sequence[tuple[str, float, float]]
+
+
+@dataclass(frozen=True)
+class ExplainedExample:
+    """A tested example, with the spans of the `fluents` that mark the label it was given."""
+
+    label: str | None
+    predicted: str
+    probability: float
+    fluents: Sequence[str]
+    spans: Sequence[Span]
+    reasons: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A true timeline and the model's, with a name for each row."""
+
+    label: str
+    rows: Sequence[str]
+    true: Sequence[Span]
+    found: Sequence[Span]
+
+
+def inputs_of(model: ActivityModel) -> Inputs:
+    """The names and the clock that a call to this model must use."""
+    encoder, segmenter = model._fitted.encoder, model._fitted.segmenter
+    channels = encoder.discretizer.channels.names if encoder.discretizer else None
+    ticks = segmenter.ensemble.trace_filter.step if segmenter else math.inf
+    step, whole = encoder.tick * (1 if encoder.discretizer else ticks), segmenter is not None
+    return Inputs(
+        channels, encoder.observable, encoder.tick, step, whole, whole and bool(encoder.hidden)
+    )
+
+
+def activity_summaries(model: ActivityModel, hidden: int) -> list[ActivitySummary]:
+    """Each activity, with its most distinctive `hidden` fluents. None after `classifier_only`."""
+    fitted, encoder, found = model._fitted, model._fitted.encoder, list[ActivitySummary]()
+    if not fitted.summaries:
+        return found
+    usual = np.mean([summary.hidden_occupancy for summary in fitted.summaries], axis=0)
+    for label, summary in zip(fitted.labels, fitted.summaries, strict=True):
+        chosen = np.argsort((usual - summary.hidden_occupancy).mean(axis=1), kind="stable")[:hidden]
+        names = [encoder.observable[f] for f in summary.salient] + [
+            encoder.hidden[f] for f in chosen
+        ]
+        occupancy = np.concatenate([summary.occupancy, summary.hidden_occupancy[chosen]])
+        relations = [
+            (in_words(code, encoder.observable), own, others)
+            for code, (own, others) in zip(summary.relations, summary.shares, strict=True)
+        ]
+        text = description(summary, encoder.observable)
+        found.append(ActivitySummary(label, text, names, len(chosen), occupancy, relations))
+    return found
+
+
+def explained_examples(evaluation: ActivityEvaluation, count: int) -> Iterator[ExplainedExample]:
+    """A tested example of each of the first `count` labels."""
+    fitted, examples = evaluation.model._fitted, evaluation._first_fold.examples
+    chosen, names = (
+        [examples[at] for at in _one_of_each(examples)[:count]],
+        fitted.encoder.observable,
+    )
+    for episode, row in zip(chosen, fitted.method.predict(chosen).probabilities, strict=True):
+        summary = fitted.summaries[row.argmax()]
+        rows = summary.salient.tolist()
+        yield ExplainedExample(
+            episode.label,
+            fitted.labels[row.argmax()],
+            row.max(),
+            [names[fluent] for fluent in rows],
+            _spans(zip(*episode.observable, strict=True), rows, episode, fitted.encoder.tick),
+            [text for text, _, _ in evidence(summary, episode, names)],
+        )
+
+
+def segmented_recording(evaluation: ActivityEvaluation, count: int) -> Comparison:
+    """The first `count` activities of a tested recording, and the segments found in that time."""
+    recording, tick = evaluation._first_fold.recording, evaluation.model._fitted.encoder.tick
+    end = recording.activities[:count][-1].end
+    true, found = (
+        [(each.label or NONE, each.start, min(each.end, end)) for each in own if each.start < end]
+        for own in (recording.activities, evaluation._first_fold.segments)
+    )
+    rows = sorted({label for label, _, _ in (*true, *found)})
+    return Comparison("", rows, *(_spans(each, rows, recording, tick) for each in (true, found)))
+
+
+def hidden_timelines(
+    evaluation: ActivityEvaluation, count: int, fluents: int
+) -> Iterator[Comparison]:
+    """The longest-lasting hidden `fluents` in a tested example of each of `count` labels."""
+    encoder, fold = evaluation.model._fitted.encoder, evaluation._first_fold
+    for at in _one_of_each(fold.examples)[:count]:
+        episode = fold.examples[at]
+        both = episode.hidden, fold.inferred[at]
+        fluent, start, end = map(np.concatenate, zip(*both, strict=True))
+        # Lasting fluents, such as goals, can be read in a picture; flickering ones cannot.
+        time, changes = (np.bincount(fluent, w, len(encoder.hidden)) for w in (end - start, None))
+        lasting = np.argsort(-time / np.maximum(changes, 1) ** 2, kind="stable")
+        rows = sorted(f for f in lasting[:fluents] if changes[f])
+        spans = (_spans(zip(*own, strict=True), rows, episode, encoder.tick) for own in both)
+        yield Comparison(episode.label or "", [encoder.hidden[f] for f in rows], *spans)
+
+
+def _spans(
+    intervals: Iterable[tuple[Any, ...]], rows: list[Any], episode: Episode, tick: float
+) -> list[Span]:
+    return [
+        (rows.index(key), (start - episode.first) * tick, (end - episode.first) * tick)
+        for key, start, end in intervals
+        if key in rows
+    ]
+
+
+def _one_of_each(examples: Sequence[Episode]) -> list[int]:
+    """The first example of each label."""
+    firsts = {episode.label: at for at, episode in reversed(list(enumerate(examples)))}
+    return [firsts[name] for name in sorted(firsts, key=str)]

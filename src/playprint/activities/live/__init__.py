@@ -1,0 +1,1 @@
+"""Parameters and one observation in, one answer out: arrays and numbers only."""

@@ -1,0 +1,144 @@
+"""From a series to signals, and from signals to fluents.
+
+A flag is one fluent, and a category one for each value. A number has a fluent for each level
+(SAX), and three for its shape: falling, steady and rising. Each tick needs only the two before
+it, so the same code serves a table and a live stream.
+"""
+
+from collections.abc import Sequence
+from dataclasses import field
+
+import numpy as np
+
+from playprint.activities.live.channels import CATEGORY, FLAG, Channels
+from playprint.activities.live.intervals import Intervals
+from playprint.activities.live.motion import Motion
+from playprint.kernels import Bools, Floats, Ints, Singles, kernel
+from playprint.storage.layout import Shape, expect, storable, stored
+
+HISTORY = 2  # ticks before the present one; acceleration needs two
+LEVELS = {3: ("low", "medium", "high"), 5: ("very low", "low", "medium", "high", "very high")}
+SHAPES = ("falling", "steady", "rising")
+_NONE = -1  # No fluent of this signal holds.
+
+
+@storable
+class Discretizer:
+    """Signals are the channels, the motion, and the change of each numeric channel.
+
+    `breaks` separate each numeric signal's levels. A signal that is not `used` never changed.
+    """
+
+    channels: Channels = stored("channels")
+    motion: Motion = stored("motion")
+    breaks: Floats = stored("breaks", Shape("signals", "breaks"))
+    used: Bools = stored("used", Shape("signals"))
+    fluents: list[str] = field(init=False)
+    discrete: Bools = field(init=False)  # Which signals are flags or categories.
+    # For each signal: how it is read, its first fluent, and how many it has.
+    _rules: Ints = field(init=False)
+
+    def __post_init__(self) -> None:
+        names, channels = self._fluent_names(), self.channels
+        counts = np.array([len(own) for own in names], dtype=np.int64)
+        reading = np.full(len(names), _BY_LEVEL)
+        reading[np.flatnonzero(~channels.numeric)] = _BY_INDEX
+        reading[np.flatnonzero([channel.type == FLAG for channel in channels.items])] = _BY_TRUTH
+        reading[len(reading) - channels.numeric.sum() :] = _BY_SHAPE
+        vars(self).update(
+            fluents=[name for own in names for name in own],
+            discrete=np.isin(reading, (_BY_INDEX, _BY_TRUTH)),
+            _rules=np.column_stack([reading, np.cumsum(counts) - counts, counts]),
+        )
+
+    def signals(self, rows: Floats) -> Singles:
+        """Of rows one tick apart. The first `HISTORY` rows only lead up to the others."""
+        return derive_signals(self.channels, self.motion, rows)
+
+    @property
+    def absolute(self) -> Bools:
+        """Which signals say where bodies are, or which way they go, on the world's axes."""
+        channels = np.isin(np.arange(len(self.channels.items)), self.motion.bodies)
+        derived = [name.startswith(("x ", "y ")) for name in self.motion.signals]
+        return np.concatenate([channels, derived, channels[self.channels.numeric]]).astype(bool)
+
+    @property
+    def absolute_fluents(self) -> Bools:
+        return self.absolute.repeat(self._rules[:, 2])
+
+    def _fluent_names(self) -> list[list[str]]:
+        levels = LEVELS[self.breaks.shape[1] + 1]
+
+        def graded(name: str, grades: Sequence[str]) -> list[str]:
+            return [f"{name} {grade}" for grade in grades]
+
+        names = [
+            [channel.name]
+            if channel.type == FLAG
+            else [f"{channel.name}={value}" for value in channel.categories]
+            if channel.type == CATEGORY
+            else graded(channel.name, levels)
+            for channel in self.channels.items
+        ]
+        names += [graded(signal, levels) for signal in self.motion.signals]
+        numbers = np.array(self.channels.names, dtype=object)[self.channels.numeric]
+        names += [graded(name, SHAPES) for name in numbers]
+        return [own if used else [] for own, used in zip(names, self.used, strict=True)]
+
+    def active(self, signals: Singles) -> Ints:
+        """For each tick and signal, the fluent that holds, or -1."""
+        return _active(signals, self._rules, self.breaks)
+
+    def intervals(self, signals: Singles, first: float, only: Bools | None = None) -> Intervals:
+        """The runs of each fluent, of all signals or `only` of some."""
+        active = self.active(signals)
+        rows = (active if only is None else active[:, only]).T
+        opens = np.ones(rows.shape, dtype=bool)
+        opens[:, 1:] = rows[:, 1:] != rows[:, :-1]
+        starts = np.flatnonzero(opens)
+        fluents, lengths = rows.ravel()[starts], np.diff(starts, append=rows.size)
+        ticks, held = first + starts % max(len(signals), 1), fluents != _NONE
+        return Intervals.of(fluents[held], ticks[held], (ticks + lengths)[held])
+
+    def sizes(self) -> dict[str, int]:
+        return {"channels": len(self.channels.items), "signals": len(self._rules)}
+
+    def check(self) -> None:
+        expect(self.breaks.shape[1] + 1 in LEVELS, "three or five levels")
+
+
+def with_history(rows: Floats) -> Floats:
+    """Let a series have stood still before its first tick."""
+    return np.concatenate([rows[:1]] * HISTORY + [rows])
+
+
+def derive_signals(channels: Channels, motion: Motion, rows: Floats) -> Singles:
+    changes = channels.wrapped(rows[HISTORY:] - rows[HISTORY - 1 : -1])[:, channels.numeric]
+    parts = [rows[HISTORY:], motion.derive(np.ascontiguousarray(rows)), changes]
+    return np.ascontiguousarray(np.concatenate(parts, axis=1), dtype=np.float32)
+
+
+_BY_LEVEL, _BY_SHAPE, _BY_TRUTH, _BY_INDEX = range(4)
+
+
+@kernel
+def _active(signals: Singles, rules: Ints, breaks: Floats) -> Ints:
+    active = np.full(signals.shape, _NONE)
+    for tick in range(signals.shape[0]):
+        for signal in range(signals.shape[1]):
+            value, reading = signals[tick, signal], rules[signal, 0]
+            if np.isnan(value):
+                continue
+            if reading == _BY_LEVEL:
+                # A value that fills several levels, as a speed of zero may, gets the middle one.
+                twice = 0
+                for limit in breaks[signal]:
+                    twice += int(value > np.float32(limit)) + int(value >= np.float32(limit))
+                state = twice // 2
+            elif reading == _BY_SHAPE:
+                state = int(value >= breaks[signal, 0]) + int(value > breaks[signal, 1])
+            else:
+                state = int(value) if reading == _BY_INDEX else int(value != 0) - 1
+            if 0 <= state < rules[signal, 2]:
+                active[tick, signal] = rules[signal, 1] + state
+    return active

@@ -1,1 +1,0 @@
-"""Answers for every moment: which activity, and which hidden fluents."""
