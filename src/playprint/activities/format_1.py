@@ -7,7 +7,7 @@ import numpy as np
 from playprint.storage.format_1 import Upgrade, changed
 
 
-def _kernel(fields: dict[str, Any]) -> dict[str, Any]:
+def _kernel(fields: dict[str, Any]) -> Any:
     """The sizes of the fluents' views followed from their number, or 0 for none."""
     count, features = fields["fluents"], None
     if count:

@@ -202,13 +202,13 @@ def _folds(model: ActivityModel, table: Table, test: Table | None, folds: int) -
             raise InputError(f"{table.source} has one example; an evaluation needs more, or --test")
         splits = [
             tuple(
-                [examples[row] for row in np.flatnonzero(side)]
+                [examples[row] for row in np.flatnonzero(side).tolist()]
                 for side in (fold != each, fold == each)
             )
             for each in np.unique(fold)
         ]
     else:
-        splits = [(episodes, encoder.labelled_episodes(test))]
+        splits = [(list(episodes), encoder.labelled_episodes(test))]
     for train, tested in counted(f"Testing {model.method}", splits):
         training = TrainingSet.of(encoder, train, model.seed)
         fitted = fit_classifier(training, model.method, model.window)

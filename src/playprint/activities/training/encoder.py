@@ -39,11 +39,11 @@ def fit_encoder(table: Table, *, levels: int, derive: bool) -> Encoder:
             table.frame.schema[n].is_float() for n in table.features if n not in table.hidden
         )
         tick = _tick_of_series(table, SMOOTH_TICKS if smooth else MAX_TICKS)
-        observable = [name for name in table.features if name not in table.hidden]
+        features = [name for name in table.features if name not in table.hidden]
         discretizer, hidden_discretizer = (
             fit_discretizer(channels, resampled_episodes(table, channels, tick), levels, derives)
             for channels, derives in (
-                (fit_channels(table, observable), derive),
+                (fit_channels(table, features), derive),
                 (fit_channels(table, table.hidden), False),
             )
         )
