@@ -4,7 +4,6 @@ import cmath
 import math
 from random import Random
 
-from playprint.angles import wrap_radians
 from playprint.games.wubble_arena.arbiter import Arbiter
 from playprint.games.wubble_arena.bodies import (
     SPRINT,
@@ -92,7 +91,7 @@ class Arena:
 
 def _steer(agent: Agent, command: Command) -> None:
     turn = bearing(agent, command.face)
-    agent.heading = wrap_radians(agent.heading + min(max(turn, -TURN), TURN))
+    agent.heading = math.remainder(agent.heading + min(max(turn, -TURN), TURN), math.tau)
     agent.sprinting = command.sprint and can_sprint(agent)
     speed = agent.temperament.pace * (SPRINT if agent.sprinting else WALK * command.effort)
     # Slowing for a sharp turn keeps an agent from circling a target that it cannot turn into.

@@ -4,10 +4,9 @@ The paper gives no sizes or speeds. These are ours, with an average agent one un
 """
 
 import cmath
+import math
 from dataclasses import dataclass
 from typing import Literal
-
-from playprint.angles import wrap_radians
 
 SAMPLE_RATE = 10
 TICK = 1 / SAMPLE_RATE
@@ -77,4 +76,5 @@ def direction(offset: complex) -> complex:
 
 def bearing(agent: Agent, offset: complex) -> float:
     """How far the agent must turn to face along `offset`, from -pi to pi."""
-    return wrap_radians(cmath.phase(offset) - agent.heading)
+    # Not `wrap_radians`: it rounds differently, which would change the episodes of a seed.
+    return math.remainder(cmath.phase(offset) - agent.heading, math.tau)
