@@ -315,3 +315,11 @@ def test_training_data_that_gives_a_poor_model_draws_a_warning(change, message):
         pp.ActivityModel().fit(
             pursuits(each=3).with_columns(change), hidden="mood", classifier_only=True
         )
+
+
+def test_a_table_beyond_the_other_parts_limits_still_gives_a_classifier(monkeypatch):
+    monkeypatch.setattr("playprint.activities.live.traces.MAX_STEPS", 1)
+    episodes = playthings.routines(each=2)
+    with pytest.warns(pp.PlayprintWarning, match="can only predict: .* beyond the limit"):
+        model = pp.ActivityModel().fit(episodes)
+    assert model.predict(episodes)["label"].n_unique() == 3

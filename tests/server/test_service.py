@@ -110,7 +110,7 @@ def test_an_erased_opponents_score_does_not_come_back_from_the_file(serve, model
     match.finish(1)
     model.save(path)
     asyncio.run(ask(serve(path), "erase", player="p"))
-    assert "p" not in serve(path).models["commander"].model._fitted.debts
+    assert "p" not in serve(path).models["commander"].model._fitted.profiles
 
 
 def test_an_erasure_waits_for_no_export_and_says_what_is_left(tmp_path):

@@ -96,7 +96,13 @@ class ActivityModel(Model[FittedActivities]):
         if len(data.labels) == 1:
             warn(f"{table.source} has one label, so predict always gives it; add other activities")
         fitted = fit_classifier(data, self.method, self.window)
-        adopt(self, fitted if classifier_only else with_all_parts(fitted, data), table)
+        if not classifier_only:
+            try:
+                fitted = with_all_parts(fitted, data)
+            except InputError as error:
+                # The other parts have limits of size that the classifier has not.
+                warn(f"the model has only its classifier, so it can only predict: {error}")
+        adopt(self, fitted, table)
         return self
 
     def predict(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
