@@ -11,8 +11,8 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
 import playprint as pp
-from playprint.bots.lives import play_lives
-from playprint.bots.recording import short_turn
+from playprint.angles import wrap_radians
+from playprint.bots.analysis.rollout import play_lives
 from playprint.bots.world import Action, State, World
 
 # The best of four settings, in play beside a training player who was left out for the purpose.
@@ -27,16 +27,14 @@ class Clone:
     """One network draws the keys, as a chord that someone pressed, and another draws the turn."""
 
     def __init__(self, tracks: pl.DataFrame, seed: int) -> None:
-        state = pp.BotModel().fit(tracks)._fitted
-        (level,) = state.levels.values()
-        recording, self._columns = level.recording, state.columns
-        turning = recording.turn[np.arange(len(recording)) - 1] * (recording.age > 0)
-        pose = (recording.place, recording.position[:, 2], recording.heading)
-        features = _features(*pose, recording.velocity, turning)
-        is_turn = np.array([each.column.name == "action_turn" for each in self._columns.inputs])
-        self._heads = [
-            _Head(features, recording.inputs, which, seed) for which in (~is_turn, is_turn)
-        ]
+        model = pp.BotModel().fit(tracks)
+        (index,) = model._indexes.values()
+        clips, self._encoder = index.clips, model._fitted.encoder
+        turning = clips.turn[np.arange(len(clips)) - 1] * (clips.age > 0)
+        pose = (clips.place, clips.position[:, 2], clips.heading)
+        features = _features(*pose, clips.velocity, turning)
+        is_turn = np.array([each.column.name == "action_turn" for each in self._encoder.inputs])
+        self._heads = [_Head(features, clips.inputs, which, seed) for which in (~is_turn, is_turn)]
 
     def run(self, world: World, *, lives: int, seconds: float, seed: int) -> pl.DataFrame:
         """As `BotModel.run`, and from the same starts."""
@@ -44,10 +42,10 @@ class Clone:
         return tracks.drop("arrived")
 
     def press(self, features: np.ndarray, rng: np.random.Generator) -> Action:
-        levels = np.empty(len(self._columns.inputs), dtype=np.int64)
+        levels = np.empty(len(self._encoder.inputs), dtype=np.int64)
         for head in self._heads:
             levels[head.which] = head.draw(features, rng)
-        pairs = zip(self._columns.inputs, levels, strict=True)
+        pairs = zip(self._encoder.inputs, levels, strict=True)
         return {each.column.name: float(each.levels[level]) for each, level in pairs}
 
 
@@ -80,7 +78,7 @@ class _Life:
 
     def act(self, state: State) -> Action:
         place, heading = complex(state["x"], state["y"]), math.radians(state["yaw"])
-        motion = (place - self._place, short_turn(heading - self._heading))
+        motion = (place - self._place, wrap_radians(heading - self._heading))
         motion = motion if abs(motion[0]) < LEAP else (0j, 0.0)
         self._place, self._heading = place, heading
         features = _features(*np.atleast_1d(place, state["z"], heading, *motion))

@@ -55,7 +55,7 @@ def _fits(folder: Path, method: str) -> Iterator[Figure]:
 
 
 def _fit(path: Path, method: str) -> float:
-    """The seconds up to a bot's first action, since some of the work waits for the first bot."""
+    """The seconds from the start of a fit to a bot's first action."""
     first = pl.read_parquet(path, n_rows=2000)
     state = first.row(0, named=True)
     # Imports and loading of kernels take a fixed time, which would hide how the rest grows.

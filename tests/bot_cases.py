@@ -26,6 +26,12 @@ def roamer(method="auto", *, inputs=True):
     return pp.BotModel(method=method).fit(roaming() if inputs else roaming().drop(INPUTS))
 
 
+def map_index(model):
+    """Of a model that knows one map."""
+    [index] = model._indexes.values()
+    return index
+
+
 def places(tracks):
     return tracks["x"].to_numpy() + 1j * tracks["y"].to_numpy()
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 import numpy as np
 import polars as pl
 import pytest
-from bot_cases import METHODS, Plane, arrivals, laps, places, roamer, roaming
+from bot_cases import METHODS, Plane, arrivals, laps, map_index, places, roamer, roaming
 
 import playprint as pp
 from playprint.angles import turns
@@ -92,9 +92,8 @@ def test_a_spike_is_dropped_and_a_respawn_parts_clips():
     x[10] = -2048
     with pytest.warns(pp.PlayprintWarning, match="leaps away"):
         model = pp.BotModel().fit(pl.DataFrame({"t": np.arange(60) / 10, "x": x, "y": 0.0}))
-    recording = model._state.levels[""].recording
-    assert recording.offsets.tolist() == [0, 30, 60]
-    assert recording.step == pytest.approx(1)
+    assert model._state.maps[""].recording.offsets.tolist() == [0, 30, 60]
+    assert map_index(model).clips.step == pytest.approx(1)
 
 
 @pytest.mark.parametrize("rate", [10, 64, 128])
@@ -109,7 +108,7 @@ def test_the_rate_of_the_log_and_the_wrap_of_yaw_change_no_speed(rate):
 def test_metres_and_a_clockwise_yaw_that_starts_at_y_are_learned():
     tracks = laps().with_columns(pl.col("x", "y") / 50, yaw=(90 - pl.col("yaw")) % 360)
     model = pp.BotModel().fit(tracks)
-    assert (model._state.columns.yaw_sign, model._state.columns.yaw_zero) == (-1, 90)
+    assert (model._state.encoder.yaw_sign, model._state.encoder.yaw_zero) == (-1, 90)
     assert answers(model, tracks.head(40).rows(named=True))["yaw_rate"].median() < -50
 
 

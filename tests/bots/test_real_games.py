@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 import pytest
-from bot_cases import INPUTS, METHODS, arrivals, places
+from bot_cases import INPUTS, METHODS, arrivals, map_index, places
 
 import playprint as pp
 from playprint.formats import read_recordings
@@ -28,9 +28,10 @@ def level(real_data):
 
 @pytest.mark.parametrize("shift", [0, -1])
 def test_dooms_friction_and_buttons_are_learned_at_either_lag(match, shift):
-    state = pp.BotModel().fit(match.with_columns(INPUTS.shift(shift).over("player")))._state
-    assert state.controls.inertia == pytest.approx(FRICTION, abs=0.003)
-    buttons = [state.columns.inputs[at].column.name for at in state.controls.buttons]
+    model = pp.BotModel().fit(match.with_columns(INPUTS.shift(shift).over("player")))
+    state = model._state
+    assert state.input_model.inertia == pytest.approx(FRICTION, abs=0.003)
+    buttons = [state.encoder.inputs[at].column.name for at in map_index(model).buttons]
     assert buttons == ["action_attack", "action_use"]
 
 
@@ -65,12 +66,12 @@ def duel(real_data):
 
 
 @pytest.mark.parametrize("goal", [{"armor": 25}, {"weapon": "railgun"}])
-def test_a_quake_bot_fetches_items_on_the_trodden_floor(duel, goal):
+def test_a_quake_bot_fetches_items_without_a_world(duel, goal):
     assert len(arrivals(pp.BotModel().fit(duel).run(goal=goal, lives=4, seconds=30))) >= 3
 
 
 @both_methods
-def test_a_quake_bot_runs_and_climbs_on_the_trodden_floor(duel, method):
+def test_a_quake_bot_runs_and_climbs_without_a_world(duel, method):
     tracks = pp.BotModel(method=method).fit(duel).run(lives=4, seconds=15)
     assert 0.7 < pp.evaluate_bots(tracks, duel).scores["speed_ratio"][0] < 1.3
     assert tracks["z"].std() > duel["z"].std() / 2

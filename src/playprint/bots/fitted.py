@@ -1,91 +1,85 @@
 """All that a bot model has learned, which is what its file holds."""
 
-from dataclasses import field
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
-from playprint.bots.bayesian.codebook import Codebook
-from playprint.bots.columns import Columns
-from playprint.bots.controls import Controls
-from playprint.bots.intake import on_named_maps, record, warn_of_coarse_times, warn_of_headings
-from playprint.bots.recording import Recording
-from playprint.bots.sampling import Sampling, usual_tick
-from playprint.bots.territory import Territory
-from playprint.errors import InputError
-from playprint.messages import listing
+from playprint.bots.encoding.encoder import Encoder
+from playprint.bots.encoding.recording import Recording
+from playprint.bots.live.inputs import InputModel
+from playprint.bots.papers.codebook import Codebook
 from playprint.storage.layout import expect, storable, stored
-from playprint.tables import Table, warn_of_units
 
 
-@storable(frozen=False)
-class Level:
-    """One map. Only the method `bayesian` has a codebook."""
+@storable
+class GridSettings:
+    """What fixes the size of a map's cells, which is also the unit of the stored prototypes.
+
+    Attributes:
+        cell_seconds: A cell is as wide as people run in this time.
+        max_nodes: A map that would have more cells gets wider ones.
+        height_weight: Being above or below a place counts this much more than being beside it.
+        top_quantile: The quantile of all steps that is the top speed.
+        idle_ratio: Someone who is this many times slower than that is not moving.
+        run_quantile: The quantile of the moving steps that is a run.
+    """
+
+    cell_seconds: float = stored("cell_seconds")
+    max_nodes: int = stored("max_nodes")
+    height_weight: float = stored("height_weight")
+    top_quantile: float = stored("top_quantile")
+    idle_ratio: float = stored("idle_ratio")
+    run_quantile: float = stored("run_quantile")
+
+    def check(self) -> None:
+        expect(min(self.cell_seconds, self.height_weight, self.idle_ratio) > 0, "scales above 0")
+        expect(0 <= self.top_quantile <= 1 and 0 <= self.run_quantile <= 1, "quantiles")
+        # However wide the cells are, eight of them meet at the origin.
+        expect(self.max_nodes >= 8, "room for eight cells")
+
+
+@storable
+class FittedMap:
+    """Only the method `bayesian` has a codebook."""
 
     recording: Recording = stored("recording")
     codebook: Codebook | None = stored("codebook", default=None)
-    territory: Territory | None = field(default=None, init=False)
 
     def sizes(self) -> dict[str, int]:
         return {"rows": len(self.recording)}
 
 
 @storable
-class BotState:
-    """Tracks without a player, or without a map, have one that is called ""."""
+class FittedBots:
+    """Tracks without a player, or without a map, have one that is called "".
+
+    There are no profiles: a player's style is their part of each map's recording.
+    """
 
     tick: float = stored("tick")
-    players: tuple[str, ...] = stored("players")
-    columns: Columns = stored("columns")
-    controls: Controls = stored("controls")
-    levels: dict[str, Level] = stored("levels")
+    players: tuple[str, ...] = stored("players", stacked=True)
+    encoder: Encoder = stored("encoder")
+    input_model: InputModel = stored("input_model")
+    grid: GridSettings = stored("grid")
+    maps: dict[str, FittedMap] = stored("maps")
 
-    @classmethod
-    def of(cls, table: Table) -> Self:
-        table = on_named_maps(table)
-        tick, columns = usual_tick(table), Columns.of(table)
-        sampling = Sampling.of(table, tick)
-        players = tuple(sampling.of_clips("player").unique().sort())
-        recording = record(sampling, columns, players)
-        if not recording.step.any():
-            raise InputError(f"{table.source}: nobody moves, so there is nothing to learn")
-        warn_of_units(table)
-        warn_of_coarse_times(table)
-        warn_of_headings(table, columns)
-        controls, recording = Controls.fit(recording, sampling.logged, columns, tick)
-        maps = sampling.of_clips("map").to_numpy()
-        order = np.argsort(recording.player, kind="stable")
-        levels = {m: Level(recording.clips(order[maps[order] == m])) for m in sorted(set(maps))}
-        return cls(tick, players, columns, controls, levels)
-
-    def map_named(self, name: str | None) -> str:
-        """The only map needs no name, and tracks that had no map do for any."""
-        if list(self.levels) == [""] or (name is None and len(self.levels) == 1):
-            return next(iter(self.levels))
-        if name not in self.levels:
-            problem = "say which map" if name is None else f"there is no map {name!r}"
-            raise InputError(f"{problem}; the model knows {listing(self.levels)}")
-        return name
-
-    def territory(self, name: str) -> Territory:
-        level = self.levels[name]
-        if level.territory is None:
-            level.territory = Territory(level.recording, self.columns, self.controls, self.tick)
-        return level.territory
+    def with_codebook(self, name: str, codebook: Codebook) -> Self:
+        return replace(self, maps=self.maps | {name: replace(self.maps[name], codebook=codebook)})
 
     def sizes(self) -> dict[str, int]:
-        conditions = len(self.columns.conditions)
+        conditions = len(self.encoder.conditions)
         return {
             "players": len(self.players),
             "conditions": conditions,
             "dimensions": 3 + conditions,
-            "inputs": len(self.columns.inputs),
+            "inputs": len(self.encoder.inputs),
         }
 
     def check(self) -> None:
-        counts = [len(each.levels) for each in self.columns.inputs]
-        expect(self.tick > 0 and self.levels, "a tick and a map")
-        expect(np.diff(self.controls.bounds).tolist() == counts, "an effect for each level")
-        for level in self.levels.values():
-            inputs = level.recording.inputs
+        counts = [len(each.levels) for each in self.encoder.inputs]
+        expect(self.tick > 0 and self.maps, "a tick and a map")
+        expect(np.diff(self.input_model.bounds).tolist() == counts, "an effect for each level")
+        for each in self.maps.values():
+            inputs = each.recording.inputs
             expect(((inputs >= 0) & (inputs < counts)).all(), "inputs within their levels")

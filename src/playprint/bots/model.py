@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from numbers import Real
 from typing import Any, Self, Unpack
 
@@ -10,45 +11,60 @@ import numpy as np
 import polars as pl
 
 from playprint.arguments import checked_choice, checked_name, checked_seed, checked_whole
-from playprint.bots.auto.pilot import ClipPilot
-from playprint.bots.bayesian.babbling import Babbler
-from playprint.bots.bayesian.codebook import PRIMITIVES, Codebook
-from playprint.bots.bayesian.pilot import CHOICES, BayesianPilot
-from playprint.bots.body import Body
-from playprint.bots.fitted import BotState
-from playprint.bots.floor_world import FloorWorld
+from playprint.bots.analysis.nav_world import NavWorld
+from playprint.bots.analysis.rollout import play_lives
+from playprint.bots.fitted import FittedBots
 from playprint.bots.format_1 import UPGRADES
-from playprint.bots.lives import play_lives
-from playprint.bots.session import Bot, Pilot
+from playprint.bots.live.body import Body
+from playprint.bots.live.clip_policy import ClipPolicy
+from playprint.bots.live.controller import Controller, Policy
+from playprint.bots.live.goal_planner import GoalPlanner
+from playprint.bots.live.inputs import InputSelector
+from playprint.bots.papers.babbling import BabblingPolicy
+from playprint.bots.papers.codebook import PRIMITIVES, fit_codebook
+from playprint.bots.papers.policy import CHOICES, BayesianPolicy
+from playprint.bots.papers.probabilities import BayesianTables
+from playprint.bots.session import Bot
+from playprint.bots.training.fit import fit_bots
+from playprint.bots.training.map_index import MapIndex, index_map
 from playprint.bots.world import World
 from playprint.errors import InputError, warn
 from playprint.messages import listing
 from playprint.model import Model
 from playprint.progress import announce, counted
-from playprint.tables import RoleOptions, Source, read_tracks
+from playprint.tables import Clock, RoleOptions, Roles, Source, read_tracks
 
 METHODS = ("auto", "bayesian")
-MOST_CLUSTERS = 2000
-MOST_TICKS = 20_000_000
-_ELSEWHERE_CELLS = 20
+_MAX_CLUSTERS = 2000  # bounds the time of a fit, and of a tick
+_MAX_TICKS = 20_000_000  # a run's tracks are held in memory
+_ELSEWHERE_CELLS = 20  # lives that all begin further from the recordings are on another map
 
 
-class BotModel(Model[BotState]):
+class BotModel(Model[FittedBots]):
     """Moves through a map as the recorded people did.
 
-    The method `bayesian` is that of Thureau, Paczian and Bauckhage, "Is Bayesian Imitation Learning
-    the Route to Believable Gamebots?" The other settings are its own: how many state `prototypes`
-    (by default, as the map's size asks) and movement `primitives`, and whether a `choice` is made
-    by "roulette" wheel or as the maximum a posteriori, "map".
+    Args:
+        method: "auto" follows clips of recorded play. "bayesian" is the method of Thureau, Paczian
+            and Bauckhage, "Is Bayesian Imitation Learning the Route to Believable Gamebots?"
+        seed: Decides the fit, and the bots that are spawned without a seed of their own.
+        prototypes: For `bayesian`, the number of states. By default it goes by the map's size.
+        primitives: For `bayesian`, the number of actions.
+        choice: For `bayesian`, whether to draw by "roulette" wheel, or to take the maximum a
+            posteriori, "map".
 
-    >>> walk = pl.DataFrame({"t": np.arange(50) / 10, "x": np.arange(50) * 2.0, "y": 0.0})
-    >>> bot = BotModel().fit(walk).spawn(goal={"x": 80, "y": 0})
-    >>> bot.act({"x": 10, "y": 0})["vx"] > 0
-    True
+    Raises:
+        InputError: A setting is unknown or out of range.
+
+    Example:
+        >>> import playprint as pp
+        >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+        >>> bot = pp.BotModel().fit(walk).spawn(goal={"x": 40, "y": 0})
+        >>> bot.act({"x": 10, "y": 0})["vx"] > 0
+        True
     """
 
     kind = "bots"
-    _layout = BotState
+    _layout = FittedBots
     _from_format_1 = UPGRADES
 
     def __init__(
@@ -66,17 +82,38 @@ class BotModel(Model[BotState]):
         self.primitives = _checked_count("primitives", primitives)
         self.choice = checked_choice("choice", choice, CHOICES)
         self._spawned = 0
+        self._indexes: dict[str, MapIndex] = {}
+        self._tables: dict[str, BayesianTables] = {}
 
     def fit(self, tracks: Source, **roles: Unpack[RoleOptions]) -> Self:
-        """Learn from tracks, each map apart. Rows that are not `alive` are left out."""
+        """Learn from tracks, each map apart, and forget any earlier fit.
+
+        Args:
+            tracks: Files, folders or a frame of tracks. Rows that are not `alive` are left out.
+            **roles: How the columns are named and used, as for `read_tracks`.
+
+        Returns:
+            This model.
+
+        Raises:
+            InputError: The tracks cannot be read, or nobody moves in them.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> pp.BotModel().fit(walk).summary()["samples"]
+            50
+        """
         table = read_tracks(tracks, **roles)
         announce("Learning the controls")
-        state = BotState.of(table)
+        fitted = fit_bots(table)
+        indexes = _index_maps(fitted)
         if self.method == "bayesian":
             settings = (self.prototypes, self.primitives, self.seed)
-            for name in counted("Clustering", list(state.levels)):
-                state.levels[name].codebook = Codebook.fit(state.territory(name), *settings)
-        self._adopt(state, table.lasting_roles, table.clock)
+            for name, index in counted("Clustering", list(indexes.items())):
+                codebook = fit_codebook(index.clips, index.nav, index.scales, *settings)
+                fitted = fitted.with_codebook(name, codebook)
+        self._adopt(fitted, table.lasting_roles, table.clock, indexes)
         self._spawned = 0
         return self
 
@@ -90,21 +127,38 @@ class BotModel(Model[BotState]):
     ) -> Bot:
         """Make a bot for one life. A model can drive any number of them at once.
 
-        It keeps to the style of `player`, or to everyone's if that player is unknown. Without a
-        `seed`, each bot gets the next of the model's own series.
+        Args:
+            player: Whose style to keep to. For None or an unknown player, it is everyone's.
+            goal: Values of any state columns to go for first, as for `Bot.go_to`.
+            map: Which map, if the model knows several.
+            seed: Decides the bot's play. Without one, each bot gets the next of the model's series.
+
+        Returns:
+            The bot.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The map is unknown or must be named, or the goal or the seed is not valid.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> pp.BotModel().fit(walk).spawn(seed=1).act({"x": 10, "y": 0})["vx"] > 0
+            True
         """
-        state = self._fitted
-        name = state.map_named(None if map is None else checked_name(map))
         with self._lock:
-            territory, codebook = state.territory(name), state.levels[name].codebook
+            name = self._map_of(None, map)
             self._spawned += seed is None
-            series = [self.seed, self._spawned] if seed is None else checked_seed(seed)
-        rng, style = np.random.default_rng(series), self._style(player, name)
-        if codebook:
-            pilot: Pilot = BayesianPilot(territory, codebook, style, self.choice, rng)
-        else:
-            pilot = ClipPilot(territory, style, rng)
-        bot = self._bot(name, pilot, rng)
+            rng = np.random.default_rng(
+                [self.seed, self._spawned] if seed is None else checked_seed(seed)
+            )
+            index, style = self._indexes[name], self._style(player, name)
+            if name in self._tables:
+                policy: Policy = self._bayesian_policy(name, style, self.choice, rng)
+            else:
+                own = None if style is None else index.player_rows[style]
+                policy = ClipPolicy(index.clips, index.nav, index.scales, index.finish, own, rng)
+            bot = self._bot(index, policy, rng)
         bot.go_to(goal)
         return bot
 
@@ -119,28 +173,48 @@ class BotModel(Model[BotState]):
         map: str | None = None,
         seed: int = 0,
     ) -> pl.DataFrame:
-        """Let bots play in a world, and return their tracks, with one episode a life.
+        """Let bots play in a world, one for each life.
 
-        Without a world they move over the floor that people have trodden, with no game's physics.
-        With a goal, the column `arrived` says from when on it had been met.
+        Args:
+            world: The game. Without one, bots move wherever people have been, with no physics.
+            lives: How many lives to play.
+            seconds: The longest that a life lasts.
+            player: Whose style to keep to. For None or an unknown player, it is everyone's.
+            goal: Values of any state columns to go for first, as for `Bot.go_to`.
+            map: Which map, if the model knows several and the world does not say.
+            seed: Decides the starts and the play.
+
+        Returns:
+            Their tracks, with one episode a life. With a goal, the column `arrived` says from when
+            on it had been met.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: An argument is not valid, or the run would be over 20 million ticks.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> pp.BotModel().fit(walk).run(lives=2, seconds=1).shape
+            (20, 5)
         """
-        state = self._fitted
         name = self._map_of(world, map)
+        index, fitted = self._indexes[name], self._fitted
         if player is not None and self._style(player, name) is None:
-            here = np.unique(state.levels[name].recording.player)
             warn(
                 f"there is no player {player!r}{f' on {name}' if name else ''}, so the bot plays "
-                f"in everyone's style; the players are {listing(state.players[at] for at in here)}"
+                f"in everyone's style; the players are {listing(index.player_rows)}"
             )
+        parts = (index.clips, index.nav, fitted.encoder, fitted.tick, self._roles.columns)
         tracks = self._play(
-            FloorWorld(state.territory(name), self._roles.columns) if world is None else world,
+            NavWorld(*parts) if world is None else world,
             lambda own: self.spawn(player=player, goal=goal, map=name, seed=own),
             lives,
             seconds,
             seed,
         )
         if world is not None:
-            self._warn_if_elsewhere(name, tracks)
+            self._warn_if_elsewhere(index, tracks)
         tracks = tracks if goal else tracks.drop("arrived")
         tracks = tracks.with_columns(self._clock.restore(tracks["t"] / self._clock.per_second))
         # So that the tracks of several runs can be read as one table.
@@ -159,48 +233,107 @@ class BotModel(Model[BotState]):
         map: str | None = None,
         seed: int = 0,
     ) -> Self:
-        """Refine the forward model of `bayesian` by trying primitives at random in a world."""
-        state = self._fitted
+        """Refine the forward model of `bayesian` by trying primitives at random in a world.
+
+        Args:
+            world: The game.
+            lives: How many lives to play.
+            seconds: The longest that a life lasts.
+            map: Which map, if the model knows several and the world does not say.
+            seed: Decides the starts and the play.
+
+        Returns:
+            This model. Bots that were spawned earlier are not changed.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The method is `auto`, or an argument is not valid.
+
+        Example:
+            >>> from playprint.games.maze_arena import Arena, simulate
+            >>> model = BotModel(method="bayesian", primitives=8).fit(simulate(players=1, lives=1))
+            >>> model.babble(Arena(), lives=1, seconds=2).summary()["babbled_trials"] > 0
+            True
+        """
         name = self._map_of(world, map)
-        level = state.levels[name]
-        trials: list[tuple[int, int, int]] = []
-        if (codebook := level.codebook) is None:
+        if name not in self._tables:
             raise InputError("only the method bayesian babbles; auto needs no forward model")
+        index = self._indexes[name]
+        trials: list[tuple[int, int, int]] = []
 
         def spawn(own_seed: int) -> Bot:
             rng = np.random.default_rng(own_seed)
-            return self._bot(name, Babbler(state.territory(name), codebook, trials, rng), rng)
+            policy = self._bayesian_policy(name, None, "roulette", rng)
+            return self._bot(index, BabblingPolicy(policy, index.scales, trials, rng), rng)
 
         self._play(world, spawn, lives, seconds, seed)
         with self._lock:
-            found = np.array(trials, dtype=np.int64).reshape(-1, 3)
-            level.codebook = replace(codebook, babbled=np.r_[codebook.babbled, found])
+            codebook = self._tables[name].codebook
+            babbled = np.r_[codebook.babbled, np.array(trials, dtype=np.int64).reshape(-1, 3)]
+            fitted = self._fitted.with_codebook(name, replace(codebook, babbled=babbled))
+            self._adopt(fitted, self._roles, self._clock, self._indexes)
         return self
 
     @property
     def players(self) -> list[str]:
-        """The players whose styles the model knows."""
+        """The players whose styles the model knows.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> pp.BotModel().fit(walk.with_columns(player=pl.lit("ann"))).players
+            ['ann']
+        """
         return [name for name in self._fitted.players if name]
 
     @property
     def maps(self) -> list[str]:
-        """The maps that the model knows. There are none if the tracks named none."""
-        return [name for name in self._fitted.levels if name]
+        """The maps that the model knows. There are none if the tracks named none.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> pp.BotModel().fit(walk.with_columns(map=pl.lit("hall"))).maps
+            ['hall']
+        """
+        return [name for name in self._fitted.maps if name]
 
     def summary(self) -> dict[str, Any]:
-        state = self._fitted
-        recordings = [level.recording for level in state.levels.values()]
+        """Say what the model holds.
+
+        Returns:
+            Plain JSON values: the settings, the maps, the numbers of players and samples, the tick,
+            the state and input columns, and whether it `steers_by` inputs or velocity. For
+            `bayesian`, also the prototypes and primitives of each map, and the babbled trials.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> pp.BotModel().fit(walk).summary()["steers_by"]
+            'velocity'
+        """
+        fitted = self._fitted
+        recordings = [each.recording for each in fitted.maps.values()]
         summary = {
             **self._summary(),
             "maps": self.maps,
-            "players": len(state.players),
+            "players": len(fitted.players),
             "samples": sum(map(len, recordings)),
-            "tick": state.tick * self._clock.per_second,
-            "state": list(state.columns.state),
-            "inputs": [each.column.name for each in state.columns.inputs],
-            "steers_by": "inputs" if state.controls.steers else "velocity",
+            "tick": fitted.tick * self._clock.per_second,
+            "state": list(fitted.encoder.state),
+            "inputs": [each.column.name for each in fitted.encoder.inputs],
+            "steers_by": "inputs" if fitted.input_model.steers else "velocity",
         }
-        if codebooks := [level.codebook for level in state.levels.values() if level.codebook]:
+        if codebooks := [each.codebook for each in fitted.maps.values() if each.codebook]:
             summary["prototypes"] = [len(each.prototypes) for each in codebooks]
             summary["primitives"] = [len(each.primitives) for each in codebooks]
             summary["babbled_trials"] = sum(len(each.babbled) for each in codebooks)
@@ -210,34 +343,65 @@ class BotModel(Model[BotState]):
         names = ("method", "seed", "prototypes", "primitives", "choice")
         return {name: getattr(self, name) for name in names}
 
-    def _style(self, player: str | None, map: str) -> int | None:
-        state = self._fitted
-        if player is None or (name := checked_name(player)) not in state.players:
-            return None
-        index = state.players.index(name)
-        return index if index in state.levels[map].recording.player else None
+    def _adopt(
+        self,
+        fitted: FittedBots,
+        roles: Roles,
+        clock: Clock,
+        indexes: dict[str, MapIndex] | None = None,
+    ) -> None:
+        """`indexes` may be given if they have been built already."""
+        indexes, tables = indexes or _index_maps(fitted), {}
+        for name, index in indexes.items():
+            if codebook := fitted.maps[name].codebook:
+                parts = (index.clips, index.nav, index.scales, codebook)
+                tables[name] = BayesianTables(*parts, fitted.input_model.inertia, index.player_rows)
+        with self._lock:
+            super()._adopt(fitted, roles, clock)
+            self._indexes, self._tables = indexes, tables
+
+    def _style(self, player: str | None, map: str) -> str | None:
+        name = None if player is None else checked_name(player)
+        return name if name in self._indexes[map].player_rows else None
 
     def _map_of(self, world: World | None, map: str | None) -> str:
-        """A world may say, as `map`, which map it is."""
-        state, own = self._fitted, getattr(world, "map", None)
-        if map is None and isinstance(own, str):
-            map = next((name for name in state.levels if name.lower() == own.lower()), own)
-        return state.map_named(None if map is None else checked_name(map))
+        """A world may say, as `map`, which map it is.
 
-    def _warn_if_elsewhere(self, map: str, tracks: pl.DataFrame) -> None:
+        The only map needs no name, and tracks that had no map do for any.
+        """
+        known, own = list(self._fitted.maps), getattr(world, "map", None)
+        if map is None and isinstance(own, str):
+            map = next((name for name in known if name.lower() == own.lower()), own)
+        name = None if map is None else checked_name(map)
+        if known == [""] or (name is None and len(known) == 1):
+            return known[0]
+        if name is None or name not in known:
+            problem = "say which map" if name is None else f"there is no map {name!r}"
+            raise InputError(f"{problem}; the model knows {listing(known)}")
+        return name
+
+    def _warn_if_elsewhere(self, index: MapIndex, tracks: pl.DataFrame) -> None:
         """A world of the right name, or of none, may still be another map."""
-        floor, body = self._fitted.territory(map).floor, self._body(map)
         for first in tracks.unique("episode", keep="first").iter_rows(named=True):
-            body.sense({**first, "t": None})
-            if np.abs(floor.places - body.place).min() < _ELSEWHERE_CELLS * floor.cell:
+            start = self._fitted.encoder.encode_state({**first, "t": None}, self._roles.columns, 1)
+            if np.abs(index.nav.places - start.place).min() < _ELSEWHERE_CELLS * index.nav.cell:
                 return
         warn("every life began far from where people have been; is this the map that was learned?")
 
-    def _body(self, map: str) -> Body:
-        return Body(self._fitted.territory(map), self._clock.per_second, self._roles.columns)
+    def _bayesian_policy(
+        self, map: str, player: str | None, choice: str, rng: np.random.Generator
+    ) -> BayesianPolicy:
+        index, has_yaw = self._indexes[map], self._fitted.encoder.has_yaw
+        parts = (self._tables[map], index.clips, index.nav, index.scales, index.finish)
+        return BayesianPolicy(*parts, rng, player=player, choice=choice, has_yaw=has_yaw)
 
-    def _bot(self, map: str, pilot: Pilot, rng: np.random.Generator) -> Bot:
-        return Bot(self._fitted.territory(map), pilot, self._body(map), rng)
+    def _bot(self, index: MapIndex, policy: Policy, rng: np.random.Generator) -> Bot:
+        fitted, parts = self._fitted, (index.clips, index.nav, index.scales)
+        inputs = InputSelector(fitted.input_model, index.buttons, *parts, rng)
+        body = Body(index.scales, len(fitted.encoder.conditions))
+        controller = Controller(policy, body, inputs, index.scales)
+        units = (fitted.tick, self._roles.columns, self._clock.per_second)
+        return Bot(controller, partial(GoalPlanner, *parts), fitted.encoder, *units)
 
     def _play(
         self, world: World, spawn: Callable[[int], Bot], lives: int, seconds: float, seed: int
@@ -252,13 +416,17 @@ class BotModel(Model[BotState]):
             raise InputError(f"the world's tick is {world.tick!r}, not a number of seconds above 0")
         if not isinstance(seconds, Real) or not seconds > 0:
             raise InputError(f"seconds is {seconds!r}, not a number above 0")
-        if lives * max(seconds / world.tick, 1) > MOST_TICKS:
-            raise InputError(f"that is over {MOST_TICKS:,} ticks, the most in one run; play fewer")
+        if lives * max(seconds / world.tick, 1) > _MAX_TICKS:
+            raise InputError(f"that is over {_MAX_TICKS:,} ticks, the most in one run; play fewer")
         per_second, mapped = self._clock.per_second, self._roles.columns
         return play_lives(world, spawn, lives, seconds, per_second, mapped, checked_seed(seed))
 
 
+def _index_maps(fitted: FittedBots) -> dict[str, MapIndex]:
+    return {name: index_map(fitted, each.recording) for name, each in fitted.maps.items()}
+
+
 def _checked_count(name: str, value: object) -> int:
-    if (count := checked_whole(name, value, least=1)) > MOST_CLUSTERS:
-        raise InputError(f"{name} is {count}, but the most is {MOST_CLUSTERS}")
+    if (count := checked_whole(name, value, least=1)) > _MAX_CLUSTERS:
+        raise InputError(f"{name} is {count}, but the most is {_MAX_CLUSTERS}")
     return count

@@ -15,13 +15,51 @@ if the tracks had z, yaw and pitch. If the tracks had inputs, it holds each `act
 
 
 class World(Protocol):
-    """A game that can be stepped. `tick` is the seconds that one step takes."""
+    """A game that can be stepped.
+
+    Example:
+        >>> from playprint.games.maze_arena import Arena
+        >>> world: World = Arena("maze")
+    """
 
     @property
-    def tick(self) -> float: ...
+    def tick(self) -> float:
+        """The seconds that one step takes.
+
+        Example:
+            >>> from playprint.games.maze_arena import Arena
+            >>> Arena().tick
+            0.05
+        """
 
     def reset(self, seed: int) -> State:
-        """Begin a life, and return its first state."""
+        """Begin a life.
+
+        Args:
+            seed: Decides where and how the life begins.
+
+        Returns:
+            The first state.
+
+        Example:
+            >>> from playprint.games.maze_arena import Arena
+            >>> Arena().reset(seed=0)["t"]
+            0.0
+        """
 
     def step(self, action: Action) -> State | None:
-        """Carry out the action, and return the next state, or None if the life is over."""
+        """Carry out an action for one tick.
+
+        Args:
+            action: What `Bot.act` returned.
+
+        Returns:
+            The next state, or None if the life is over.
+
+        Example:
+            >>> from playprint.games.maze_arena import Arena
+            >>> arena = Arena()
+            >>> start = arena.reset(seed=0)
+            >>> arena.step({"vx": 100})["t"]
+            0.05
+        """

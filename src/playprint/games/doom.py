@@ -18,8 +18,9 @@ from playprint.messages import listing
 TICS_A_SECOND = 35
 # The engine ignores this many tics of input after a spawn.
 _FROZEN_TICS = 7
-# Each tic a move input adds a 32nd of itself to the body's momentum, of which friction leaves this.
-_FRICTION, _MOVE_A_UNIT, _FASTEST_MOVE = 0.90625, 32, 50
+_FRICTION = 0.90625  # the share of the body's momentum that a tic leaves
+_MOVE_A_UNIT = 32  # each tic, a move input adds a 32nd of itself to the momentum
+_FASTEST_MOVE = 50  # the engine's limit on a move input
 _BUTTONS = (
     "MOVE_FORWARD_BACKWARD_DELTA",
     "MOVE_LEFT_RIGHT_DELTA",
@@ -44,6 +45,17 @@ class DoomWorld:
     States are the engine's own x, y, z, yaw, pitch, armor and health. The body moves by inputs
     alone: those that `playprint convert` reads from a demo, or else the ones that come nearest to
     the action's vx, vy and yaw_rate.
+
+    Args:
+        wad: The WAD file.
+        map: Which of its levels, if it has several.
+
+    Raises:
+        InputError: The file is damaged, or the level is missing, unnamed or not playable.
+
+    Example:
+        >>> with DoomWorld("level.wad") as world:  # doctest: +SKIP
+        ...     tracks = model.run(world)
     """
 
     tick = 1 / TICS_A_SECOND
@@ -74,7 +86,18 @@ class DoomWorld:
             raise InputError(f"ViZDoom cannot play {self.map} of {wad}: {error}") from None
 
     def reset(self, seed: int) -> State:
-        """Begin a life at one of the level's deathmatch starts or, if it has none, the player's."""
+        """Begin a life at one of the level's deathmatch starts or, if it has none, the player's.
+
+        Args:
+            seed: Decides where and how the life begins.
+
+        Returns:
+            The first state.
+
+        Example:
+            >>> with DoomWorld("level.wad") as world:  # doctest: +SKIP
+            ...     state = world.reset(seed=0)
+        """
         self._game.set_seed(seed % 2**31)
         self._game.new_episode()
         self._game.make_action([0.0] * len(_BUTTONS), _FROZEN_TICS)
@@ -83,6 +106,20 @@ class DoomWorld:
         return state
 
     def step(self, action: Action) -> State | None:
+        """Play one tic.
+
+        Args:
+            action: `action_forward`, `action_side`, `action_turn`, `action_attack` and
+                `action_use`. Without the first three, `vx`, `vy` and `yaw_rate` are used.
+
+        Returns:
+            The next state, or None if the life is over.
+
+        Example:
+            >>> with DoomWorld("level.wad") as world:  # doctest: +SKIP
+            ...     start = world.reset(seed=0)
+            ...     state = world.step({"action_forward": 50})
+        """
         turn = action.get("action_turn", action.get("yaw_rate", 0.0) * self.tick)
         if "action_forward" in action or "action_side" in action:
             forward, side = action.get("action_forward", 0), action.get("action_side", 0)
@@ -106,7 +143,11 @@ class DoomWorld:
         return state
 
     def close(self) -> None:
-        """Stop the engine."""
+        """Stop the engine. A `with` block does this at its end.
+
+        Example:
+            >>> DoomWorld("level.wad").close()  # doctest: +SKIP
+        """
         self._game.close()
         self._folder.cleanup()
 

@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 
 from playprint.arguments import checked_seed
-from playprint.bots.evaluation.likeness import (
+from playprint.bots.encoding.resampling import Resampler, usual_tick
+from playprint.bots.evaluation.metrics import (
+    discriminator_auc,
     movement_divergence,
     occupancy_divergence,
-    telling_auc,
 )
 from playprint.bots.evaluation.motion import STILL, TOO_FAST, Motion
-from playprint.bots.sampling import Sampling, usual_tick
 from playprint.errors import InputError, warn
 from playprint.messages import listing
 from playprint.model import Evaluation
@@ -23,7 +23,7 @@ from playprint.progress import counted
 from playprint.tables import RoleOptions, Source, Table, read_tracks
 
 MEASURES = ("occupancy_ratio", "standing_still", "speed_ratio", "turn_change_ratio", "auc")
-_MOST_COMPARED = 12
+_MAX_COMPARED = 12  # styles are compared in pairs, so only for those who played most
 # Logs whose rates differ by this factor are taken to tell time in different units.
 _OTHER_UNIT = 100
 
@@ -47,6 +47,12 @@ class BotEvaluation(Evaluation):
         scores: For `who` = bot, reference and others, the mean over maps of each measure.
         by_map: The same for each map, with the seconds of play.
         styles: How far each bot is from each person, in movement and in occupancy, nearest first.
+
+    Example:
+        >>> import playprint as pp
+        >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+        >>> pp.evaluate_bots(walk, walk).by_map["who"].to_list()
+        ['bot', 'reference', 'others']
     """
 
     tested_on: str
@@ -69,8 +75,27 @@ def evaluate_bots(
 ) -> BotEvaluation:
     """Measure how human-like a bot is, beside a person who is measured in the same way.
 
-    That person's tracks are `test`, or else those of the last of the humans on each map. For a
-    fair comparison, the bot should not have learned from them.
+    Args:
+        bot_tracks: The tracks of any bot.
+        human_tracks: The tracks of the people to compare with.
+        test: The tracks of the reference person; by default, the last of the humans on each map.
+            For a fair comparison, the bot should not have learned from them.
+        cell: The width of the cells in which occupancy is counted. By default, by running speed.
+        seed: Decides the classifier that gives the AUC.
+        **roles: How the columns are named and used, as for `read_tracks`.
+
+    Returns:
+        The measures of the bot, the reference and the other people.
+
+    Raises:
+        InputError: The tracks cannot be read, share no map, or tell time in different units; or
+            `cell` is too narrow.
+
+    Example:
+        >>> import playprint as pp
+        >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+        >>> pp.evaluate_bots(walk, walk).scores["who"].to_list()
+        ['bot', 'reference', 'others']
     """
     seed = checked_seed(seed)
     if cell is not None and not (isinstance(cell, Real) and 0 < cell < math.inf):
@@ -85,8 +110,8 @@ def evaluate_bots(
     for table in others:
         _check_clock(table, humans, tick)
     has_view = all(_has_view(table) for table in tables)
-    motions = [Motion.of(Sampling.of(table, tick), tick, has_view=has_view) for table in tables]
-    cell = float(cell or motions[0].natural_cell())
+    motions = [Motion.of(Resampler.of(table, tick), tick, has_view=has_view) for table in tables]
+    cell = float(cell or motions[0].default_cell())
     people, bots, *held = (each[each.speed < TOO_FAST * cell] for each in motions)
     if len(people) < len(motions[0]) / 2:
         raise InputError(f"cell is {cell:g}, which people cross at once; give a wider one")
@@ -180,7 +205,7 @@ def _scores(comparison: Comparison, cell: float, tick: float, seed: int) -> list
                 "standing_still": float(np.mean(motion.speed < STILL * cell)),
                 "speed_ratio": _ratio(motion.speed, others.speed),
                 "turn_change_ratio": _ratio(motion.turn_changes, others.turn_changes),
-                "auc": None if who == "others" else telling_auc(motion, others, tick, seed),
+                "auc": None if who == "others" else discriminator_auc(motion, others, tick, seed),
             }
         )
     return rows
@@ -199,7 +224,7 @@ def _styles(comparison: Comparison, cell: float) -> pl.DataFrame:
             .value_counts()
             .sort("count", "", descending=True)
         )
-        return {name: motion[motion.player == name] for name in most[""][:_MOST_COMPARED]}
+        return {name: motion[motion.player == name] for name in most[""][:_MAX_COMPARED]}
 
     # Where a person is on both sides, their held-out play is what counts.
     people = by_player(comparison.others) | by_player(comparison.reference)

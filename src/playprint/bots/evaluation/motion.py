@@ -6,13 +6,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from playprint.bots.recording import Points
-from playprint.bots.sampling import Sampling
+from playprint.angles import wrap_degrees
+from playprint.bots.encoding.resampling import Resampler
+from playprint.bots.live.clips import Points
 from playprint.kernels import Bools, Floats, Ints
 
 # In cells a second. With Doom's cells of 128 units, these are steps of 1 and 40 units a tic.
-STILL, TOO_FAST = 35 / 128, 40 * 35 / 128
-_CELL_SECONDS = 0.3
+STILL = 35 / 128
+TOO_FAST = 40 * 35 / 128
+_CELL_SECONDS = 0.3  # of running, which gives Doom its cells of 128 units
 
 
 @dataclass(frozen=True)
@@ -31,19 +33,21 @@ class Motion:
     strafe: Floats
 
     @classmethod
-    def of(cls, sampling: Sampling, tick: float, *, has_view: bool) -> Self:
-        clip = np.repeat(np.arange(len(sampling.offsets) - 1), np.diff(sampling.offsets))
-        place = sampling.between("x") + 1j * sampling.between("y")
+    def of(cls, resampler: Resampler, tick: float, *, has_view: bool) -> Self:
+        clip = np.repeat(np.arange(len(resampler.offsets) - 1), np.diff(resampler.offsets))
+        place = resampler.interpolated("x") + 1j * resampler.interpolated("y")
         step, inside = np.diff(place), clip[1:] == clip[:-1]
         moved = np.maximum.accumulate(np.where(inside & (step != 0), np.arange(len(step)), 0))
         course = np.angle(step[moved], deg=True)
         if has_view:
-            view = sampling.between("yaw", angle=True)
+            view = resampler.interpolated("yaw", angle=True)
         else:
             view = np.r_[course[:1], course]
-            view[sampling.offsets[:-1]] = view[sampling.offsets[:-1] + 1]
-        turn, strafe = ((a + 180) % 360 - 180 for a in (np.diff(view), course - view[1:]))
-        maps, players = (sampling.of_clips(name).to_numpy()[clip[1:]] for name in ("map", "player"))
+            view[resampler.offsets[:-1]] = view[resampler.offsets[:-1] + 1]
+        turn, strafe = wrap_degrees(np.diff(view)), wrap_degrees(course - view[1:])
+        maps, players = (
+            resampler.of_clips(name).to_numpy()[clip[1:]] for name in ("map", "player")
+        )
         speed, strafe = np.abs(step) / tick, strafe * (step != 0)
         motion = cls(clip[1:], maps, players, place[1:], speed, turn / tick, strafe)
         return motion[inside]
@@ -59,7 +63,7 @@ class Motion:
         changes: Floats = np.abs(np.diff(self.turn))[self.clip[1:] == self.clip[:-1]]
         return changes
 
-    def natural_cell(self) -> float:
+    def default_cell(self) -> float:
         """About as far as people run in a third of a second, as a power of two."""
         moving = self.speed[self.speed > np.quantile(self.speed, 0.99) / 10]
         return (

@@ -30,15 +30,30 @@ def record(
     tick: float | None = None,
     from_env: Callable[[Any], Action] | None = None,
 ) -> pl.DataFrame:
-    """Record `lives` lives of at most `seconds` each. A row holds a state and the inputs in it.
+    """Record a policy's play in a world or in a bare Gymnasium environment.
 
-    In a world, the policy maps a state to an action, as a bot's `act` does. In a bare environment
-    it maps an observation to the environment's action, and `state`, `tick` and `from_env` are as
-    for `GymWorld`.
+    Args:
+        world_or_env: The world or the environment.
+        policy: In a world, it maps a state to an action, as a bot's `act` does. In a bare
+            environment, it maps an observation to the environment's action.
+        lives: How many lives to play.
+        seconds: The longest that a life lasts.
+        seed: Decides the starts.
+        player: The name under which the play is recorded.
+        state: For a bare environment, as for `GymWorld`.
+        tick: For a bare environment, as for `GymWorld`.
+        from_env: For a bare environment, as for `GymWorld`.
 
-    >>> from playprint.games.maze_arena import Arena
-    >>> record(Arena(), lambda state: {"action_turn": 9}, lives=2, seconds=1).shape
-    (40, 9)
+    Returns:
+        Tracks. A row holds a state and the inputs pressed in it.
+
+    Raises:
+        InputError: An argument is not valid, or the policy returns something that is no action.
+
+    Example:
+        >>> from playprint.games.maze_arena import Arena
+        >>> record(Arena(), lambda state: {"action_turn": 9}, lives=2, seconds=1).shape
+        (40, 9)
     """
     if not callable(policy):
         raise InputError(f"policy is {policy!r}, not a function; for a bot, pass its act method")
@@ -90,7 +105,7 @@ def _world_player(world: World, policy: Callable[[Any], Any]) -> _Play:
                 "an environment's own actions, pass the environment with state and tick"
             )
         action = dict(action)
-        inputs = world._pressed(action) if isinstance(world, GymWorld) else inputs_of(action)
+        inputs = world.pressed_inputs(action) if isinstance(world, GymWorld) else inputs_of(action)
         return plain_values(inputs), world.step(action)
 
     return play
@@ -98,7 +113,7 @@ def _world_player(world: World, policy: Callable[[Any], Any]) -> _Play:
 
 def _env_player(world: GymWorld, policy: Callable[[Any], Any]) -> _Play:
     def play(_: State) -> tuple[Action, State | None]:
-        action = world._nearest(policy(world.observation))
-        return plain_values(world.from_env(action)), world._step_env(action)
+        action = world.nearest_env_action(policy(world.observation))
+        return plain_values(world.from_env(action)), world.step_env(action)
 
     return play

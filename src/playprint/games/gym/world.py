@@ -19,14 +19,28 @@ StateColumns = Sequence[str | None] | Callable[[Any], State]
 class GymWorld:
     """A Gymnasium environment that a bot can play in.
 
-    `state` turns an observation into columns, among them x and y; `t` is added. `tick` is the
-    seconds that a step stands for. A Discrete action is the column `action_0`; a MultiDiscrete,
-    MultiBinary or Box action is `action_0`, `action_1` and so on, and is rounded and clipped into
-    the space. Instead, `to_env` may make the environment's action from a bot's, and `from_env`
-    the `action_*` columns from the environment's.
+    A Discrete action is the column `action_0`; a MultiDiscrete, MultiBinary or Box action is
+    `action_0`, `action_1` and so on, and is rounded and clipped into the space.
 
     The step that terminates or truncates an episode returns its last state, so that it can be seen
     where the life ended. The next step returns None.
+
+    Args:
+        env: The environment.
+        state: A name for each number of an observation (None skips one), or a function from an
+            observation to columns. Among them must be x and y; `t` is added.
+        tick: The seconds that a step stands for.
+        to_env: Makes the environment's action from a bot's, in place of the rule above.
+        from_env: Makes the `action_*` columns from the environment's action.
+
+    Raises:
+        InputError: An argument is not valid, or the action space needs `to_env` or `from_env`.
+
+    Example:
+        >>> import gymnasium
+        >>> world = GymWorld(gymnasium.make("MountainCar-v0"), state=["x", "y"], tick=0.5)
+        >>> list(world.reset(seed=0))
+        ['t', 'x', 'y']
     """
 
     def __init__(
@@ -58,7 +72,23 @@ class GymWorld:
         self._over = False
 
     def reset(self, seed: int) -> State:
-        """Begin a life. The seed also goes to the action space, so that its samples repeat."""
+        """Begin a life. The seed also goes to the action space, so that its samples repeat.
+
+        Args:
+            seed: Decides where and how the life begins.
+
+        Returns:
+            The first state.
+
+        Raises:
+            InputError: The seed is not valid, or the observation does not fit `state`.
+
+        Example:
+            >>> import gymnasium
+            >>> world = GymWorld(gymnasium.make("MountainCar-v0"), state=["x", "y"], tick=0.5)
+            >>> world.reset(seed=0)["y"]
+            0.0
+        """
         seed = checked_seed(seed)
         self.observation, _ = _unpacked("reset", self.env.reset(seed=seed), 2)
         if hasattr(self.env.action_space, "seed"):
@@ -67,11 +97,44 @@ class GymWorld:
         return self._state(0)
 
     def step(self, action: Action) -> State | None:
-        """Carry out the action, and return the next state, or None if the life is over."""
-        return self._step_env(self.to_env(action))
+        """Carry out an action for one step.
+
+        Args:
+            action: A bot's action, which goes through `to_env`.
+
+        Returns:
+            The next state, or None if the life is over.
+
+        Raises:
+            InputError: No life has begun, or the action or the observation does not fit.
+
+        Example:
+            >>> import gymnasium
+            >>> world = GymWorld(gymnasium.make("MountainCar-v0"), state=["x", "y"], tick=0.5)
+            >>> start = world.reset(seed=0)
+            >>> world.step({"action_0": 2})["t"]
+            0.5
+        """
+        return self.step_env(self.to_env(action))
 
     def to_env(self, action: Action) -> Any:
-        """The environment's action for a bot's."""
+        """Translate a bot's action for the environment.
+
+        Args:
+            action: A dict of `action_*` columns.
+
+        Returns:
+            The nearest action in the space, or what the given `to_env` makes of it.
+
+        Raises:
+            InputError: The action lacks a column, or the space needs a `to_env`.
+
+        Example:
+            >>> import gymnasium
+            >>> world = GymWorld(gymnasium.make("MountainCar-v0"), state=["x", "y"], tick=0.5)
+            >>> world.to_env({"action_0": 1.8})
+            2
+        """
         if not isinstance(action, Mapping):
             raise InputError(f"the action is {action!r}, not a dict of action_* columns")
         if self._to_env is not None:
@@ -85,7 +148,23 @@ class GymWorld:
         return space.nearest([action[name] for name in space.names])
 
     def from_env(self, action: Any) -> Action:
-        """The `action_*` columns for an action of the environment."""
+        """Translate an action of the environment for tracks.
+
+        Args:
+            action: An action in the environment's space.
+
+        Returns:
+            Its `action_*` columns.
+
+        Raises:
+            InputError: The action does not fit the space, or the space needs a `from_env`.
+
+        Example:
+            >>> import gymnasium
+            >>> world = GymWorld(gymnasium.make("MountainCar-v0"), state=["x", "y"], tick=0.5)
+            >>> world.from_env(2)
+            {'action_0': 2}
+        """
         if self._from_env is None:
             space = self._known_space("from_env")
             return dict(zip(space.names, np.ravel(space.nearest(action)).tolist(), strict=True))
@@ -94,14 +173,16 @@ class GymWorld:
             raise InputError(f"from_env returned {columns!r}, not a dict of action_* columns")
         return dict(columns)
 
-    def _pressed(self, action: Action) -> Action:
-        """What the environment is given, after rounding and clipping, is what was pressed."""
+    def pressed_inputs(self, action: Action) -> Action:
+        """For `record`: what the environment is given, after rounding and clipping."""
         return inputs_of(action) if self._to_env else self.from_env(self.to_env(action))
 
-    def _nearest(self, action: Any) -> Any:
+    def nearest_env_action(self, action: Any) -> Any:
+        """For `record`: an action of the environment, rounded and clipped into its space."""
         return action if self._space is None else self._space.nearest(action)
 
-    def _step_env(self, action: Any) -> State | None:
+    def step_env(self, action: Any) -> State | None:
+        """For `record`: like `step`, with an action of the environment."""
         if self._ticks is None:
             raise InputError("no life has begun; call reset before step")
         if self._over:

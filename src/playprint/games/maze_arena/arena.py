@@ -26,11 +26,18 @@ class Arena:
 
     A life ends one step after it has arrived at the level's goal, if there is one.
 
-    >>> arena = Arena("maze")
-    >>> start = arena.reset(seed=0)
-    >>> state = arena.step({"action_forward": 1})
-    >>> state["t"], round(math.hypot(state["x"] - start["x"], state["y"] - start["y"]), 1)
-    (0.05, 4.5)
+    Args:
+        level: "maze", "extended-maze" or "courtyard".
+
+    Raises:
+        InputError: There is no such level.
+
+    Example:
+        >>> arena = Arena("maze")
+        >>> start = arena.reset(seed=0)
+        >>> state = arena.step({"action_forward": 1})
+        >>> state["t"], round(math.hypot(state["x"] - start["x"], state["y"] - start["y"]), 1)
+        (0.05, 4.5)
     """
 
     def __init__(self, level: str = "maze") -> None:
@@ -42,36 +49,80 @@ class Arena:
 
     @property
     def tick(self) -> float:
-        """The seconds that one step takes."""
+        """The seconds that one step takes.
+
+        Example:
+            >>> Arena().tick
+            0.05
+        """
         return 1 / TICK_RATE
 
     @property
     def walls(self) -> tuple[Wall, ...]:
-        """Solid rectangles: left, bottom, right, top."""
+        """Solid rectangles: left, bottom, right, top.
+
+        Example:
+            >>> Arena().walls[0]
+            Wall(left=0.0, bottom=0.0, right=1872.0, top=144.0)
+        """
         return self._layout.walls
 
     @property
     def items(self) -> dict[str, Spot]:
-        """Where each item lies, by the state column that it raises."""
+        """Where each item lies, by the state column that it raises.
+
+        Example:
+            >>> list(Arena("extended-maze").items)
+            ['armor', 'weapon']
+        """
         return {item: _spot(place) for item, place in self._layout.items.items()}
 
     @property
     def starts(self) -> tuple[Spot, ...]:
-        """A life begins near one of these."""
+        """A life begins near one of these.
+
+        Example:
+            >>> len(Arena().starts)
+            3
+        """
         return tuple(map(_spot, self._layout.starts))
 
     @property
     def goal(self) -> Spot | None:
-        """Where a life ends, or None in a level for roaming."""
+        """Where a life ends, or None in a level for roaming.
+
+        Example:
+            >>> Arena().goal
+            Spot(x=1656.0, y=1368.0)
+        """
         return None if self._layout.goal is None else _spot(self._layout.goal)
 
     @property
     def reach(self) -> float:
-        """How near a player must come to an item or to the goal."""
+        """How near a player must come to an item or to the goal.
+
+        Example:
+            >>> Arena().reach
+            48.0
+        """
         return REACH
 
     def reset(self, seed: int) -> dict[str, float]:
-        """Begin a life at rest and empty-handed, near a start, and return its first state."""
+        """Begin a life at rest and empty-handed, near a start.
+
+        Args:
+            seed: Decides where and how the life begins.
+
+        Returns:
+            The first state.
+
+        Raises:
+            InputError: The seed is not a whole number of 0 or more.
+
+        Example:
+            >>> Arena().reset(seed=0)["t"]
+            0.0
+        """
         random = Random(checked_seed(seed))
         scatter = complex(random.uniform(-1, 1), random.uniform(-1, 1)) * _START_SCATTER
         self._body = Body(random.choice(self._layout.starts) + scatter, 360 * random.random())
@@ -80,7 +131,24 @@ class Arena:
         return self._state(self._body)
 
     def step(self, action: Action) -> dict[str, float] | None:
-        """Carry out the inputs or, if there are none, the wished `vx`, `vy` and `yaw_rate`."""
+        """Carry out an action for one tick.
+
+        Args:
+            action: The inputs `action_forward`, `action_strafe` and `action_turn` or, if it has
+                none, the wanted `vx`, `vy` and `yaw_rate`. A missing one counts as 0.
+
+        Returns:
+            The next state, or None if the life is over.
+
+        Raises:
+            InputError: No life has begun, or the action has other names, or a bad number.
+
+        Example:
+            >>> arena = Arena()
+            >>> start = arena.reset(seed=0)
+            >>> arena.step({"vx": 100})["t"]
+            0.05
+        """
         body, layout = self._body, self._layout
         if body is None:
             raise InputError("no life has begun; call reset before step")

@@ -14,12 +14,12 @@ _RANGES = {
     "walking": (0.0, 0.3),
     "pausing": (0.02, 0.2),
     "reaction": (2.0, 5.0),
-    "briskness": (0.17, 0.3),
+    "turn_gain": (0.17, 0.3),
     "tremor": (0.15, 0.6),
 }
 # Steps of these sizes round a circle never fall into step, so any few players differ in each habit.
 _STRIDES = [math.sqrt(prime) % 1 for prime in (2, 7, 13, 19, 29, 3, 11, 5)]
-_DISLIKE_SPREAD = 0.5  # of the logarithm
+_COST_SPREAD = 0.5  # of the logarithm
 _FAVOURITES = 4
 
 
@@ -37,11 +37,11 @@ class Habits:
     """Pauses a second."""
     reaction: float
     """Ticks from seeing to acting."""
-    briskness: float
+    turn_gain: float
     """The share of the way to the wanted view that the mouse covers in a tick."""
     tremor: float
     """Degrees of noise that the hand adds to the turn in a tick."""
-    dislikes: dict[Cell, float]
+    cell_costs: dict[Cell, float]
     """How long each cell feels, which decides between routes."""
     favourites: list[Cell]
     """Where the player likes to go when roaming."""
@@ -55,5 +55,5 @@ def draw_habits(layout: Layout, number: int, seed: int) -> Habits:
         for (name, (low, high)), stride in zip(_RANGES.items(), _STRIDES, strict=True)
     }
     floor = sorted(layout.floor)
-    dislikes = {cell: own.lognormvariate(0.0, _DISLIKE_SPREAD) for cell in floor}
-    return Habits(**traits, dislikes=dislikes, favourites=own.sample(floor, _FAVOURITES))
+    cell_costs = {cell: own.lognormvariate(0.0, _COST_SPREAD) for cell in floor}
+    return Habits(**traits, cell_costs=cell_costs, favourites=own.sample(floor, _FAVOURITES))

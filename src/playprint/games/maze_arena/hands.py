@@ -8,7 +8,7 @@ from playprint.games.maze_arena.habits import Habits
 _HAND_LAG = 0.5  # the share of the last tick's turn that carries on
 _TREMOR_LAG = 0.8
 _MOUSE_STEP = 0.125  # degrees; a mouse reports whole counts
-_CONTENT = 3.0  # degrees off the wanted view at which the hand rests
+_DEAD_ZONE = 3.0  # degrees off the wanted view at which the hand rests
 _HOLD_TICKS = (3, 6)
 _WALK = 0.6  # of the full push
 _WALK_TICKS = 20  # the mean length of a stretch at a walk
@@ -29,7 +29,7 @@ class Mouse:
     def turn(self, off: float) -> float:
         """The turn of this tick, when the wanted view is `off` degrees to the left."""
         self._tremor = _TREMOR_LAG * self._tremor + self._random.gauss(0.0, self._habits.tremor)
-        wanted = self._habits.briskness * off + self._tremor if abs(off) > _CONTENT else 0.0
+        wanted = self._habits.turn_gain * off + self._tremor if abs(off) > _DEAD_ZONE else 0.0
         self._turn = clipped(_HAND_LAG * self._turn + (1 - _HAND_LAG) * wanted, TOP_TURN)
         return round(self._turn / _MOUSE_STEP) * _MOUSE_STEP
 

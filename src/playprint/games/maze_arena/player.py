@@ -13,7 +13,7 @@ from playprint.games.maze_arena.hands import Keys, Mouse
 from playprint.games.maze_arena.layout import CELL, Cell, Layout, cell_at, centre
 from playprint.games.maze_arena.route import Route
 
-_WHIM = 0.3  # the spread of the logarithm of a cell's cost, from one route to the next
+_COST_NOISE = 0.3  # the spread of the logarithm of a cell's cost, from one route to the next
 _SIDE_SPREAD = 6.0  # units, from one route to the next
 _OUT_OF_BOUNDS = 1e3  # the cost of a cell whose item is not yet due
 _LOOK_AHEAD = 130.0  # units by which the keenest strafer looks further than they head
@@ -32,7 +32,7 @@ class Player:
         self._route: Route | None = None
 
     def act(self, state: Mapping[str, float]) -> Inputs:
-        place = self._believed_place(complex(state["x"], state["y"]))
+        place = self._estimated_place(complex(state["x"], state["y"]))
         route = self._route = self._current_route(state)
         route.follow(place)
         habits, view = self._habits, facing(state["yaw"])
@@ -41,7 +41,7 @@ class Player:
         turn = self._mouse.turn(_angle(sight / view)) if len(self._seen) > habits.reaction else 0.0
         return Inputs(*self._keys.press(_angle(way / view) - turn), turn)
 
-    def _believed_place(self, place: complex) -> complex:
+    def _estimated_place(self, place: complex) -> complex:
         """Where the player was a reaction time ago, carried on at the velocity seen then."""
         seen = self._seen
         seen.append(place)
@@ -72,7 +72,8 @@ class Player:
     def _plan(self, place: complex, end: Cell, *, avoiding: list[complex]) -> Route:
         random, habits = self._random, self._habits
         costs = {
-            cell: cost * random.lognormvariate(0, _WHIM) for cell, cost in habits.dislikes.items()
+            cell: cost * random.lognormvariate(0, _COST_NOISE)
+            for cell, cost in habits.cell_costs.items()
         }
         costs |= dict.fromkeys(map(cell_at, avoiding), _OUT_OF_BOUNDS)
         return Route(self._layout, place, end, costs, random.gauss(habits.side, _SIDE_SPREAD))

@@ -28,14 +28,26 @@ _SCHEMA = {
 def simulate(
     level: str = "maze", *, players: int = 4, lives: int = 10, seconds: float = 30.0, seed: int = 0
 ) -> pl.DataFrame:
-    """Record `lives` lives of each simulated player. A life ends at the goal, or after `seconds`.
+    """Record simulated players in the arena.
 
-    A row holds a state and the inputs pressed in it. The seed also draws the players' habits, so
-    for more lives of the same players keep it and raise `lives`: earlier ones stay as they were.
+    Args:
+        level: "maze", "extended-maze" or "courtyard".
+        players: How many players.
+        lives: How many lives of each.
+        seconds: A life ends at the goal, or after this long.
+        seed: Also draws the players' habits, so for more lives of the same players keep it and
+            raise `lives`: earlier ones stay as they were.
 
-    >>> tracks = simulate("extended-maze", players=1, lives=1)
-    >>> tracks.select("armor", "weapon").unique(maintain_order=True).rows()
-    [(0.0, 0.0), (100.0, 0.0), (100.0, 1.0)]
+    Returns:
+        Tracks. A row holds a state and the inputs pressed in it.
+
+    Raises:
+        InputError: There is no such level, or a number is out of range.
+
+    Example:
+        >>> tracks = simulate("extended-maze", players=1, lives=1)
+        >>> tracks.select("armor", "weapon").unique(maintain_order=True).rows()
+        [(0.0, 0.0), (100.0, 0.0), (100.0, 1.0)]
     """
     arena = Arena(level)
     players = checked_whole("players", players, least=1)

@@ -4,12 +4,10 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from playprint.bots.bayesian.probabilities import Probabilities
 from playprint.bots.evaluation.evaluate import BotEvaluation, Comparison
 from playprint.bots.evaluation.motion import Motion
-from playprint.bots.fitted import BotState
+from playprint.bots.interface import Points, compared_play, learned_graph, recorded_play
 from playprint.bots.model import BotModel
-from playprint.bots.recording import Points
 from playprint.kernels import Floats, Ints
 from playprint.reports.bots import pictures
 from playprint.reports.bots.figures import findings, score_rows, tested
@@ -17,29 +15,29 @@ from playprint.reports.drawing import BLUE, CATEGORIES, ORANGE
 from playprint.reports.page import Chapter, Finding, Key, Picture, Section
 
 TITLE = "How bots and people move"
-MOST_MAPS, REPLAYED, REPLAY_SECONDS, TRIAL_LIVES = 6, 3, 20.0, 12
+MAX_MAPS = 6  # keeps the page small
+REPLAYED = 3  # lives of each side; more are hard to follow
+REPLAY_SECONDS = 20.0
+TRIAL_LIVES = 12  # enough to fill a heat map
 GREEN = CATEGORIES[0]
 
 
 def model_chapter(model: BotModel) -> Chapter:
-    state, summary = model._fitted, model.summary()
-    heat, replays = [], []
-    for name in list(state.levels)[:MOST_MAPS]:
-        territory = state.territory(name)
-        people = territory.recording
-        seconds = min(
-            float(np.quantile(np.diff(people.offsets), 0.75)) * state.tick, REPLAY_SECONDS
-        )
+    summary, maps, heat, replays = model.summary(), model.maps or [""], [], []
+    for name in maps[:MAX_MAPS]:
+        people = recorded_play(model, name)
+        lengths = np.unique(people.clip, return_counts=True)[1]
+        seconds = min(float(np.quantile(lengths, 0.75)) * people.tick, REPLAY_SECONDS)
         tracks = model.run(lives=TRIAL_LIVES, seconds=seconds, map=name)
         bots = tracks["x"].to_numpy() + 1j * tracks["y"].to_numpy()
-        sides = {"The players": (people.place, ORANGE), "The bot": (bots, BLUE)}
-        heat += _heat(name, sides, 2 * territory.floor.cell)
-        clips = (people.last, tracks["episode"].rle_id().to_numpy())
-        replays.append(_replay(name, (people.place, bots), clips, state.tick))
+        sides = {"The players": (people.places, ORANGE), "The bot": (bots, BLUE)}
+        heat += _heat(name, sides, 2 * people.cell)
+        clips = (people.clip, tracks["episode"].rle_id().to_numpy())
+        replays.append(_replay(name, (people.places, bots), clips, people.tick))
     counts = [
-        Finding(f"{summary['samples'] * state.tick:,.0f} s", "of play learned"),
+        Finding(f"{summary['samples'] * people.tick:,.0f} s", "of play learned"),
         Finding(f"{summary['players']:,}", "players" if summary["players"] > 1 else "player"),
-        Finding(f"{len(state.levels):,}", "maps" if len(state.levels) > 1 else "map"),
+        Finding(f"{len(maps):,}", "maps" if len(maps) > 1 else "map"),
     ]
     text = (
         f"A model fitted by the method {model.method}, which steers by {summary['steers_by']}. "
@@ -52,7 +50,8 @@ def evaluation_chapter(
     evaluation: BotEvaluation, *, setting: str = "", model: BotModel | None = None
 ) -> Chapter:
     """The learned graph is shown if the bot's `model` is given."""
-    heat, replays, comparisons = [], [], evaluation._comparisons[:MOST_MAPS]
+    every, tick = compared_play(evaluation)
+    heat, replays, comparisons = [], [], every[:MAX_MAPS]
     for name, bot, reference, others in comparisons:
         sides = {
             "The other players": (others.place, ORANGE),
@@ -61,7 +60,7 @@ def evaluation_chapter(
         }
         heat += _heat(name, sides, evaluation.cell / 2)
         places, clips = (others.place, bot.place), (others.clip, bot.clip)
-        replays.append(_replay(name, places, clips, evaluation._tick))
+        replays.append(_replay(name, places, clips, tick))
     sections = [
         *([_graphs(model)] if model else []),
         _heat_section(heat, 3),
@@ -73,24 +72,15 @@ def evaluation_chapter(
 
 
 def _graphs(model: BotModel) -> Section:
-    state = model._fitted
-    shown = [_graph(state, name) for name in list(state.levels)[:MOST_MAPS]]
+    shown = [_graph(model, name) for name in (model.maps or [""])[:MAX_MAPS]]
     text = "The ways that players took, wider ones more often. Routes to goals follow them."
     return Section("The learned graph", text, shown, columns=2)
 
 
-def _graph(state: BotState, name: str) -> Picture:
-    territory, codebook = state.territory(name), state.levels[name].codebook
-    if codebook:
-        ways = Probabilities.of(territory, codebook, None).ways
-        places, taken = ways.places, ways.weight > 0
-        source, target = ways.graph.source[taken], ways.graph.target[taken]
-        weights = ways.weight[taken]
-    else:
-        source, target, counts, _ = territory.floor.trodden
-        places, weights = territory.floor.places, counts.astype(np.float64)
-    picture = pictures.graph(places, source, target, weights, nodes=codebook is not None)
-    nodes = "prototypes" if codebook else "cells"
+def _graph(model: BotModel, name: str) -> Picture:
+    places, source, target, weights, of_prototypes = learned_graph(model, name)
+    picture = pictures.graph(places, source, target, weights, nodes=of_prototypes)
+    nodes = "prototypes" if of_prototypes else "cells"
     caption = f"{len(places):,} {nodes} and {len(source):,} ways between them"
     return Picture(picture, "The learned graph", name, caption)
 
@@ -136,7 +126,7 @@ def _movement(evaluation: BotEvaluation, comparisons: Sequence[Comparison]) -> S
         values = [
             np.concatenate([measure(getattr(m, side)) for m in comparisons]) for side in sides
         ]
-        source = pictures.spread(list(zip(values, sides.values(), strict=True)), unit)
+        source = pictures.histograms(list(zip(values, sides.values(), strict=True)), unit)
         shown.append(Picture(source, f"A histogram of {unit}"))
     names = ("the other players", "the reference", "the bot")
     return Section(

@@ -7,19 +7,22 @@ import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 
-from playprint.bots.recording import Points
+from playprint.bots.interface import Points
 from playprint.kernels import Floats, Ints
 from playprint.reports.drawing import BLUE, FAINT, INK, PANEL, canvas, chart, data_url
 
-_MOST_EDGES, _MOST_BINS = 6000, 120
-_REPLAY_WIDTH, _REPLAY_HEIGHT, _FRAMES_A_SECOND = 960, 560, 10
+_MAX_EDGES = 6000  # more only blacken the picture
+_MAX_BINS = 120  # along each side of a heat map
+_REPLAY_WIDTH = 960
+_REPLAY_HEIGHT = 560
+_FRAMES_A_SECOND = 10  # the browser interpolates between them
 _GROUND_CELLS = 110
 
 
 def graph(places: Points, source: Ints, target: Ints, weights: Floats, *, nodes: bool) -> str:
     """Heavier edges are wider and darker."""
     axes = canvas(7.5, 6)
-    shown = np.argsort(weights, kind="stable")[-_MOST_EDGES:]
+    shown = np.argsort(weights, kind="stable")[-_MAX_EDGES:]
     ends = np.stack([places[source[shown]], places[target[shown]]], axis=1)
     strength = (
         np.minimum(np.log1p(weights[shown]) / np.log1p(np.quantile(weights, 0.98)), 1)
@@ -38,7 +41,7 @@ def graph(places: Points, source: Ints, target: Ints, weights: Floats, *, nodes:
 def heat_maps(sides: Sequence[tuple[Points, str]], cell: float) -> list[str]:
     """One picture for each side's places, in its colour, all on one frame and one scale."""
     every = np.concatenate([places for places, _ in sides])
-    cell = max(cell, np.ptp(every.real) / _MOST_BINS, np.ptp(every.imag) / _MOST_BINS)
+    cell = max(cell, np.ptp(every.real) / _MAX_BINS, np.ptp(every.imag) / _MAX_BINS)
     edges = [np.arange(a.min() - cell, a.max() + 2 * cell, cell) for a in (every.real, every.imag)]
     shares = [np.histogram2d(p.real, p.imag, (edges[0], edges[1]))[0].T / len(p) for p, _ in sides]
     norm = PowerNorm(0.6, 0, np.quantile(np.concatenate([s[s > 0] for s in shares]), 0.98))
@@ -51,7 +54,7 @@ def heat_maps(sides: Sequence[tuple[Points, str]], cell: float) -> list[str]:
     return pictures
 
 
-def spread(sides: Sequence[tuple[Floats, str]], unit: str) -> str:
+def histograms(sides: Sequence[tuple[Floats, str]], unit: str) -> str:
     """Histograms of one measure, for each side."""
     axes = chart(3.4, 2.4)
     low, high = np.quantile(np.concatenate([values for values, _ in sides]), [0.005, 0.99])
@@ -73,8 +76,8 @@ def replay(ground: Points, lives: Sequence[tuple[Points, str]], tick: float) -> 
         return ((places - middle) * scale).conj() + complex(_REPLAY_WIDTH, _REPLAY_HEIGHT) / 2
 
     dot = max(width, height) * scale / _GROUND_CELLS
-    trodden = np.unique(np.round(on_page(ground) / dot)) * dot
-    floor = "".join(f"M{p.real:.0f} {p.imag:.0f}h0" for p in trodden)
+    visited = np.unique(np.round(on_page(ground) / dot)) * dot
+    floor = "".join(f"M{p.real:.0f} {p.imag:.0f}h0" for p in visited)
     parts = [
         f'<rect width="100%" height="100%" fill="{PANEL}"/>',
         f'<path d="{floor}" stroke="{FAINT}" opacity=".3"'

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
+from playprint.bots.interface import warm_up
 from playprint.bots.model import BotModel
 from playprint.bots.session import Bot
 from playprint.server.call import Call, Context
@@ -23,11 +24,7 @@ class ServedBots(Served[BotModel]):
         self.erased = set(store.erased_among(model.players))
 
     def warm(self) -> None:
-        for name, level in self.model._fitted.levels.items():
-            x, y, _ = level.recording.position[len(level.recording) // 2]
-            names = self.model._roles.columns
-            for goal in (None, {names.get("x", "x"): x, names.get("y", "y"): y}):
-                self.model.run(map=name, goal=goal, lives=1, seconds=10 * self.model._fitted.tick)
+        warm_up(self.model)
 
     def base_knows(self, player: str) -> bool:
         return player in self.model.players

@@ -1,0 +1,1 @@
+"""Play in a world, written down as tracks."""

@@ -1,0 +1,53 @@
+"""Bots at play in a world, written down as tracks."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol
+
+import numpy as np
+import polars as pl
+
+from playprint.bots.encoding.encoder import INPUT_PREFIX
+from playprint.bots.world import Action, State, World
+from playprint.names import standard_name
+from playprint.progress import counted
+
+
+class Agent(Protocol):
+    """What plays a life, such as a `Bot`."""
+
+    @property
+    def arrived(self) -> bool: ...
+
+    def act(self, state: State) -> Action: ...
+
+
+def play_lives(
+    world: World,
+    spawn: Callable[[int], Agent],
+    lives: int,
+    seconds: float,
+    per_second: float,
+    mapped: Mapping[str, str],
+    seed: int,
+) -> pl.DataFrame:
+    """Return episode, t, the world's states, the inputs pressed in each, and `arrived`."""
+    frames, ticks, clock = [], 0, standard_name(mapped.get("t", "t"))
+    seeds = np.random.default_rng(seed).integers(2**31, size=lives).tolist()
+    for life, own_seed in enumerate(counted("Playing", seeds)):
+        bot, state = spawn(own_seed), world.reset(own_seed)
+        rows: list[dict[str, Any]] = []
+        for _ in range(max(round(seconds / world.tick), 1)):
+            # A world's own clock may start anew with each life.
+            seen = {name: v for name, v in state.items() if standard_name(str(name)) != clock}
+            seen["t"] = ticks * world.tick * per_second
+            action = bot.act(seen)
+            inputs = {name: action[name] for name in action if name.startswith(INPUT_PREFIX)}
+            rows.append({**seen, **inputs, "arrived": bot.arrived})
+            ticks += 1
+            if (following := world.step(action)) is None:
+                break
+            state = following
+        frame = pl.DataFrame(rows, infer_schema_length=None)
+        frames.append(frame.with_columns(episode=pl.lit(str(life))))
+    tracks = pl.concat(frames, how="diagonal_relaxed")
+    return tracks.select("episode", "t", pl.exclude("episode", "t", "player", "map"))

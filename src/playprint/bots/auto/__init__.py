@@ -1,1 +1,0 @@
-"""The default method: short clips of recorded play, matched to the moment and kept on course."""

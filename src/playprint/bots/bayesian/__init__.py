@@ -1,4 +1,0 @@
-"""The method of Thureau, Paczian and Bauckhage.
-
-From "Is Bayesian Imitation Learning the Route to Believable Gamebots?"
-"""

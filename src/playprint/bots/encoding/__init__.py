@@ -1,0 +1,1 @@
+"""Tables and single calls as arrays and numbers, and the way back."""

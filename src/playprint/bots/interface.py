@@ -1,0 +1,64 @@
+"""What the server and the reports need of a bot model, beyond its public methods."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from playprint.bots.evaluation.evaluate import BotEvaluation, Comparison
+from playprint.bots.live.clips import Points as Points
+from playprint.bots.model import BotModel
+from playprint.bots.papers.probabilities import Probabilities
+from playprint.bots.training.nav_graph import walked_edges
+from playprint.kernels import Floats, Ints
+from playprint.model import roles_of
+
+
+class RecordedPlay(NamedTuple):
+    """The place and the clip of each recorded row, the seconds a row, and the width of a cell."""
+
+    places: Points
+    clip: Ints
+    tick: float
+    cell: float
+
+
+class LearnedGraph(NamedTuple):
+    """The edges that people took, and how often. Nodes are prototypes, or else cells."""
+
+    places: Points
+    source: Ints
+    target: Ints
+    weights: Floats
+    of_prototypes: bool
+
+
+def recorded_play(model: BotModel, map: str) -> RecordedPlay:
+    """What the model learned from on one of its maps. Tracks that named none are on the map ""."""
+    index = model._indexes[map]
+    return RecordedPlay(index.clips.place, index.clips.last, index.scales.tick, index.nav.cell)
+
+
+def learned_graph(model: BotModel, map: str) -> LearnedGraph:
+    """The graph over which the model's method plans on one of its maps."""
+    index = model._indexes[map]
+    if tables := model._tables.get(map):
+        graph, weights = tables.transitions.graph, Probabilities(tables, None).edge_weights
+        source, target = graph.source[weights > 0], graph.target[weights > 0]
+        return LearnedGraph(tables.transitions.places, source, target, weights[weights > 0], True)
+    source, target, counts, _ = walked_edges(index.clips, index.nav.node, index.nav.cell)
+    return LearnedGraph(index.nav.places, source, target, counts.astype(np.float64), False)
+
+
+def compared_play(evaluation: BotEvaluation) -> tuple[list[Comparison], float]:
+    """The steps of each side on each map, and the seconds that a step takes."""
+    return evaluation._comparisons, evaluation._tick
+
+
+def warm_up(model: BotModel) -> None:
+    """Play a few ticks on each map, with and without a goal, so that the kernels are compiled."""
+    names = roles_of(model).columns
+    for name in model.maps or [""]:
+        play = recorded_play(model, name)
+        place = play.places[len(play.places) // 2]
+        for goal in (None, {names.get("x", "x"): place.real, names.get("y", "y"): place.imag}):
+            model.run(map=name or None, goal=goal, lives=1, seconds=10 * play.tick)

@@ -1,0 +1,1 @@
+"""The method `bayesian`: Bayesian imitation learning, by Thureau, Paczian and Bauckhage."""

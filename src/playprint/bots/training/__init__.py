@@ -1,0 +1,1 @@
+"""From tracks to the parameters of a model, and from those to the indexes that bots read."""

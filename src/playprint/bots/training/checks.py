@@ -1,0 +1,35 @@
+"""Warnings about tracks that would silently make a poor bot."""
+
+import re
+
+from playprint.bots.encoding.encoder import Encoder
+from playprint.errors import warn
+from playprint.messages import count_of
+from playprint.tables import Table, time_steps
+
+_HEADING = re.compile(r"^(?!action_)(.*_)?(heading|facing|angle|rot|rotation)(_|$)")
+
+
+def on_named_maps(table: Table) -> Table:
+    """Where some rows name their map, there is no telling where the others are."""
+    maps = table.frame.get_column("map", default=None)
+    if maps is None or maps.null_count() in (0, len(table)):
+        return table
+    warn(f"{table.source}: left out {count_of(maps.null_count(), 'row')} whose map is empty")
+    return table.filter(maps.is_not_null())
+
+
+def warn_of_coarse_times(table: Table) -> None:
+    if (repeats := int((steps := time_steps(table) == 0).sum())) > len(steps) / 2:
+        warn(
+            f"{table.source}: {count_of(repeats, 'row')} repeat the time of the row before, and "
+            "only the last at each time is learned from; log t more finely"
+        )
+
+
+def warn_of_headings(table: Table, encoder: Encoder) -> None:
+    """As a mere condition, a heading is no help, and inputs that act along it cannot steer."""
+    for name in () if encoder.has_yaw else table.features:
+        if _HEADING.search(name) and table.frame.schema[name].is_float():
+            warn(f"{table.source}: if {name} is where a player faces, give --column yaw={name}")
+            return

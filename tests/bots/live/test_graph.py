@@ -1,0 +1,38 @@
+import numpy as np
+import pytest
+from bot_cases import map_index, roamer
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from playprint.bots.live.graph import Graph
+
+NODES = st.integers(0, 5)
+
+
+@given(edges=st.lists(st.tuples(NODES, NODES, st.floats(1, 9)), min_size=1), end=NODES)
+def test_shortest_paths_are_those_of_bellman_and_ford(edges, end):
+    graph = Graph.of(6, *map(np.array, zip(*edges, strict=True)))
+    plain = np.where(np.arange(6) == end, 0, np.inf)
+    for source, target, cost in edges * 6:
+        plain[source] = min(plain[source], cost + plain[target])
+    cost_to_go, next_node = graph.shortest_paths(np.array([end]), {})
+    assert cost_to_go == pytest.approx(plain)
+    for node in np.flatnonzero(next_node >= 0):
+        cost = graph.cost[graph.edge(node, next_node[node])]
+        assert cost_to_go[node] == pytest.approx(cost + cost_to_go[next_node[node]])
+
+
+@settings(max_examples=20)
+@given(seed=st.integers(0, 1000), count=st.integers(1, 4))
+def test_costs_to_several_ends_with_penalties_are_those_of_scipy(seed, count):
+    graph, rng = map_index(roamer()).nav.graph, np.random.default_rng(seed)
+    ends = rng.choice(graph.nodes, count, replace=False)
+    extra = rng.random(len(graph.cost)) * 50 * (rng.random(len(graph.cost)) < 0.1)
+    penalties = {edge: extra[edge] for edge in np.flatnonzero(extra)}
+    edges = (graph.target.astype(np.int32), graph.source.astype(np.int32))
+    backwards = csr_array((graph.cost + extra, edges), shape=(graph.nodes, graph.nodes))
+    cost_to_go, next_node = graph.shortest_paths(ends, penalties)
+    assert cost_to_go == pytest.approx(dijkstra(backwards, indices=ends, min_only=True))
+    assert set(np.flatnonzero((next_node < 0) & np.isfinite(cost_to_go))) == set(ends)
