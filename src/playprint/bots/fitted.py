@@ -9,6 +9,8 @@ from playprint.bots.encoding.encoder import Encoder
 from playprint.bots.encoding.recording import Recording
 from playprint.bots.live.inputs import InputModel
 from playprint.bots.papers.codebook import Codebook
+from playprint.errors import InputError
+from playprint.messages import listing
 from playprint.storage.layout import expect, storable, stored
 
 
@@ -63,6 +65,15 @@ class FittedBots:
     input_model: InputModel = stored("input_model")
     grid: GridSettings = stored("grid")
     maps: dict[str, FittedMap] = stored("maps")
+
+    def map_named(self, name: str | None) -> str:
+        """The only map needs no name, and tracks that had no map do for any."""
+        if list(self.maps) == [""] or (name is None and len(self.maps) == 1):
+            return next(iter(self.maps))
+        if name not in self.maps:
+            problem = "say which map" if name is None else f"there is no map {name!r}"
+            raise InputError(f"{problem}; the model knows {listing(self.maps)}")
+        return name
 
     def with_codebook(self, name: str, codebook: Codebook) -> Self:
         return replace(self, maps=self.maps | {name: replace(self.maps[name], codebook=codebook)})

@@ -1,10 +1,7 @@
 """The bot model: its public face. Input is checked here, and the work is done below."""
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
-from numbers import Real
 from typing import Any, Self, Unpack
 
 import numpy as np
@@ -15,11 +12,8 @@ from playprint.bots.analysis.nav_world import NavWorld
 from playprint.bots.analysis.rollout import play_lives
 from playprint.bots.fitted import FittedBots
 from playprint.bots.format_1 import UPGRADES
-from playprint.bots.live.body import Body
 from playprint.bots.live.clip_policy import ClipPolicy
-from playprint.bots.live.controller import Controller, Policy
-from playprint.bots.live.goal_planner import GoalPlanner
-from playprint.bots.live.inputs import InputSelector
+from playprint.bots.live.controller import Policy
 from playprint.bots.papers.babbling import BabblingPolicy
 from playprint.bots.papers.codebook import PRIMITIVES, fit_codebook
 from playprint.bots.papers.policy import CHOICES, BayesianPolicy
@@ -36,7 +30,6 @@ from playprint.tables import Clock, RoleOptions, Roles, Source, read_tracks
 
 METHODS = ("auto", "bayesian")
 _MAX_CLUSTERS = 2000  # bounds the time of a fit, and of a tick
-_MAX_TICKS = 20_000_000  # a run's tracks are held in memory
 _ELSEWHERE_CELLS = 20  # lives that all begin further from the recordings are on another map
 
 
@@ -149,16 +142,15 @@ class BotModel(Model[FittedBots]):
         with self._lock:
             name = self._map_of(None, map)
             self._spawned += seed is None
-            rng = np.random.default_rng(
-                [self.seed, self._spawned] if seed is None else checked_seed(seed)
-            )
+            series = [self.seed, self._spawned] if seed is None else checked_seed(seed)
+            rng = np.random.default_rng(series)
             index, style = self._indexes[name], self._style(player, name)
             if name in self._tables:
                 policy: Policy = self._bayesian_policy(name, style, self.choice, rng)
             else:
                 own = None if style is None else index.player_rows[style]
                 policy = ClipPolicy(index.clips, index.nav, index.scales, index.finish, own, rng)
-            bot = self._bot(index, policy, rng)
+            bot = Bot(policy, self._fitted, index, rng, self._roles, self._clock)
         bot.go_to(goal)
         return bot
 
@@ -264,7 +256,8 @@ class BotModel(Model[FittedBots]):
         def spawn(own_seed: int) -> Bot:
             rng = np.random.default_rng(own_seed)
             policy = self._bayesian_policy(name, None, "roulette", rng)
-            return self._bot(index, BabblingPolicy(policy, index.scales, trials, rng), rng)
+            babbler = BabblingPolicy(policy, index.scales, trials, rng)
+            return Bot(babbler, self._fitted, index, rng, self._roles, self._clock)
 
         self._play(world, spawn, lives, seconds, seed)
         with self._lock:
@@ -365,20 +358,11 @@ class BotModel(Model[FittedBots]):
         return name if name in self._indexes[map].player_rows else None
 
     def _map_of(self, world: World | None, map: str | None) -> str:
-        """A world may say, as `map`, which map it is.
-
-        The only map needs no name, and tracks that had no map do for any.
-        """
-        known, own = list(self._fitted.maps), getattr(world, "map", None)
+        """A world may say, as `map`, which map it is."""
+        known, own = self._fitted.maps, getattr(world, "map", None)
         if map is None and isinstance(own, str):
             map = next((name for name in known if name.lower() == own.lower()), own)
-        name = None if map is None else checked_name(map)
-        if known == [""] or (name is None and len(known) == 1):
-            return known[0]
-        if name is None or name not in known:
-            problem = "say which map" if name is None else f"there is no map {name!r}"
-            raise InputError(f"{problem}; the model knows {listing(known)}")
-        return name
+        return self._fitted.map_named(None if map is None else checked_name(map))
 
     def _warn_if_elsewhere(self, index: MapIndex, tracks: pl.DataFrame) -> None:
         """A world of the right name, or of none, may still be another map."""
@@ -395,31 +379,11 @@ class BotModel(Model[FittedBots]):
         parts = (self._tables[map], index.clips, index.nav, index.scales, index.finish)
         return BayesianPolicy(*parts, rng, player=player, choice=choice, has_yaw=has_yaw)
 
-    def _bot(self, index: MapIndex, policy: Policy, rng: np.random.Generator) -> Bot:
-        fitted, parts = self._fitted, (index.clips, index.nav, index.scales)
-        inputs = InputSelector(fitted.input_model, index.buttons, *parts, rng)
-        body = Body(index.scales, len(fitted.encoder.conditions))
-        controller = Controller(policy, body, inputs, index.scales)
-        units = (fitted.tick, self._roles.columns, self._clock.per_second)
-        return Bot(controller, partial(GoalPlanner, *parts), fitted.encoder, *units)
-
     def _play(
         self, world: World, spawn: Callable[[int], Bot], lives: int, seconds: float, seed: int
     ) -> pl.DataFrame:
-        lives = checked_whole("lives", lives, least=1)
-        if not all(hasattr(world, name) for name in ("tick", "reset", "step")):
-            raise InputError(
-                f"{world!r} is not a world, with tick, reset and step; "
-                "wrap a Gymnasium environment in playprint.games.gym.GymWorld"
-            )
-        if not isinstance(world.tick, Real) or not 0 < world.tick < math.inf:
-            raise InputError(f"the world's tick is {world.tick!r}, not a number of seconds above 0")
-        if not isinstance(seconds, Real) or not seconds > 0:
-            raise InputError(f"seconds is {seconds!r}, not a number above 0")
-        if lives * max(seconds / world.tick, 1) > _MAX_TICKS:
-            raise InputError(f"that is over {_MAX_TICKS:,} ticks, the most in one run; play fewer")
         per_second, mapped = self._clock.per_second, self._roles.columns
-        return play_lives(world, spawn, lives, seconds, per_second, mapped, checked_seed(seed))
+        return play_lives(world, spawn, lives, seconds, per_second, mapped, seed)
 
 
 def _index_maps(fitted: FittedBots) -> dict[str, MapIndex]:

@@ -1,15 +1,22 @@
 """One bot in one play-through."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
-from playprint.bots.encoding.encoder import Encoder
-from playprint.bots.live.controller import Controller
-from playprint.bots.live.goal_planner import Goal, GoalPlanner
+import numpy as np
+
+from playprint.bots.fitted import FittedBots
+from playprint.bots.live.body import Body
+from playprint.bots.live.controller import Controller, Policy
+from playprint.bots.live.goal_planner import GoalPlanner
+from playprint.bots.live.inputs import InputSelector
+from playprint.bots.training.map_index import MapIndex
 from playprint.bots.world import Action, State
 from playprint.errors import InputError, warn
 from playprint.single_calls import under_our_names
+from playprint.tables import Clock, Roles
 
 
 class Bot:
@@ -25,15 +32,20 @@ class Bot:
 
     def __init__(
         self,
-        controller: Controller,
-        plan: Callable[[Goal], GoalPlanner],
-        encoder: Encoder,
-        tick: float,
-        mapped: Mapping[str, str],
-        per_second: float,
+        policy: Policy,
+        fitted: FittedBots,
+        index: MapIndex,
+        rng: np.random.Generator,
+        roles: Roles,
+        clock: Clock,
     ) -> None:
-        self._controller, self._plan, self._encoder = controller, plan, encoder
-        self._tick, self._mapped, self._per_second = tick, mapped, per_second
+        self._encoder, self._tick = fitted.encoder, fitted.tick
+        self._mapped, self._per_second = roles.columns, clock.per_second
+        parts = (index.clips, index.nav, index.scales)
+        inputs = InputSelector(fitted.input_model, index.buttons, *parts, rng)
+        body = Body(index.scales, len(fitted.encoder.conditions))
+        self._controller = Controller(policy, body, inputs, index.scales)
+        self._plan = partial(GoalPlanner, *parts)
         self._action: Action = {}
 
     @property

@@ -1,15 +1,21 @@
 """Bots at play in a world, written down as tracks."""
 
+import math
 from collections.abc import Callable, Mapping
+from numbers import Real
 from typing import Any, Protocol
 
 import numpy as np
 import polars as pl
 
+from playprint.arguments import checked_seed, checked_whole
 from playprint.bots.encoding.encoder import INPUT_PREFIX
 from playprint.bots.world import Action, State, World
+from playprint.errors import InputError
 from playprint.names import standard_name
 from playprint.progress import counted
+
+_MAX_TICKS = 20_000_000  # a run's tracks are held in memory
 
 
 class Agent(Protocol):
@@ -31,8 +37,20 @@ def play_lives(
     seed: int,
 ) -> pl.DataFrame:
     """Return episode, t, the world's states, the inputs pressed in each, and `arrived`."""
+    lives = checked_whole("lives", lives, least=1)
+    if not all(hasattr(world, name) for name in ("tick", "reset", "step")):
+        raise InputError(
+            f"{world!r} is not a world, with tick, reset and step; "
+            "wrap a Gymnasium environment in playprint.games.gym.GymWorld"
+        )
+    if not isinstance(world.tick, Real) or not 0 < world.tick < math.inf:
+        raise InputError(f"the world's tick is {world.tick!r}, not a number of seconds above 0")
+    if not isinstance(seconds, Real) or not seconds > 0:
+        raise InputError(f"seconds is {seconds!r}, not a number above 0")
+    if lives * max(seconds / world.tick, 1) > _MAX_TICKS:
+        raise InputError(f"that is over {_MAX_TICKS:,} ticks, the most in one run; play fewer")
     frames, ticks, clock = [], 0, standard_name(mapped.get("t", "t"))
-    seeds = np.random.default_rng(seed).integers(2**31, size=lives).tolist()
+    seeds = np.random.default_rng(checked_seed(seed)).integers(2**31, size=lives).tolist()
     for life, own_seed in enumerate(counted("Playing", seeds)):
         bot, state = spawn(own_seed), world.reset(own_seed)
         rows: list[dict[str, Any]] = []

@@ -95,9 +95,8 @@ class ClipPolicy:
             self._search_at = body.now + self._scales.ticks(_SEARCH_SECONDS)
             self._join(self._clip_towards(body, route, node) if route else self._roaming_clip(body))
         if self._row is not None:
-            return self._follower.move(
-                body, self._row, roaming=not (route or self._finish.target(body))
-            )
+            roaming = not (route or self._finish.target(body))
+            return self._follower.move(body, self._row, roaming=roaming)
         assert route
         return self._steer(body, route, node)
 
@@ -106,9 +105,8 @@ class ClipPolicy:
         command, turn = head_for(self._scales, body, self._aim(body, route, node))
         next_node = route.next_node[node] if route.next_node[node] >= 0 else node
         rise = (nav.centres[next_node, 2] - body.height) / self._scales.ticks(_CLIMB_SECONDS)
-        pitch_change = body.pitch_to(self._clips.pitch[self._nearby]) / self._scales.ticks(
-            _PITCH_SECONDS
-        )
+        pitch = self._clips.pitch[self._nearby]
+        pitch_change = body.pitch_to(pitch) / self._scales.ticks(_PITCH_SECONDS)
         return Move(command, turn, self._nearby, min(max(rise, -speed), speed), pitch_change)
 
     def _join(self, row: int | None) -> None:
@@ -188,9 +186,8 @@ class ClipPolicy:
         with np.errstate(invalid="ignore"):
             now = np.minimum(route.cost_to_go[nav.node[rows]], route.cost_to_go[node])
             gain = np.minimum((now - later) / ticks, _MAX_GAIN)
-        costs = np.where(
-            (gain >= _MIN_GAIN) & (costs <= _MAX_MISMATCH), costs - _GAIN_BONUS * gain, np.inf
-        )
+        usable = (gain >= _MIN_GAIN) & (costs <= _MAX_MISMATCH)
+        costs = np.where(usable, costs - _GAIN_BONUS * gain, np.inf)
         return int(rows[costs.argmin()]) if costs.min() < math.inf else None
 
     def _waiting_clip(self, body: Body, route: Route, node: int, rows: Ints) -> int | None:

@@ -98,11 +98,8 @@ class GoalPlanner:
         """The turn and the change of pitch that are still wanted, if any."""
         turn = 0.0 if self._heading is None else wrap_radians(self._heading - body.heading)
         pitch_change = 0.0 if self._pitch is None else body.pitch_to(self._pitch)
-        return (
-            (turn, pitch_change)
-            if max(abs(math.degrees(turn)), abs(pitch_change)) > _FACING_DEGREES
-            else None
-        )
+        degrees = max(abs(math.degrees(turn)), abs(pitch_change))
+        return (turn, pitch_change) if degrees > _FACING_DEGREES else None
 
     def is_met(self, body: Body) -> bool:
         return self._reached and self._has_all(body)

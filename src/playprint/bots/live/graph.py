@@ -47,7 +47,7 @@ class Graph:
     def shortest_paths(self, ends: Ints, penalties: dict[int, float]) -> tuple[Floats, Ints]:
         """For each node, the cost to the nearest of `ends`, and the next node or a negative one.
 
-        `penalties` are added to the costs of some edges.
+        There must be at least one end. `penalties` are added to the costs of some edges.
         """
         cost = self.cost.copy()
         cost[list(penalties)] += list(penalties.values())
@@ -61,11 +61,13 @@ def _dijkstra(
     """Backwards from the ends. Of equally near nodes, the highest is settled first."""
     cost_to_go, next_node = np.full(len(bounds) - 1, np.inf), np.full(len(bounds) - 1, -1)
     cost_to_go[ends] = 0.0
-    queue = [(0.0, -end) for end in ends]
-    heapq.heapify(queue)
+    queue = [(0.0, -ends[0])]
+    for end in ends[1:]:
+        heapq.heappush(queue, (0.0, -end))
     while queue:
         reached, negated = heapq.heappop(queue)
-        if reached > cost_to_go[node := -negated]:
+        node = -negated
+        if reached > cost_to_go[node]:
             continue
         for edge in incoming[bounds[node] : bounds[node + 1]]:
             before, total = source[edge], reached + cost[edge]
