@@ -319,7 +319,7 @@ def test_training_data_that_gives_a_poor_model_draws_a_warning(change, message):
 
 def test_a_table_beyond_the_other_parts_limits_still_gives_a_classifier(monkeypatch):
     monkeypatch.setattr("playprint.activities.live.traces.MAX_STEPS", 1)
-    episodes = playthings.routines(each=2)
+    episodes = routines(each=2)
     with pytest.warns(pp.PlayprintWarning, match="can only predict: .* beyond the limit"):
         model = pp.ActivityModel().fit(episodes)
     assert model.predict(episodes)["label"].n_unique() == 3
