@@ -10,7 +10,7 @@ import playprint as pp
 from benchmarks.figures import Figure
 from benchmarks.real_data import folder
 from playprint.games.space_navigator import simulate
-from playprint.trajectories.geometry import acd, to_path
+from playprint.trajectories.live.geometry import acd, to_path
 
 # The greatest ACD, the least share identified, and the greatest AUC of samples.
 TARGETS = {

@@ -154,7 +154,7 @@ def predict(
     from playprint.cli.answering import Question, answer
     from playprint.messages import count_of
     from playprint.tables import QUERIES
-    from playprint.trajectories.geometry import PATH_POINTS
+    from playprint.trajectories.interface import PATH_POINTS
     from playprint.trajectories.model import TrajectoryModel
 
     settings = {"sample": sample, "seed": seed}

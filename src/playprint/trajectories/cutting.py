@@ -1,9 +1,10 @@
 """Tracks cut into strokes, at presses or at pauses."""
 
 import math
+import re
 from collections.abc import Mapping
 from numbers import Real
-from typing import Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
 import polars as pl
@@ -12,14 +13,20 @@ from playprint.arguments import checked_choice
 from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats, Ints
 from playprint.messages import count_of, listing
-from playprint.names import matches
+from playprint.names import matches, standard_name
 from playprint.tables import RoleOptions, Roles, Source, Table, read_tracks, track_pieces
-from playprint.trajectories.events import find_presses, rows_where
 
-WAYS = ("auto", "presses", "pauses")
+CUTTING_RULES = ("auto", "presses", "pauses")
 # By default a pause is slower than this share of the speed at which most distance is covered.
 PAUSE_SHARE = 0.1
 VELOCITY_STEPS = 3  # One step is noisy, and many are stale.
+# What input libraries call a press, as the value of an event column or the name of a flag.
+_PRESS = re.compile(
+    r"(is_?)?(mouse|pointer|button|left)?[ _]?(pressed|press|clicked|click)|"
+    r"(mouse|pointer|button|touch)[ _]?down|touchstart",
+    re.IGNORECASE,
+)
+_MOST_EVENTS = 20  # A column with more values than this does not name events.
 
 
 def cut_strokes(
@@ -37,9 +44,10 @@ def cut_strokes(
     velocity: bool = False,
     **roles: Unpack[RoleOptions],
 ) -> pl.DataFrame:
-    """Return the strokes in tracks: [player], [episode], stroke, t, x, y.
+    """Cut tracks into strokes.
 
     Args:
+        tracks: Files or a frame, with a row for each sample: [player], [episode], t, x and y.
         by: "presses": a stroke is an unbroken run of moves that ends in a press. "pauses": it is
             the movement between two pauses. "auto" goes by presses if there are any.
         press: The values that mark a press, such as `{"button": "Left", "state": "Pressed"}`.
@@ -48,15 +56,22 @@ def cut_strokes(
         max_gap: More seconds than this between two rows break a stroke.
         min_points, min_length, min_duration: Smaller strokes are left out, and counted.
         velocity: Add vx and vy, the velocity just before each stroke, as context.
+        **roles: How to read the table. Further columns are kept only if `features` names them.
 
-    Further columns are kept only if `features` names them.
+    Returns:
+        A row for each point: [player], [episode], stroke, t, x and y.
 
-    >>> x = [0, 1, 2, 3, 4, 4, 4, 3, 2, 1, 0]
-    >>> tracks = pl.DataFrame({"t": [i / 5 for i in range(11)], "x": x, "y": 0})
-    >>> cut_strokes(tracks).group_by("stroke", maintain_order=True).agg("x").rows()
-    [('0', [0.0, 1.0, 2.0, 3.0, 4.0]), ('1', [4.0, 3.0, 2.0, 1.0, 0.0])]
+    Raises:
+        InputError: The table cannot be read, a limit is negative, no press is found where one is
+            needed, or no stroke is large enough.
+
+    Example:
+        >>> x = [0, 1, 2, 3, 4, 4, 4, 3, 2, 1, 0]
+        >>> tracks = pl.DataFrame({"t": [i / 5 for i in range(11)], "x": x, "y": 0})
+        >>> cut_strokes(tracks).group_by("stroke", maintain_order=True).agg("x").rows()
+        [('0', [0.0, 1.0, 2.0, 3.0, 4.0]), ('1', [4.0, 3.0, 2.0, 1.0, 0.0])]
     """
-    checked_choice("by", by, WAYS)
+    checked_choice("by", by, CUTTING_RULES)
     limits = {"min_speed": min_speed or 0, "min_pause": min_pause, "max_gap": max_gap}
     limits |= {"min_points": min_points, "min_length": min_length, "min_duration": min_duration}
     for name, value in limits.items():
@@ -71,13 +86,13 @@ def cut_strokes(
     linked = np.diff(points[:, 0]) <= max_gap
     linked[track_pieces(table)[1:-1] - 1] = False
 
-    events = None if by == "pauses" else find_presses(table, press, required=by == "presses")
+    events = None if by == "pauses" else _find_presses(table, press, required=by == "presses")
     if events:
-        moves = rows_where(table, move) & ~events.presses if move else events.moves
+        moves = _rows_where(table, move) & ~events.presses if move else events.moves
         first, last = _runs(linked & moves[:-1] & (moves[1:] | events.presses[1:]))
         first, last = first[events.presses[last]], last[events.presses[last]]
     else:
-        moves = rows_where(table, move or {})
+        moves = _rows_where(table, move or {})
         steps = linked & moves[:-1] & moves[1:]
         first, last = _runs(_between_pauses(points, steps, min_speed, min_pause))
 
@@ -156,3 +171,63 @@ def _gather(table: Table, first: Ints, last: Ints, kept: tuple[str, ...]) -> pl.
         "y",
         *(name for name in further if name not in (*table.keys, "stroke", "t", "x", "y")),
     )
+
+
+class _Events(NamedTuple):
+    """Which rows of a pointer's log are presses and moves, and by which rule."""
+
+    presses: Bools
+    moves: Bools
+    rule: str
+
+
+def _find_presses(
+    table: Table, press: Mapping[str, object] | None, *, required: bool
+) -> _Events | None:
+    """Presses are as `press` says, or as the log seems to. Moves are what mostly precedes one."""
+    press = press or _guess_press(table)
+    if not press:
+        if required:
+            raise InputError(
+                f"{table.source}: no column seems to mark presses; say which does, as in "
+                f"--press state=Pressed. Its further columns are {listing(table.features)}"
+            )
+        return None
+    pressed = _rows_where(table, press)
+    onsets = pressed & np.r_[True, ~pressed[:-1]]
+    moves = ~pressed
+    for name in press:
+        cells = table.frame[standard_name(name)]
+        commonest = cells.filter(np.r_[onsets[1:], False]).mode().sort().head(1)
+        if len(commonest):
+            moves &= cells.eq_missing(commonest[0]).to_numpy()
+    return _Events(onsets, moves, ", ".join(f"{name}={value}" for name, value in press.items()))
+
+
+def _rows_where(table: Table, values: Mapping[str, object]) -> Bools:
+    """The rows that hold all these values. Text is compared in any case."""
+    table.require(*values)
+    found = np.ones(len(table), dtype=bool)
+    for name, value in values.items():
+        cells, text = table.frame[standard_name(name)], str(value).strip().lower()
+        if cells.dtype == pl.String:
+            equal = cells.str.to_lowercase() == text
+        else:
+            text = {"true": "1", "yes": "1", "false": "0", "no": "0"}.get(text, text)
+            equal = cells.cast(pl.Float64) == pl.Series([text]).cast(pl.Float64, strict=False)
+        if not equal.any():
+            seen = listing(map(str, cells.drop_nulls().unique().sort()))
+            raise InputError(f'{table.source}: {name} is never "{value}"; it holds {seen}')
+        found &= equal.fill_null(False).to_numpy()
+    return found
+
+
+def _guess_press(table: Table) -> dict[str, object]:
+    for name in table.features:
+        values = table.frame[name].drop_nulls().unique().sort()
+        if values.dtype != pl.String:
+            if _PRESS.fullmatch(name) and values.cast(pl.Float64).to_list() == [0, 1]:
+                return {name: 1}
+        elif len(values) <= _MOST_EVENTS and (found := list(filter(_PRESS.fullmatch, values))):
+            return {name: found[0]}
+    return {}

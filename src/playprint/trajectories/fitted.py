@@ -1,43 +1,29 @@
-"""Everything that a trajectory model has learned."""
+"""All that a trajectory model has learned: its parameters, and a profile of each player."""
 
-from copy import deepcopy
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from playprint.kernels import Floats
-from playprint.learning.blas import single_threaded_blas
 from playprint.storage.layout import Shape, expect, storable, stored
-from playprint.trajectories.auto.imitator import AutoImitator
-from playprint.trajectories.geometry import PATH_POINTS, SHORTEST, straight_length, to_world
-from playprint.trajectories.identity import Identifier
-from playprint.trajectories.intake import Intake
-from playprint.trajectories.papers.clusters import ClustersImitator
-from playprint.trajectories.papers.neighbours import NeighboursImitator
-from playprint.trajectories.papers.settings import PaperSettings
-from playprint.trajectories.strokes import Situation, Stroke, Strokes
+from playprint.trajectories.encoding.encoder import Encoder
+from playprint.trajectories.live.auto import AutoMethod, AutoProfile
+from playprint.trajectories.live.geometry import PATH_POINTS, SHORTEST, straight_length, to_world
+from playprint.trajectories.live.identifier import Identifier, PlayerEmbedding
+from playprint.trajectories.live.stroke import Situation, Stroke
+from playprint.trajectories.papers.clusters import ClustersMethod
+from playprint.trajectories.papers.likelihoods import Likelihoods
+from playprint.trajectories.papers.neighbours import CellCounts, NeighboursMethod
 
-METHODS = ("auto", "clusters", "neighbours")
-SCENES = 300  # Enough for correlations of 0.15 to stand out.
+Method = AutoMethod | ClustersMethod | NeighboursMethod
+"""Each has `predict`, `sample` and `learn`, which take its kind of profile, or None for generic."""
 
-Imitator = AutoImitator | ClustersImitator | NeighboursImitator
-
-
-def fit_imitator(
-    method: str, strokes: Strokes, intake: Intake, settings: PaperSettings, seed: int
-) -> Imitator:
-    kinds = len(intake.kinds)
-    with single_threaded_blas():
-        if method == "clusters":
-            return ClustersImitator.fit(strokes, kinds=kinds, settings=settings)
-        if method == "neighbours":
-            return NeighboursImitator.fit(strokes, kinds=kinds, settings=settings, seed=seed)
-        return AutoImitator.fit(strokes, kinds=kinds, vectors=intake.context.vectors, seed=seed)
+_PROFILE_OF = {AutoMethod: AutoProfile, ClustersMethod: Likelihoods, NeighboursMethod: CellCounts}
 
 
 @storable
 class Scene:
-    """A situation from training, kept so that a model can be portrayed without its data."""
+    """A situation from training, kept so that a model can be described without its data."""
 
     ends: Floats = stored("ends", Shape(4))
     objects: Floats = stored("objects", Shape("objects", 3))
@@ -49,22 +35,26 @@ class Scene:
 
 
 @storable
-class TrajectoryState:
-    intake: Intake = stored("intake")
-    imitator: Imitator = stored("imitator")
+class Profile:
+    """What has been learned of one player. `neighbours` may have kept none of their strokes."""
+
+    method: AutoProfile | Likelihoods | CellCounts | None = stored("method")
+    embedding: PlayerEmbedding = stored("embedding")
+
+
+@storable
+class FittedTrajectories:
+    """The root of a model file. Only `profiles` changes after the fit."""
+
+    encoder: Encoder = stored("encoder")
+    method: Method = stored("method")
     identifier: Identifier = stored("identifier")
     scenes: tuple[Scene, ...] = stored("scenes")
+    profiles: dict[str, Profile] = stored("profiles", stacked=True)
 
-    @classmethod
-    def fit(
-        cls, method: str, strokes: Strokes, intake: Intake, settings: PaperSettings, seed: int
-    ) -> Self:
-        imitator = fit_imitator(method, strokes, intake, settings, seed)
-        with single_threaded_blas():
-            identifier = Identifier.fit(strokes, seed)
-        kept = np.random.default_rng(seed).permutation(len(strokes))[:SCENES]
-        scenes = (Scene(*map(np.array, strokes.items[row].situation)) for row in kept)
-        return cls(intake, imitator, identifier, tuple(scenes))
+    def predict(self, player: str | None, situation: Situation) -> Floats:
+        """The best guess, as a path in the start-to-goal frame."""
+        return self.method.predict(self.method_profile(player), situation)
 
     def answer(
         self, player: str | None, situation: Situation, rng: np.random.Generator | None = None
@@ -73,39 +63,46 @@ class TrajectoryState:
         if straight_length(situation.ends) < SHORTEST:
             return to_world(np.zeros((PATH_POINTS, 3)), situation.ends)
         if rng is None:
-            return to_world(self.imitator.predict(player, situation), situation.ends)
-        return to_world(self.imitator.sample(player, situation, rng), situation.ends)
+            return to_world(self.predict(player, situation), situation.ends)
+        path = self.method.sample(self.method_profile(player), situation, rng)
+        return to_world(path, situation.ends)
 
     def learn(self, player: str, stroke: Stroke) -> None:
-        self.imitator.learn(player, stroke)
-        self.identifier.learn(player, stroke.points)
+        known = self.profiles.get(player)
+        self.profiles[player] = Profile(
+            self.method.learn(self.method_profile(player), stroke),
+            self.identifier.learn(known.embedding if known else None, stroke.points),
+        )
 
-    def copy_of(self, player: str) -> tuple[Any, Any] | None:
-        """All that is known of one player, for `put`."""
-        if player not in self.identifier.players:
-            return None
-        return deepcopy((self.imitator.players.get(player), self.identifier.players[player]))
+    def identify(self, groups: list[list[Floats]]) -> Floats:
+        """For each group of strokes by one person, the probability of each of `profiles`."""
+        embeddings = [profile.embedding for profile in self.profiles.values()]
+        return self.identifier.probabilities(embeddings, groups)
 
-    def put(self, player: str, known: tuple[Any, Any] | None) -> None:
-        """Replace all that is known of one player."""
-        owners: tuple[dict[str, Any], ...] = (self.imitator.players, self.identifier.players)
-        for players, own in zip(owners, known or (None, None), strict=True):
-            if own is None:
-                players.pop(player, None)
-            else:
-                players[player] = own
+    def method_profile(self, player: str | None) -> Any:
+        """The method's part of a profile, or None. `check` sees that it is the method's kind."""
+        return self.profiles[player].method if player in self.profiles else None
+
+    def busiest(self, most: int) -> list[str]:
+        """The players with most strokes, in the order in which they were met."""
+        ranked = sorted(self.profiles, key=lambda name: -self.profiles[name].embedding.strokes)
+        chosen = set(ranked[:most])
+        return [player for player in self.profiles if player in chosen]
 
     def sizes(self) -> dict[str, int]:
-        return {"context": self.intake.context.width}
+        own = {"context": self.encoder.context.width, "dimensions": len(self.identifier.centre)}
+        return own | self.method.sizes()
 
     def check(self) -> None:
-        kinds, context = len(self.intake.kinds), self.intake.context
-        if isinstance(self.imitator, AutoImitator):
-            own = self.imitator.featurizer
+        kinds, context = len(self.encoder.kinds), self.encoder.context
+        if isinstance(self.method, AutoMethod):
+            own = self.method.featurizer
             same = (own.kinds, own.context, own.vectors) == (kinds, context.width, context.vectors)
         else:
-            same = self.imitator.kinds == kinds
+            same = self.method.kinds == kinds
         expect(same and self.scenes, "a method that fits the kinds and the context")
+        found = {type(profile.method) for profile in self.profiles.values() if profile.method}
+        expect(found <= {_PROFILE_OF[type(self.method)]}, "profiles of the model's method")
         for scene in self.scenes:
             known = np.isin(scene.objects[:, 0], np.arange(kinds)).all()
             expect(known and straight_length(scene.ends) >= SHORTEST, "possible situations")

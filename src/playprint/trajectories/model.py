@@ -1,4 +1,4 @@
-"""The trajectory model: its public face. Input is checked here, and the work is done below."""
+"""The public class of trajectories, which checks its input and calls the fitted model."""
 
 import hashlib
 from collections.abc import Mapping
@@ -24,41 +24,43 @@ from playprint.tables import (
     read_queries,
     read_strokes,
 )
-from playprint.trajectories.fitted import METHODS, TrajectoryState
+from playprint.trajectories.analysis.identification import best_matches, warn_of_sampling_rate
+from playprint.trajectories.analysis.insights import insights
+from playprint.trajectories.analysis.styles import styles
+from playprint.trajectories.encoding.encoder import Encoder, Objects, checked_ends, checked_points
+from playprint.trajectories.fitted import FittedTrajectories
 from playprint.trajectories.format_1 import UPGRADES
-from playprint.trajectories.geometry import PATH_POINTS, goes_somewhere
-from playprint.trajectories.giveaways import warn_of_giveaways
-from playprint.trajectories.insights import insights
-from playprint.trajectories.intake import (
-    Intake,
-    Objects,
-    checked_ends,
-    checked_points,
-)
-from playprint.trajectories.pace import warn_of_another_pace
+from playprint.trajectories.live.geometry import PATH_POINTS, goes_somewhere
+from playprint.trajectories.live.stroke import Situation, Stroke
 from playprint.trajectories.papers.settings import PaperSettings
-from playprint.trajectories.recognition import best_matches
-from playprint.trajectories.strokes import Situation, Stroke
-from playprint.trajectories.styles import styles
+from playprint.trajectories.training.fit import METHODS, fit_method, fit_model
+from playprint.trajectories.training.leakage import warn_of_leakage
 
 
-class TrajectoryModel(Model[TrajectoryState]):
+class TrajectoryModel(Model[FittedTrajectories]):
     """Predicts the path that a given player would take, and tells players apart by their paths.
 
-    The methods `clusters` and `neighbours` are those of Bindewald, Peterson and Miller,
-    "Clustering-Based Real-Time Player Modeling" and "Trajectory Generation with Player Modeling".
-    `paper` holds their settings.
+    Args:
+        method: "auto", or a method of Bindewald, Peterson and Miller: "clusters", from
+            "Clustering-Based Real-Time Player Modeling", or "neighbours", from "Trajectory
+            Generation with Player Modeling".
+        seed: The same seed and input give the same model.
+        paper: The settings of the papers' methods, such as `{"k": 3}`. See `PaperSettings`.
 
-    >>> import polars as pl
-    >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-    >>> model = TrajectoryModel().fit(arc.with_columns(player=pl.lit("p01"), stroke=1))
-    >>> path = model.predict_one(player="p01", start=(0, 0), goal=(20, 0))
-    >>> path.shape, round(float(path[:, 2].max()))
-    ((50, 3), 6)
+    Raises:
+        InputError: A value is not allowed, or `paper` is given for "auto".
+
+    Example:
+        >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+        >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+        >>> model = TrajectoryModel().fit(strokes)
+        >>> path = model.predict_one(player="p01", start=(0, 0), goal=(20, 0))
+        >>> path.shape, round(float(path[:, 2].max()))
+        ((50, 3), 6)
     """
 
     kind = "trajectories"
-    _layout = TrajectoryState
+    _layout = FittedTrajectories
     _from_format_1 = UPGRADES
 
     def __init__(
@@ -78,29 +80,68 @@ class TrajectoryModel(Model[TrajectoryState]):
     def fit(
         self, strokes: Source, *, objects: Source | None = None, **roles: Unpack[RoleOptions]
     ) -> Self:
-        """Learn the population and each player. Whatever was learned before is replaced."""
+        """Learn the population and each player. Whatever was learned before is replaced.
+
+        Args:
+            strokes: Files or a frame, with a row for each point: player, stroke, t, x and y.
+                Further columns, read at a stroke's first point, are context for "auto".
+            objects: What was in view when each stroke began: stroke, kind, x and y.
+            **roles: How to read the table, such as `columns={"player": "user_id"}` or
+                `time_unit="ms"`. The model remembers them. `playprint.tables.RoleOptions` has all.
+
+        Returns:
+            The model itself.
+
+        Raises:
+            InputError: A table cannot be read, lacks a column, or has no usable stroke.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> TrajectoryModel().fit(strokes).players
+            ['p01']
+        """
         table = read_strokes(strokes, **roles)
-        things = objects_beside(table, objects)
-        intake = Intake.fit(table, things, with_context=self.method == "auto")
-        usable = intake.strokes(table, things)
-        warn_of_giveaways(usable, intake.context)
+        objects_table = objects_beside(table, objects)
+        encoder = Encoder.fit(table, objects_table, with_context=self.method == "auto")
+        usable = encoder.strokes(table, objects_table)
+        warn_of_leakage(usable, encoder.context)
         remembered = table.lasting_roles, table.clock
-        del table, things  # They take more memory than all that follows.
-        state = TrajectoryState.fit(self.method, usable, intake, self.paper, self.seed)
-        self._adopt(state, *remembered)
+        del table, objects_table  # They take more memory than all that follows.
+        trained = fit_method(self.method, usable, encoder, self.paper, self.seed)
+        self._adopt(fit_model(trained, usable, encoder, self.seed), *remembered)
         self._rng = np.random.default_rng(self.seed)
         return self
 
     def update(
         self, strokes: Source, *, objects: Source | None = None, **roles: Unpack[RoleOptions]
     ) -> Self:
-        """`learn_one` for each stroke of a table, in order of play."""
-        state, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
-        usable = state.intake.strokes(table, objects_beside(table, objects))
-        warn_of_another_pace(state.identifier, table)
+        """Do `learn_one` for each stroke of a table, in order of play.
+
+        Args:
+            strokes: As for `fit`. Strokes that the model has already learned count again.
+            objects: What was in view when each stroke began: stroke, kind, x and y.
+            **roles: How to read the table, where that differs from training. See `fit`.
+
+        Returns:
+            The model itself.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: A table cannot be read, lacks a column, or has no usable stroke.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> model = TrajectoryModel().fit(strokes)
+            >>> model.update(strokes.with_columns(player=pl.lit("p02"))).players
+            ['p01', 'p02']
+        """
+        fitted, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
+        usable = fitted.encoder.strokes(table, objects_beside(table, objects))
+        warn_of_sampling_rate(fitted.identifier, table)
         for player, stroke in zip(usable.owners, counted("Learning", usable.items), strict=True):
-            with self._lock:
-                state.learn(player, stroke)
+            self._learn(player, stroke)
         return self
 
     def predict(
@@ -112,19 +153,40 @@ class TrajectoryModel(Model[TrajectoryState]):
         seed: int | None = None,
         **roles: Unpack[RoleOptions],
     ) -> pl.DataFrame:
-        """Return the queries' keys with t, x and y: 50 rows a query.
+        """Predict a path for each query of a table.
 
-        A sample depends only on the seed (by default the model's) and on its own query.
+        Args:
+            queries: Files or a frame, with a row for each path: stroke, [player], start_x,
+                start_y, goal_x, goal_y, and the model's context columns.
+            objects: What was in view when each stroke began: stroke, kind, x and y.
+            sample: Draw a varied, human-like path in place of the best guess.
+            seed: By default the model's. A sample depends only on it and on its own query.
+            **roles: How to read the table, where that differs from training. See `fit`.
+
+        Returns:
+            The queries' keys with t, x and y: 50 rows a query.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: A table cannot be read, or lacks a column.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> model = TrajectoryModel().fit(strokes)
+            >>> query = {"stroke": [1], "start_x": 0, "start_y": 0, "goal_x": 20, "goal_y": 0}
+            >>> model.predict(pl.DataFrame(query)).select("t", "x", "y").shape
+            (50, 3)
         """
-        state, table = self._fitted, read_queries(queries, roles=self._roles, **roles)
+        fitted, table = self._fitted, read_queries(queries, roles=self._roles, **roles)
         seed = self.seed if seed is None else checked_seed(seed)
-        situations = state.intake.queries(table, objects_beside(table, objects))
+        situations = fitted.encoder.queries(table, objects_beside(table, objects))
         keys = table.frame.select(table.keys)
         points = np.empty((len(keys), PATH_POINTS, 3))
         for row, key in enumerate(counted("Predicting", keys.rows(named=True))):
             rng = _generator_for(seed, key) if sample else None
             with self._lock:
-                points[row] = state.answer(key.get("player"), situations[row], rng)
+                points[row] = fitted.answer(key.get("player"), situations[row], rng)
         seconds, x, y = (pl.Series(column) for column in points.reshape(-1, 3).T)
         clock = Clock.of_unit(unit) if (unit := table.roles.time_unit) else self._clock
         repeated = keys[np.repeat(np.arange(len(keys)), PATH_POINTS)]
@@ -141,10 +203,30 @@ class TrajectoryModel(Model[TrajectoryState]):
         sample: bool = False,
         seed: int | None = None,
     ) -> Floats:
-        """Return 50 rows of (t, x, y), with t from 0 in the unit of the training table.
+        """Predict one path. Any thread may call this.
 
-        An unknown player, or none, gets the population's answer. Without a seed, each sample is
-        the next from the model's own random stream.
+        Args:
+            player: Whose path. An unknown player, or None, gets the population's.
+            start: Where the path begins, as (x, y).
+            goal: Where it ends, as (x, y).
+            objects: What is in view at the start, as (kind, x, y). Unknown kinds are left out.
+            context: A value, or None, for each of `summary()["features"]`.
+            sample: Draw a varied, human-like path in place of the best guess.
+            seed: Fixes the sample. Without it, each is the next of the model's own random stream.
+
+        Returns:
+            50 rows of (t, x, y), with t from 0 in the unit of the training table.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: A place is not finite, an object is malformed, or context is missing.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> model = TrajectoryModel().fit(strokes)
+            >>> model.predict_one(player="p01", start=(0, 0), goal=(20, 0))[-1, 1:].tolist()
+            [20.0, 0.0]
         """
         situation = self._situation(checked_ends(start, goal), objects, context)
         rng = self._rng if seed is None else np.random.default_rng(checked_seed(seed))
@@ -162,70 +244,178 @@ class TrajectoryModel(Model[TrajectoryState]):
         objects: Objects | None = None,
         context: Mapping[str, Any] | None = None,
     ) -> bool:
-        """Learn one stroke, as rows of (t, x, y), or of (x, y) if they are evenly spaced in time.
+        """Learn one stroke of a known or a new player. Any thread may call this.
 
-        Returns False, with a warning, for a stroke of one point or one that ends where it began.
+        Args:
+            player: Who drew it.
+            points: Rows of (t, x, y), or of (x, y) if they are evenly spaced in time.
+            objects: What is in view at the start, as (kind, x, y). Unknown kinds are left out.
+            context: A value, or None, for each of `summary()["features"]`.
+
+        Returns:
+            False, with a warning, for a stroke of one point or one that ends where it began.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The player has no name, points or objects are malformed, or context is
+                missing. Nothing has been learned then.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> model = TrajectoryModel().fit(strokes)
+            >>> model.learn_one(player="p02", points=[(0, 0, 0), (0.2, 5, -3), (0.4, 10, 0)])
+            True
         """
         if player is None or not (name := checked_name(player)):
             raise InputError(f"player is {player!r}; a stroke is learned as some player's")
-        stroke = self._stroke(name, points, objects, context)
+        stroke = self._checked_stroke(name, points, objects, context)
         if stroke:
-            with self._lock:
-                self._fitted.learn(name, stroke)
+            self._learn(name, stroke)
         return stroke is not None
 
     def forget(self, player: str) -> None:
         """Drop a player's profile, so that they get the population's answer.
 
         What they added to the population in `fit` stays; to remove that, fit again without them.
+
+        Args:
+            player: Whom to forget. An unknown name changes nothing.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> model = TrajectoryModel().fit(strokes)
+            >>> model.forget("p01")
+            >>> model.players
+            []
         """
         with self._lock:
-            self._fitted.put(checked_name(player), None)
+            self._fitted.profiles.pop(checked_name(player), None)
 
     def identify(self, strokes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
-        """Return episode, player and probability: the best match for each episode's strokes.
+        """Find the known player who best matches each episode's strokes.
 
-        The probability is among the known players. A `player` column in the input is not looked
-        at, except to keep episodes apart, and comes back as `recorded_player`.
+        Args:
+            strokes: As for `fit`. Without an `episode` column, all are one episode. A `player`
+                column only keeps episodes apart, and comes back as `recorded_player`.
+            **roles: How to read the table, where that differs from training. See `fit`.
+
+        Returns:
+            A row an episode: episode, player, probability (among the known players) and strokes.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table has no usable stroke, or the model has no players left.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> model = TrajectoryModel().fit(strokes)
+            >>> model.identify(strokes.drop("player")).select("player", "probability").rows()
+            [('p01', 1.0)]
         """
-        state, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
-        if not self.players:
+        fitted, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
+        if not fitted.profiles:
             raise InputError("the model has forgotten all its players, so it can name none")
-        warn_of_another_pace(state.identifier, table)
+        warn_of_sampling_rate(fitted.identifier, table)
         with self._lock:
-            return best_matches(state.identifier, table)
+            return best_matches(fitted, table)
 
     def styles(self) -> pl.DataFrame:
-        """One row a player: their typical stroke in figures, and what sets it apart in words."""
+        """Describe each player's typical stroke in figures, and what sets it apart in words.
+
+        Returns:
+            A row a player: player, strokes, description, speed, bow, detour, overshoot, halfway,
+            unsteadiness, and a sidestep for each kind of object.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> model = TrajectoryModel().fit(strokes)
+            >>> model.styles().select("player", "description").rows()
+            [('p01', 'too few strokes')]
+        """
         with self._lock:
             return styles(self._fitted)
 
     def insights(self) -> pl.DataFrame:
-        """Which features of a situation go with larger differences between players."""
+        """Say which features of a situation go with larger differences between players.
+
+        Returns:
+            A row for each zone of each kind of object, and one for the length: feature, kind,
+            zone, Pearson's r, and p. The last two are null where nothing varies.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> model = TrajectoryModel().fit(strokes)
+            >>> model.insights()["feature"].to_list()
+            ['length']
+        """
         with self._lock:
             return insights(self._fitted)
 
     @property
     def players(self) -> list[str]:
-        """The players whom the model has learned from."""
-        return list(self._fitted.identifier.players)
+        """The players whom the model has learned from.
+
+        Returns:
+            Their names, in the order in which they were met.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> model = TrajectoryModel().fit(strokes)
+            >>> model.players
+            ['p01']
+        """
+        return list(self._fitted.profiles)
 
     def summary(self) -> dict[str, Any]:
+        """Say what the model holds.
+
+        Returns:
+            Plain JSON values: kind, method, seed, time_unit and columns, the numbers of players
+            and strokes, and the names of the object_kinds and the context's features.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+
+        Example:
+            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
+            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> model = TrajectoryModel().fit(strokes)
+            >>> model.summary()["strokes"]
+            1
+        """
         with self._lock:
-            state = self._fitted
+            fitted = self._fitted
             return {
                 **self._summary(),
-                "players": len(state.identifier.players),
-                "strokes": sum(known.strokes for known in state.identifier.players.values()),
-                "object_kinds": list(state.intake.kinds),
-                "features": state.intake.context.names,
+                "players": len(fitted.profiles),
+                "strokes": sum(own.embedding.strokes for own in fitted.profiles.values()),
+                "object_kinds": list(fitted.encoder.kinds),
+                "features": fitted.encoder.context.names,
             }
 
     def _settings(self) -> dict[str, Any]:
         paper = None if self.paper == PaperSettings() else asdict(self.paper)
         return {"method": self.method, "seed": self.seed, "paper": paper}
 
-    def _stroke(
+    def _checked_stroke(
         self,
         player: str,
         points: ArrayLike,
@@ -233,18 +423,22 @@ class TrajectoryModel(Model[TrajectoryState]):
         context: Mapping[str, Any] | None,
     ) -> Stroke | None:
         """A single call's stroke, checked and in seconds, or None if it goes nowhere."""
-        state, rows = self._fitted, checked_points(points)
+        fitted, rows = self._fitted, checked_points(points)
         if not goes_somewhere(rows):
             warn("skipped a stroke of one point, or ending where it began")
             return None
         situation = self._situation(rows[[0, -1], -2:].ravel(), objects, context)
         if rows.shape[1] == 2:
             with self._lock:
-                expected = state.answer(player, situation)[-1, 0]
+                expected = fitted.answer(player, situation)[-1, 0]
             rows = np.column_stack([np.linspace(0, expected, len(rows)), rows])
         else:
             rows[:, 0] = (rows[:, 0] - rows[0, 0]) / self._clock.per_second
         return Stroke(situation, rows)
+
+    def _learn(self, player: str, stroke: Stroke) -> None:
+        with self._lock:
+            self._fitted.learn(player, stroke)
 
     def _situation(
         self, ends: Floats, objects: Objects | None, context: Mapping[str, Any] | None
@@ -252,7 +446,15 @@ class TrajectoryModel(Model[TrajectoryState]):
         if context is not None and not isinstance(context, Mapping):
             raise InputError(f'context is {context!r}, not a mapping such as {{"vx": 1.5}}')
         values = under_our_names(context, self._roles.columns) if context else {}
-        return self._fitted.intake.situation(ends, objects, values)
+        return self._fitted.encoder.situation(ends, objects, values)
+
+
+def with_fitted(
+    model: TrajectoryModel, fitted: FittedTrajectories, table: Table
+) -> TrajectoryModel:
+    """Give a model what an evaluation has fitted on a part of `table`."""
+    model._adopt(fitted, table.lasting_roles, table.clock)
+    return model
 
 
 def objects_beside(table: Table, objects: Source | None) -> Table | None:
@@ -261,5 +463,6 @@ def objects_beside(table: Table, objects: Source | None) -> Table | None:
 
 
 def _generator_for(seed: int, key: dict[str, str]) -> np.random.Generator:
+    """A stream for one query, so that its sample is the same in any batch."""
     digest = hashlib.blake2b(repr(list(key.values())).encode(), digest_size=8).digest()
     return np.random.default_rng([seed, int.from_bytes(digest)])

@@ -10,8 +10,8 @@ from playprint.server.calls.trajectories import ServedTrajectories
 from playprint.server.play.base_model import NAME, base_model
 from playprint.server.play.drag import MAX_POINTS
 from playprint.server.play.ghost import Ghost
-from playprint.server.play.portrait import portrait
 from playprint.server.play.session import Session
+from playprint.server.play.style_summary import style_summary
 from playprint.server.store import Store
 from playprint.trajectories.model import TrajectoryModel
 
@@ -97,7 +97,7 @@ def test_sides_are_named_as_they_look_on_the_screen(session, ghost, arcs, side, 
     # Flying to the right of the screen, a ship's left is up, where y is smaller.
     assert arcs.between(0j, 100 + 0j, arcs.LEFT)[12].imag < 0
     teach(session, arcs, getattr(arcs, side.upper()))
-    style = run(portrait(ghost, "ada"))
+    style = run(style_summary(ghost, "ada"))
     assert f"bows to the {side}" in style["habits"]
     assert style["figures"]["Mean bow"].endswith(side)
     assert all(sign * arcs.bow(path) > 0.08 for path in style["compass"]["ghost"])
@@ -105,7 +105,7 @@ def test_sides_are_named_as_they_look_on_the_screen(session, ghost, arcs, side, 
 
 
 def test_a_newcomer_has_no_style_yet(ghost):
-    style = run(portrait(ghost, "ada"))
+    style = run(style_summary(ghost, "ada"))
     assert (style["strokes"], style["habits"], style["figures"]) == (0, [], {})
 
 

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import playprint as pp
+from playprint.trajectories.encoding.strokes import Strokes
 from playprint.trajectories.papers import neighbours, traits
 from playprint.trajectories.papers.database import Clustered, Database, survivors
 from playprint.trajectories.papers.generator import Generator
 from playprint.trajectories.papers.likelihoods import Likelihoods
 from playprint.trajectories.papers.settings import PaperSettings
-from playprint.trajectories.strokes import Strokes
 
 
 def database(cells, states):
@@ -81,20 +81,20 @@ def test_mapping_variance_is_all_responses_over_those_of_the_mean_player(small):
 
 
 def test_a_database_is_drawn_as_the_papers_loop_would(small):
-    habits, rng = (
-        neighbours._habits(small, np.array([0, 1, 1, 1, 1, 1, 1, 5, 5])),
+    usage, rng = (
+        neighbours.count_cells(small, np.array([0, 1, 1, 1, 1, 1, 1, 5, 5])),
         np.random.default_rng(0),
     )
 
     def plainly():
         left, taken = {0: [0, 1, 2], 1: [3], 5: [4, 5]}, []
         while len(taken) < 3:
-            if cell := left[rng.choice(habits.cells, p=habits.counts / 9)]:
+            if cell := left[rng.choice(usage.cells, p=usage.counts / 9)]:
                 taken.append(cell.pop(rng.integers(len(cell))))
         return taken
 
     def at_once():
-        return neighbours.draw_database(small, habits, 3, rng).paths[:, 0, 2].astype(int).tolist()
+        return neighbours.draw_database(small, usage, 3, rng).paths[:, 0, 2].astype(int).tolist()
 
     slow, fast = (Counter(i for _ in range(1500) for i in draw()) for draw in (plainly, at_once))
     assert [fast[i] / 1500 for i in range(6)] == pytest.approx(
@@ -115,7 +115,7 @@ def test_three_kinds_make_the_papers_18_and_19_features():
     play = simulate(players=2, games=1)
     for method, features in (("neighbours", 18), ("clusters", 19)):
         model = pp.TrajectoryModel(method=method).fit(play.strokes, objects=play.objects)
-        assert model._fitted.imitator.database.states.shape[1] == features
+        assert model._fitted.method.database.states.shape[1] == features
 
 
 def test_thresholds_decide_the_traits_and_with_none_met_nothing_is_learned():
@@ -125,7 +125,7 @@ def test_thresholds_decide_the_traits_and_with_none_met_nothing_is_learned():
         return pp.TrajectoryModel(method="clusters", paper=paper).fit(playthings.arcs())
 
     eager, deaf = fit(0), fit(1e6)
-    assert eager._fitted.imitator.traits.all()
+    assert eager._fitted.method.traits.all()
     assert playthings.bow_of(eager, "left") > 0.15
     assert playthings.bow_of(deaf, "left") == playthings.bow_of(deaf, None)
 

@@ -25,7 +25,20 @@ _NO_PATH: Places = np.empty(0, np.complex128)
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """Something that happened to one ship, and the points that it won or lost."""
+    """Something that happened to one ship, and the points that it won or lost.
+
+    Attributes:
+        kind: "landing", "bonus", "collision", "zone_entry", "zone_second" or "exit".
+        t: The game clock, in seconds.
+        ship: The ship's id.
+        x, y: Where the ship was.
+        points: What the score changed by.
+
+    Example:
+        >>> events = (game := Game()).step(2000)
+        >>> sum(event.points for event in events) == game.score
+        True
+    """
 
     kind: EventKind
     t: float
@@ -50,13 +63,21 @@ class Ship:
 class Game:
     """A game that advances in fixed ticks, and only when `step` is called.
 
-    >>> game = Game(difficulty="slow-open", seed=0)
-    >>> planet = game.ships[1].planet.place
-    >>> game.draw(1, [(planet.real, planet.imag)])
-    >>> [event.points for event in game.step(400) if event.kind == "landing" and event.ship == 1]
-    [100]
+    Args:
+        difficulty: A key of `DIFFICULTIES`.
+        seed: Decides all ships, bonuses and zones, whatever the player does.
+        rules: Sizes, speeds, times and points.
+        world: A scripted scene, in place of the seeded one.
 
-    `world` replaces the seeded ships, bonuses and zones with a scripted scene.
+    Raises:
+        InputError: The difficulty is unknown, the seed is negative, or the field is too small.
+
+    Example:
+        >>> game = Game(difficulty="slow-open", seed=0)
+        >>> planet = game.ships[1].planet.place
+        >>> game.draw(1, [(planet.real, planet.imag)])
+        >>> [e.points for e in game.step(400) if e.kind == "landing" and e.ship == 1]
+        [100]
     """
 
     def __init__(
@@ -90,23 +111,55 @@ class Game:
 
     @property
     def t(self) -> float:
-        """The game clock, in seconds."""
+        """The game clock, in seconds.
+
+        Example:
+            >>> game = Game()
+            >>> events = game.step(30)
+            >>> game.t
+            1.5
+        """
         return self.tick / self.rules.ticks_per_second
 
     @property
     def over(self) -> bool:
-        """Whether the time is up."""
+        """Whether the time is up.
+
+        Example:
+            >>> Game().over
+            False
+        """
         return self.tick >= self.last_tick
 
     @property
     def next_change(self) -> int:
-        """The next tick at which something appears, moves or fades, or the game ends."""
+        """The next tick at which something appears, moves or fades, or the game ends.
+
+        Example:
+            >>> Game(difficulty="slow-open").next_change
+            100
+        """
         return self.tick if self.over else self._changes[bisect_right(self._changes, self.tick)]
 
     def step(self, ticks: int = 1) -> list[Event]:
-        """Advance by `ticks`, or to the end of the game, and return what happened.
+        """Advance the game.
 
         Ticks in which nothing can happen are skipped. That never changes the outcome.
+
+        Args:
+            ticks: How far to advance, unless the game ends first.
+
+        Returns:
+            What happened, in order.
+
+        Raises:
+            InputError: `ticks` is not a whole number of at least 0.
+
+        Example:
+            >>> game = Game()
+            >>> events = game.step(10**6)
+            >>> game.over
+            True
         """
         checked_whole("ticks", ticks, least=0)
         events: list[Event] = []
@@ -125,9 +178,22 @@ class Game:
         return events
 
     def draw(self, ship_id: int, points: ArrayLike) -> None:
-        """Send a ship from where it is through all the (x, y) `points`, in place of its old path.
+        """Send a ship from where it is along a new path, in place of its old one.
 
-        Points outside the field are moved to its edge, as a pointer may stray past it.
+        Args:
+            ship_id: A key of `ships`.
+            points: Rows of (x, y). Those outside the field are moved to its edge, as a pointer
+                may stray past it.
+
+        Raises:
+            InputError: The game is over, the ship is not in the field, or the points are not 1 to
+                10,000 finite pairs.
+
+        Example:
+            >>> game = Game()
+            >>> game.draw(1, [(640, 360), (2000, 360)])
+            >>> game.snapshot()["ships"][0]["path"]
+            [[640.0, 360.0], [1280.0, 360.0]]
         """
         if self.over:
             raise InputError("the game is over; start a new one to draw again")
@@ -138,7 +204,21 @@ class Game:
         ship.due = min(ship.due, ship.flight.end)
 
     def objects(self, ship_id: int) -> list[tuple[str, float, float]]:
-        """The kind, x and y of every other ship, every bonus and every no-fly zone."""
+        """List what surrounds a ship, as a trajectory model takes it.
+
+        Args:
+            ship_id: A key of `ships`.
+
+        Returns:
+            The kind, x and y of every other ship, every bonus and every no-fly zone.
+
+        Raises:
+            InputError: The ship is not in the field.
+
+        Example:
+            >>> [kind for kind, x, y in Game().objects(1)]
+            ['bonus', 'no_fly_zone', 'no_fly_zone']
+        """
         own = self._ship(ship_id)
         ships = [ship.flight.place(self.tick) for ship in self.ships.values() if ship is not own]
         return [
@@ -148,7 +228,16 @@ class Game:
         ]
 
     def snapshot(self) -> dict[str, Any]:
-        """All that a screen needs to show this moment, in types that JSON has."""
+        """Give all that a screen needs to show this moment.
+
+        Returns:
+            The field, the clock, the score, and the planets, ships, bonuses and no_fly_zones, as
+            plain JSON values.
+
+        Example:
+            >>> len(Game().snapshot()["planets"])
+            4
+        """
         rules = self.rules
         return {
             "difficulty": self.difficulty,
@@ -163,13 +252,27 @@ class Game:
                 {"colour": planet.colour, **_disc(planet.place, rules.planet_radius)}
                 for planet in rules.planets
             ],
-            "ships": [self._picture(ship) for ship in self.ships.values()],
+            "ships": [self._ship_snapshot(ship) for ship in self.ships.values()],
             "bonuses": [_disc(place, rules.bonus_radius) for place in self.bonuses.values()],
             "no_fly_zones": [_disc(place, rules.zone_radius) for place in self.zones],
         }
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
-        """Go on from a `snapshot` of a game that had the same seed and difficulty."""
+        """Go on from a moment of another game that had the same seed and difficulty.
+
+        Args:
+            snapshot: What that game's `snapshot` returned.
+
+        Raises:
+            InputError: It holds a ship that cannot be in this game at that tick.
+
+        Example:
+            >>> first, second = Game(), Game()
+            >>> events = first.step(40)
+            >>> second.restore(first.snapshot())
+            >>> second.t
+            2.0
+        """
         rules, world = self.rules, self._world
         tick = self.tick = min(snapshot["tick"], self.last_tick)
         self.score = snapshot["score"]
@@ -191,7 +294,7 @@ class Game:
             planet, zone_since = spawns[seen["id"] - 1].planet, tick if seen["in_zone"] else None
             self.ships[seen["id"]] = Ship(seen["id"], planet, flight, tick + 1, zone_since)
 
-    def _picture(self, ship: Ship) -> dict[str, Any]:
+    def _ship_snapshot(self, ship: Ship) -> dict[str, Any]:
         velocity = ship.flight.heading(self.tick) * self.rules.ship_speed
         path = ship.flight.path_ahead(self.tick).round(_DECIMALS)
         return {
@@ -227,7 +330,7 @@ class Game:
             self.ships[self._spawned] = Ship(self._spawned, spawn.planet, flight, due=max(1, tick))
 
     def _apply_rules(self, events: list[Event]) -> None:
-        """Judge the ships that are due, and work out when each is due again."""
+        """Update the ships that are due, and work out when each is due again."""
         tick, rules = self.tick, self.rules
         older: list[Ship] = []
         due: list[tuple[Ship, complex, float]] = []
@@ -235,31 +338,33 @@ class Game:
         for ship in self.ships.values():
             if ship.due <= tick:
                 # Of each pair, the younger ship watches the gap, which both can close at once.
-                place, room = ship.flight.place(tick), rules.width
+                place, clearance = ship.flight.place(tick), rules.width
                 for other in older:
                     gap = abs(other.flight.place(tick) - place) - 2 * rules.ship_radius
                     if gap <= 0:
                         wrecked.update((ship.id, other.id))
-                    elif gap < 2 * room:
-                        room = gap / 2
-                due.append((ship, place, room))
+                    elif gap < 2 * clearance:
+                        clearance = gap / 2
+                due.append((ship, place, clearance))
             older.append(ship)
         for ship_id in sorted(wrecked):
             events.append(self._event("collision", self.ships.pop(ship_id), rules.collision_points))
-        for ship, place, room in due:
+        for ship, place, clearance in due:
             if ship.id not in wrecked:
-                self._judge(ship, place, room, events)
+                self._update_ship(ship, place, clearance, events)
 
-    def _judge(self, ship: Ship, place: complex, room: float, events: list[Event]) -> None:
-        """Apply the rules for one ship. `room` is how far it can fly without meeting another."""
+    def _update_ship(
+        self, ship: Ship, place: complex, clearance: float, events: list[Event]
+    ) -> None:
+        """Apply the rules for one ship. `clearance` is how far it can fly without meeting another."""
         tick, rules = self.tick, self.rules
         for fades, bonus in list(self.bonuses.items()):
             gap = abs(bonus - place) - rules.bonus_radius - rules.ship_radius
             if gap <= 0:
                 del self.bonuses[fades]
                 events.append(self._event("bonus", ship, rules.bonus_points))
-            elif gap < room:
-                room = gap
+            elif gap < clearance:
+                clearance = gap
 
         to_zone = min([rules.width, *[abs(zone - place) for zone in self.zones]])
         to_zone -= rules.zone_radius
@@ -277,7 +382,7 @@ class Game:
         elif tick >= ship.flight.end:
             events.append(self._event("exit", self.ships.pop(ship.id), 0))
         else:
-            wait = int(min(room, abs(to_zone), to_planet) / rules.stride) or 1
+            wait = int(min(clearance, abs(to_zone), to_planet) / rules.stride) or 1
             if ship.zone_since is not None:
                 second = rules.ticks_per_second
                 wait = min(wait, second - (tick - ship.zone_since) % second)

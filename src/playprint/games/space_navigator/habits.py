@@ -14,6 +14,10 @@ class Habits:
     """A way of playing. The defaults draw straight lines with a steady hand, and heed nothing.
 
     A positive side is to the right of the ship's course, as seen on a screen whose y points down.
+
+    Example:
+        >>> Habits(bow=0.1, hand_noise=2.0).bow
+        0.1
     """
 
     bow: float = 0.0
@@ -52,7 +56,18 @@ class Habits:
     """The share by which long practice raises `drawing_speed`."""
 
     def after(self, games: int) -> "Habits":
-        """These habits as they have drifted after so many games."""
+        """Let these habits drift with practice.
+
+        Args:
+            games: How many games have been played.
+
+        Returns:
+            Habits whose `bow` and `drawing_speed` have moved by part of their drift.
+
+        Example:
+            >>> round(Habits(bow_drift=0.1).after(8).bow, 3)
+            0.063
+        """
         practice = 1 - math.exp(-games / _LEARNING_GAMES)
         return replace(
             self,

@@ -18,8 +18,9 @@ _TEMPO_SPREAD = 0.12
 _SPEED_PEAK_SPREAD = 0.04
 # The speed at the two ends, against the peak: a finger lands and lifts while still moving.
 _END_SPEED = 0.08
-# As shares of `hand_noise`: the jitter of each sample, and the misses of the ship and the planet.
-_TREMOR, _START_MISS, _GOAL_MISS = 0.12, 0.8, 2.0
+_TREMOR = 0.12  # as a share of `hand_noise`: the jitter of each sample
+_START_MISS = 0.8  # likewise, how far off the ship the pointer comes down
+_GOAL_MISS = 2.0  # and how far off the planet it lifts
 _WAVES = np.arange(1, 8)
 _WANDER = np.column_stack(
     [

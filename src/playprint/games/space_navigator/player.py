@@ -65,7 +65,7 @@ class SimulatedPlayer:
         while not game.over:
             if game.zones is not self._zones:
                 self._notice_zones()
-            self._threats = [threat for threat in self._threats if self._stands(threat)]
+            self._threats = [threat for threat in self._threats if self._is_current(threat)]
             threat = min(self._threats, key=lambda threat: threat.tick, default=None)
             notice = threat.tick - foresight if threat else game.last_tick
             waiting = [ship for ship in game.ships.values() if ship.id not in self._landings]
@@ -73,7 +73,7 @@ class SimulatedPlayer:
             if threat and notice <= game.tick:
                 self._threats.remove(threat)
                 self._react()
-                if self._stands(threat):
+                if self._is_current(threat):
                     self._evade(threat)
             elif waiting:
                 self._react()
@@ -136,9 +136,9 @@ class SimulatedPlayer:
             route = self._plan(ship, bow)
             route.swerve((threat.tick - game.tick) * rules.stride, swerve)
             places = clamped(rules, route.places())
-            meetings = self._meetings(ship, Flight(rules, game.tick, place, heading, places))
-            options.append((min([game.last_tick, *[tick for tick, _ in meetings]]), places))
-            if not meetings:
+            near_misses = self._near_misses(ship, Flight(rules, game.tick, place, heading, places))
+            options.append((min([game.last_tick, *[tick for tick, _ in near_misses]]), places))
+            if not near_misses:
                 break
         self._draw(ship, max(options, key=lambda option: option[0])[1])
 
@@ -153,7 +153,7 @@ class SimulatedPlayer:
             # The pointer outruns the ship, so giving the whole path now is following it live.
             game.draw(ship.id, places.view(np.float64).reshape(-1, 2))
             self._landings[ship.id] = self._landing(ship, ship.flight)
-            for tick, other in self._meetings(ship, ship.flight):
+            for tick, other in self._near_misses(ship, ship.flight):
                 if self._random.random() < self._habits.vigilance:
                     self._threats.append(_Threat(tick, (ship, other), (ship.flight, other.flight)))
         self._wait(ticks)
@@ -163,21 +163,21 @@ class SimulatedPlayer:
         touching = np.abs(flight.places - ship.planet.place) <= reach
         return flight.start + first if touching[first := int(touching.argmax())] else flight.end
 
-    def _meetings(self, ship: Ship, flight: Flight) -> list[tuple[int, Ship]]:
+    def _near_misses(self, ship: Ship, flight: Flight) -> list[tuple[int, Ship]]:
         """The ships that this flight would come alarmingly near, each with the tick it does."""
         game = self._game
         alarming = _ALARMING_GAP * game.rules.ship_radius
         landing = self._landings[ship.id] if flight is ship.flight else self._landing(ship, flight)
-        meetings = []
+        near_misses = []
         for other in game.ships.values():
             if other is not ship:
                 last = min(landing, self._landings.get(other.id, landing))
                 near = flight.gaps(other.flight, game.tick, last + 1) < alarming
                 if len(near) and near[first := int(near.argmax())]:
-                    meetings.append((game.tick + first, other))
-        return meetings
+                    near_misses.append((game.tick + first, other))
+        return near_misses
 
-    def _stands(self, threat: _Threat) -> bool:
+    def _is_current(self, threat: _Threat) -> bool:
         game = self._game
         return threat.tick - game.tick >= game.rules.ticks(_TOO_LATE) and all(
             ship.id in game.ships and ship.flight is flight

@@ -40,16 +40,16 @@ class Route:
 
     def collect(self, bonuses: Iterable[complex]) -> None:
         """Go through the bonus that is nearest to the route, if it is within reach."""
-        if near := [sighting for bonus in bonuses if (sighting := self._sight(bonus))]:
-            along, aside = min(near, key=lambda sighting: abs(sighting[1]))
+        if near := [projected for bonus in bonuses if (projected := self._project(bonus))]:
+            along, aside = min(near, key=lambda projected: abs(projected[1]))
             if abs(aside) < self._habits.bonus_reach:
                 self._detour(along, aside)
 
     def avoid(self, obstacles: Iterable[complex], berth: float) -> None:
         """Pass each obstacle at `berth` or more, on the shorter side or on the favourite one."""
         for obstacle in obstacles:
-            if sighting := self._sight(obstacle):
-                along, aside = sighting
+            if projected := self._project(obstacle):
+                along, aside = projected
                 if abs(aside) < berth:
                     preference = _SIDE_PULL * self._habits.side * berth / 2 - aside
                     self._detour(along, aside + math.copysign(berth, preference))
@@ -65,7 +65,7 @@ class Route:
         places: Places = self._start + self._course * (KNOTS * self._length + 1j * offsets)
         return places
 
-    def _sight(self, place: complex) -> tuple[float, float] | None:
+    def _project(self, place: complex) -> tuple[float, float] | None:
         """How far along the route a place is, as a share, and how far to the side of it."""
         seen = (place - self._start) / self._course
         along = seen.real / self._length

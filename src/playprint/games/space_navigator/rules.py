@@ -17,7 +17,16 @@ class Planet:
 
 @dataclass(frozen=True)
 class Difficulty:
-    """The two settings that changed between games in the papers' experiment."""
+    """The two settings that changed between games in the papers' experiment.
+
+    Args:
+        ship_interval: The seconds between new ships.
+        zone_count: How many no-fly zones there are.
+
+    Example:
+        >>> DIFFICULTIES["fast-open"]
+        Difficulty(ship_interval=2.0, zone_count=2)
+    """
 
     ship_interval: float
     zone_count: int
@@ -34,7 +43,24 @@ DIFFICULTIES = {
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """Every value that holds at all difficulties."""
+    """Every value that holds at all difficulties.
+
+    Attributes:
+        duration: The seconds of a game.
+        bonus_interval, zone_interval: The seconds between new bonuses, and between zones' moves.
+        bonus_lifetime: The seconds after which a bonus fades.
+        landing_points, bonus_points, collision_points, zone_entry_points, zone_second_points:
+            What each kind of `Event` adds to the score.
+        width, height: The size of the field.
+        ticks_per_second: The rate of the game clock.
+        ship_speed: In units a second.
+        ship_radius, planet_radius, bonus_radius, zone_radius: All things are discs.
+        planets: Each one's colour and place.
+
+    Example:
+        >>> Rules(duration=60.0).duration
+        60.0
+    """
 
     # From the papers.
     duration: float = 300.0
@@ -70,11 +96,27 @@ class Rules:
 
     @property
     def stride(self) -> float:
-        """How far a ship flies in one tick."""
+        """How far a ship flies in one tick.
+
+        Example:
+            >>> RULES.stride
+            3.0
+        """
         return self.ship_speed / self.ticks_per_second
 
     def ticks(self, seconds: float) -> int:
-        """The nearest whole number of ticks, and at least one."""
+        """Convert a time to ticks.
+
+        Args:
+            seconds: A time on the game clock.
+
+        Returns:
+            The nearest whole number of ticks, and at least one.
+
+        Example:
+            >>> RULES.ticks(1.5)
+            30
+        """
         return max(1, round(seconds * self.ticks_per_second))
 
 

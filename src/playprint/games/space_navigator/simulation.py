@@ -19,7 +19,12 @@ _STEP = "Simulating Space Navigator"
 
 @dataclass(frozen=True)
 class SimulatedPlay:
-    """What simulated players drew, saw and scored."""
+    """What simulated players drew, saw and scored.
+
+    Example:
+        >>> simulate(players=1, games=1).objects.columns
+        ['stroke', 'kind', 'x', 'y']
+    """
 
     strokes: pl.DataFrame
     """player, episode, stroke, t, x, y: a row for each pointer sample, on the game clock."""
@@ -34,15 +39,27 @@ class SimulatedPlay:
 def simulate(
     *, players: int = 8, games: int = 4, seed: int = 0, widest_bow: float | None = None
 ) -> SimulatedPlay:
-    """Let each of `players` simulated players play `games` games.
+    """Let simulated players play.
 
     Every round of four games has each difficulty once, in random order. Asking for more players
-    or more games leaves the play of the earlier ones as it was, unless `widest_bow` is given:
-    then the players' bows are spread evenly, from that far to the left to that far to the right.
+    or more games leaves the play of the earlier ones as it was, unless `widest_bow` is given.
 
-    >>> play = simulate(players=1, games=2)
-    >>> play.scores.select("player", "episode").rows()
-    [('sim01', 'game01'), ('sim01', 'game02')]
+    Args:
+        players: How many players, each with habits of their own.
+        games: How many games each plays.
+        seed: The same seed gives the same play.
+        widest_bow: Spread the players' bows evenly, from this far left to this far right.
+
+    Returns:
+        Their strokes, the objects in view, their scores and their habits.
+
+    Raises:
+        InputError: A count is below 1, or the seed below 0.
+
+    Example:
+        >>> play = simulate(players=1, games=2)
+        >>> play.scores.select("player", "episode").rows()
+        [('sim01', 'game01'), ('sim01', 'game02')]
     """
     checked_whole("players", players, least=1)
     checked_whole("games", games, least=1)

@@ -8,35 +8,35 @@ from playprint.reports.drawing import BLUE, FAINT, INK, ORANGE
 from playprint.reports.page import Chapter, Finding, Key, Picture, Section
 from playprint.reports.trajectories import pictures
 from playprint.reports.trajectories.figures import findings, score_rows, tested
+from playprint.trajectories import interface
 from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
-from playprint.trajectories.fitted import TrajectoryState
-from playprint.trajectories.geometry import acd, straight_length, to_path
 from playprint.trajectories.model import TrajectoryModel
-from playprint.trajectories.strokes import Strokes
-from playprint.trajectories.styles import compass, styles
 
 TITLE = "The paths that each player takes"
-EXAMPLES, PORTRAITS, SAMPLED_PLAYERS, SAMPLES = 8, 16, 4, 8
-MAX_LISTED = 200
+EXAMPLES = 8  # two rows of pictures
+PICTURED_PLAYERS = 16  # four rows
+SAMPLED_PLAYERS = 4  # one row
+SAMPLES = 8  # More would hide the best guess.
+MAX_LISTED = 200  # players in the table of styles
 
 
 def model_chapter(model: TrajectoryModel) -> Chapter:
-    summary, state = model.summary(), model._fitted
+    summary = model.summary()
     text = (
         f"A model fitted by the method {model.method}. Kinds of object: "
         f"{listing(summary['object_kinds'])}. Context: {listing(summary['features'])}."
     )
     counts = [Finding(f"{summary[name]:,}", f"{name} learned") for name in ("players", "strokes")]
-    sections = [_styles(state), _samples(state), _insights(model.insights(), model.method)]
+    sections = [_styles(model), _samples(model), _insights(model.insights(), model.method)]
     return Chapter(TITLE, text, counts, sections)
 
 
 def evaluation_chapter(evaluation: TrajectoryEvaluation, *, setting: str = "") -> Chapter:
-    state = evaluation.model._fitted
+    model = evaluation.model
     sections = [
-        _predictions(state, evaluation._test),
-        _styles(state),
-        _samples(state),
+        _predictions(evaluation),
+        _styles(model),
+        _samples(model),
         *([_learning_curve(evaluation)] if len(evaluation.learning_curve) else []),
         _scores(evaluation),
         *(
@@ -47,20 +47,12 @@ def evaluation_chapter(evaluation: TrajectoryEvaluation, *, setting: str = "") -
     return Chapter(TITLE, f"{setting} {tested(evaluation)}".strip(), findings(evaluation), sections)
 
 
-def _predictions(state: TrajectoryState, test: Strokes) -> Section:
-    """Strokes spread evenly over the range of errors, so that the picks flatter nothing."""
-    rng = np.random.default_rng(0)
-    long = rng.permutation(np.flatnonzero(test.lengths >= np.median(test.lengths)))[:400]
-    guesses = {row: state.answer(test.owners[row], test.items[row].situation) for row in long}
-    misses = {row: float(acd(to_path(guesses[row]), test.paths[row])) for row in long}
-    ranked = sorted(misses, key=misses.__getitem__)
-    places = dict.fromkeys(int((at + 0.5) / EXAMPLES * len(ranked)) for at in range(EXAMPLES))
+def _predictions(evaluation: TrajectoryEvaluation) -> Section:
     shown = []
-    for row in (ranked[place] for place in places):
-        situation, real = test.items[row]
-        source = pictures.prediction(situation, real, guesses[row], state.answer(None, situation))
-        caption = f"{misses[row]:.1%} off"
-        shown.append(Picture(source, "A real and a predicted path", test.owners[row], caption))
+    for stroke in interface.example_predictions(evaluation, EXAMPLES):
+        source = pictures.prediction(stroke.situation, stroke.real, stroke.own, stroke.generic)
+        caption = f"{stroke.error:.1%} off"
+        shown.append(Picture(source, "A real and a predicted path", stroke.player, caption))
     return Section(
         "Real against predicted paths",
         "Strokes that the model never saw, from the circle to the star. They are taken from the "
@@ -72,21 +64,28 @@ def _predictions(state: TrajectoryState, test: Strokes) -> Section:
             Key("real", INK),
             Key("predicted for this player", BLUE),
             Key("generic", FAINT, "dashes"),
-            *_kinds(state),
+            *_kinds(evaluation.model),
         ],
     )
 
 
-def _styles(state: TrajectoryState) -> Section:
-    table = styles(state, state.identifier.busiest(MAX_LISTED)).sort(
+def _styles(model: TrajectoryModel) -> Section:
+    table = interface.styles_of(model, interface.busiest_players(model, MAX_LISTED)).sort(
         "strokes", descending=True, maintain_order=True
     )
-    generic, everyone = compass(state, None), len(state.identifier.players)
+    generic, everyone = interface.outward_paths(model, None), len(model.players)
     shown = [
-        Picture(pictures.compass(compass(state, player), generic), "Eight paths", player, words)
-        for player, words in sorted(table.head(PORTRAITS).select("player", "description").rows())
+        Picture(
+            pictures.outward_paths(interface.outward_paths(model, player), generic),
+            "Eight paths",
+            player,
+            words,
+        )
+        for player, words in sorted(
+            table.head(PICTURED_PLAYERS).select("player", "description").rows()
+        )
     ]
-    rest = f" Pictured: the {PORTRAITS} of {everyone:,} with most strokes."
+    rest = f" Pictured: the {PICTURED_PLAYERS} of {everyone:,} with most strokes."
     header = ["player", "strokes", "style", "speed", "bow to the left", "detour", "half way at"]
     rows = [
         [
@@ -104,7 +103,7 @@ def _styles(state: TrajectoryState) -> Section:
         "Each player's style",
         "How each player would draw the same eight strokes outward, with nothing in the way. Dots "
         "crowd where the hand is slow. Pictures and words take y to point up, so a screen whose y "
-        "points down is seen in a mirror." + (rest if everyone > PORTRAITS else ""),
+        "points down is seen in a mirror." + (rest if everyone > PICTURED_PLAYERS else ""),
         shown,
         columns=4,
         legend=[Key("this player", BLUE), Key("generic", FAINT, "dashes")],
@@ -113,13 +112,10 @@ def _styles(state: TrajectoryState) -> Section:
     )
 
 
-def _samples(state: TrajectoryState) -> Section:
-    scenes = sorted(state.scenes, key=lambda scene: straight_length(scene.ends))
-    situation, rng = scenes[len(scenes) * 3 // 4].situation, np.random.default_rng(0)
-    shown = []
-    for player in list(state.identifier.players)[:SAMPLED_PLAYERS]:
-        drawn = [state.answer(player, situation, rng) for _ in range(SAMPLES)]
-        source = pictures.samples(situation, drawn, state.answer(player, situation))
+def _samples(model: TrajectoryModel) -> Section:
+    shown, rng = [], np.random.default_rng(0)
+    for player in model.players[:SAMPLED_PLAYERS]:
+        source = pictures.samples(*interface.sample_paths(model, player, SAMPLES, rng))
         shown.append(Picture(source, "Sampled paths around a best guess", player))
     return Section(
         "Paths for a ghost",
@@ -127,7 +123,7 @@ def _samples(state: TrajectoryState) -> Section:
         "player's own strokes do. Here several players meet the same situation.",
         shown,
         columns=4,
-        legend=[Key("best guess", BLUE), Key("samples", ORANGE), *_kinds(state)],
+        legend=[Key("best guess", BLUE), Key("samples", ORANGE), *_kinds(model)],
     )
 
 
@@ -202,7 +198,8 @@ def _circumstance(kind: str | None, zone: int | None) -> str:
     return f"with {kind} {place} on the {('left', 'right')[side]}"
 
 
-def _kinds(state: TrajectoryState) -> list[Key]:
+def _kinds(model: TrajectoryModel) -> list[Key]:
     return [
-        Key(kind, pictures.kind_colour(at), "dot") for at, kind in enumerate(state.intake.kinds)
+        Key(kind, pictures.kind_colour(at), "dot")
+        for at, kind in enumerate(model.summary()["object_kinds"])
     ]

@@ -21,7 +21,7 @@ from playprint.reports.drawing import (
     data_url,
 )
 from playprint.reports.trajectories.figures import WHOSE
-from playprint.trajectories.strokes import Situation
+from playprint.trajectories.interface import Situation
 
 MODEL_COLOURS = {"own": BLUE, "generic": FAINT, "wrong": ORANGE}
 SIGNIFICANT = 0.05
@@ -44,7 +44,7 @@ def samples(situation: Situation, drawn: Sequence[Floats], guess: Floats) -> str
     return data_url(axes)
 
 
-def compass(own: Floats, generic: Floats) -> str:
+def outward_paths(own: Floats, generic: Floats) -> str:
     """Paths in eight directions. The dots are evenly spaced in the recording, so they show pace."""
     axes = canvas(2.4, 2.4)
     axes.update_datalim([(-1.05, -1.05), (1.05, 1.05)])

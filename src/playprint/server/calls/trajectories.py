@@ -2,13 +2,12 @@
 
 import asyncio
 from collections import OrderedDict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 from weakref import WeakValueDictionary
 
-import numpy as np
 from pydantic import Field
 
 from playprint.errors import InputError, collected_warnings
@@ -19,9 +18,8 @@ from playprint.server.calls.rows import answer_rows
 from playprint.server.schemas import Answer, Arguments, Name, Number, Result, Row, Seed
 from playprint.server.served import Served
 from playprint.server.store import Record, Store
+from playprint.trajectories import interface
 from playprint.trajectories.model import TrajectoryModel
-from playprint.trajectories.strokes import Stroke as LearnedStroke
-from playprint.trajectories.styles import sidestep, styles
 
 # After a restart all players load at once. Some threads must stay free to store others' strokes.
 _LOADS_AT_ONCE = 2
@@ -68,24 +66,15 @@ class ServedTrajectories(Served[TrajectoryModel]):
     def __init__(self, path: Path, model: TrajectoryModel, store: Store) -> None:
         super().__init__(path, model, store)
         self._in_base = frozenset(model.players)
-        # For each loaded player, what the base model knew of them.
-        self._loaded: OrderedDict[str, Any] = OrderedDict()
+        # For each loaded player, how to go back to what the base model knew of them.
+        self._loaded: OrderedDict[str, Callable[[], None]] = OrderedDict()
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
 
     def warm(self) -> None:
-        state = self.model._fitted
         for player in self.store.erased_among(self.model.players):
             self.model.forget(player)
-        # No caller can have an empty name.
-        situation = state.scenes[0].situation
-        for _ in range(4):
-            points = state.answer("", situation, np.random.default_rng(0))
-            state.learn("", LearnedStroke(situation, points))
-            state.answer("", situation)
-        state.identifier.probabilities([[points]])
-        styles(state, [""])
-        self.model.forget("")
+        interface.warm_up(self.model)
 
     def base_knows(self, player: str) -> bool:
         return player in self._in_base
@@ -94,13 +83,14 @@ class ServedTrajectories(Served[TrajectoryModel]):
         """The stroke is checked, then stored, and only then learned and acknowledged."""
         player, body = stroke.player, stroke.model_dump(exclude={"player", "id"}, exclude_none=True)
         async with self._profile(player):
-            checked = self.model._stroke(player, stroke.points, stroke.objects, stroke.context)
-            if checked is None:
+            learn = interface.prepare_learning(
+                self.model, player, stroke.points, stroke.objects, stroke.context
+            )
+            if learn is None:
                 return {"learned": False, "duplicate": False}
             record = Record(player, self.name, "stroke", stroke.id, body)
             if new := await asyncio.to_thread(self.store.add, record):
-                with self.model._lock:
-                    self.model._fitted.learn(player, checked)
+                learn()
         return {"learned": new, "duplicate": not new}
 
     async def predict(self, query: Query) -> Floats:
@@ -109,12 +99,11 @@ class ServedTrajectories(Served[TrajectoryModel]):
 
     async def style(self, player: str) -> Answer:
         async with self._profile(player):
-            state = self.model._fitted
-            if player not in state.identifier.players:
+            if not interface.has_profile(self.model, player):
                 return {"strokes": 0, "description": "too few strokes", "traits": {}}
             probed = {whose: await self._sidesteps(whose) for whose in (None, player)}
-            with self.model._lock:
-                traits = styles(state, [player], probed=probed).drop("player").row(0, named=True)
+            table = interface.styles_of(self.model, [player], probed)
+        traits = table.drop("player").row(0, named=True)
         return {name: traits.pop(name) for name in ("strokes", "description")} | {"traits": traits}
 
     async def settle(self, player: str) -> None:
@@ -128,10 +117,9 @@ class ServedTrajectories(Served[TrajectoryModel]):
 
     async def _sidesteps(self, player: str | None) -> list[float]:
         """Each kind of object takes dozens of predictions, so other calls get in between."""
-        state, found = self.model._fitted, []
-        for kind in range(len(state.intake.kinds)):
-            with self.model._lock:
-                found.append(sidestep(state, player, kind))
+        found = []
+        for sidestep in interface.sidesteps(self.model, player):
+            found.append(sidestep)
             await asyncio.sleep(0)
         return found
 
@@ -156,25 +144,25 @@ class ServedTrajectories(Served[TrajectoryModel]):
             self._drop_unused()
             yield
 
-    def _replay(self, player: str) -> Any:
-        model, state = self.model, self.model._fitted
+    def _replay(self, player: str) -> Callable[[], None]:
         records = self.store.latest(self.name, "stroke", limits.REPLAYED_STROKES, player)
-        base, unknown = state.copy_of(player), dict.fromkeys(state.intake.context.names)
+        restore = interface.snapshot_profile(self.model, player)
+        unknown = dict.fromkeys(interface.context_names(self.model))
         with collected_warnings():
             for body in (record.body for record in records):
                 # A refitted model may know more context than was sent, or read it otherwise.
                 with suppress(InputError):
                     context = unknown | body.get("context", {})
-                    model.learn_one(player=player, **body | {"context": context})
-        return base
+                    self.model.learn_one(player=player, **body | {"context": context})
+        return restore
 
     def _drop_unused(self) -> None:
         while len(self._loaded) > limits.PROFILES_IN_MEMORY:
             idle = next((player for player in self._loaded if player not in self._turns), None)
             if idle is None:
                 return
-            with self.model._lock:
-                self.model._fitted.put(idle, self._loaded.pop(idle))
+            restore = self._loaded.pop(idle)
+            restore()
 
 
 class Learned(Result):

@@ -11,8 +11,8 @@ from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.calls.trajectories import Place, Player, ServedTrajectories
 from playprint.server.play.ghost import Ghost
-from playprint.server.play.portrait import portrait
 from playprint.server.play.session import Session
+from playprint.server.play.style_summary import style_summary
 from playprint.server.schemas import Answer, Arguments, Name, Number
 
 _SEEDS = 2**53  # Beyond this, JavaScript rounds a whole number.
@@ -112,7 +112,7 @@ async def resume_game(context: Context, arguments: OldGame) -> Answer:
 
 
 async def game_style(context: Context, arguments: Player) -> Answer:
-    return await portrait(Ghost(context.subject, arguments.player), arguments.player)
+    return await style_summary(Ghost(context.subject, arguments.player), arguments.player)
 
 
 async def advance(context: Context, arguments: Advance) -> Answer:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from playprint.kernels import Floats
 from playprint.server.calls.trajectories import Query, ServedTrajectories, Stroke
-from playprint.trajectories.geometry import acd, to_path
+from playprint.trajectories.interface import path_distance
 
 Objects = list[tuple[str, float, float]]
 
@@ -30,7 +30,7 @@ class Ghost:
     async def error(self, points: Floats, objects: Objects) -> float:
         """The ACD between a stroke and the path that is expected between its ends."""
         expected = await self.path(complex(*points[0, 1:]), complex(*points[-1, 1:]), objects)
-        return float(acd(to_path(expected), to_path(points)))
+        return path_distance(expected, points)
 
     async def learn(self, points: Floats, objects: Objects) -> dict[str, float]:
         """Keep and learn a stroke. Returns both models' errors on it, from before it was known."""

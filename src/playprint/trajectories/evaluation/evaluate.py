@@ -12,18 +12,18 @@ from playprint.arguments import checked_choice, checked_seed, checked_whole
 from playprint.errors import InputError
 from playprint.model import Evaluation
 from playprint.tables import RoleOptions, Source, Table, read_strokes
+from playprint.trajectories.analysis.insights import insights, learning_insights
+from playprint.trajectories.encoding.encoder import Encoder
+from playprint.trajectories.encoding.strokes import Strokes
 from playprint.trajectories.evaluation import splits
-from playprint.trajectories.evaluation.contenders import contenders, errors, scores
+from playprint.trajectories.evaluation.comparison import candidates, errors, scores
 from playprint.trajectories.evaluation.learning_curve import learning_curve
-from playprint.trajectories.evaluation.likeness import identification, sample_auc
-from playprint.trajectories.fitted import METHODS, TrajectoryState, fit_imitator
-from playprint.trajectories.giveaways import warn_of_giveaways
-from playprint.trajectories.insights import insights, learning_insights
-from playprint.trajectories.intake import Intake
-from playprint.trajectories.model import TrajectoryModel, objects_beside
-from playprint.trajectories.papers.clusters import ClustersImitator
+from playprint.trajectories.evaluation.metrics import identification, sample_auc
+from playprint.trajectories.model import TrajectoryModel, objects_beside, with_fitted
+from playprint.trajectories.papers.clusters import ClustersMethod
 from playprint.trajectories.papers.settings import PaperSettings
-from playprint.trajectories.strokes import Strokes
+from playprint.trajectories.training.fit import METHODS, fit_method, fit_model
+from playprint.trajectories.training.leakage import warn_of_leakage
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -33,6 +33,7 @@ class TrajectoryEvaluation(Evaluation):
     Attributes:
         method: The first of the methods.
         tested_on: Which strokes were tested, in words.
+        confidence: The level of the intervals in `scores`.
         counts: The players, and the strokes that were trained on, tested, and left out as short.
         scores: A row for each method and `model_of` (own, generic or wrong player).
         by_player: The same rows' mean ACD for each player.
@@ -41,6 +42,13 @@ class TrajectoryEvaluation(Evaluation):
         learning_curve: The ACD of players who were not in the fit, by strokes learned.
         insights: The correlations of zone scores with players' differences, for each `method`.
         model: The first method's model, fitted on the training strokes.
+
+    Example:
+        >>> from playprint.games.space_navigator import simulate
+        >>> strokes = simulate(players=1, games=1).strokes.head(1000)
+        >>> evaluation = evaluate_trajectories(strokes, methods="neighbours")
+        >>> evaluation.method, evaluation.counts["players"]
+        ('neighbours', 1)
     """
 
     method: str
@@ -75,8 +83,35 @@ def evaluate_trajectories(
     """Compare the methods with each other and with a straight line, on strokes they did not see.
 
     Give at most one of `test`, `train_episodes` and `folds`; without any, each player's last 30%
-    are tested. Test strokes whose ends are nearer than `min_length` are left out. `objects`
-    serves both tables, unless `test_objects` is given.
+    are tested.
+
+    Args:
+        strokes: As for `TrajectoryModel.fit`.
+        test: Other strokes to test on.
+        objects: What was in view when each stroke began, in both tables.
+        test_objects: The objects of `test`, if `objects` does not hold them.
+        methods: Those to compare. The first is also tested on identification, samples and the
+            learning of new players.
+        train_episodes: Train on each player's first so many episodes, and test on the rest.
+        folds: Cross-validate within each player, in so many folds.
+        min_length: Test strokes whose ends are nearer than this are left out.
+        confidence: The level of the intervals, which are over players.
+        seed: Of the fits, the folds and the intervals.
+        paper: The settings of the papers' methods, as for `TrajectoryModel`.
+        **roles: How to read the tables, as for `TrajectoryModel.fit`.
+
+    Returns:
+        The figures, and the first method's model.
+
+    Raises:
+        InputError: A table cannot be read, options conflict, or no stroke is left to test.
+
+    Example:
+        >>> from playprint.games.space_navigator import simulate
+        >>> strokes = simulate(players=1, games=1).strokes.head(1000)
+        >>> evaluation = evaluate_trajectories(strokes, methods="neighbours")
+        >>> evaluation.scores["method"].unique(maintain_order=True).to_list()
+        ['straight line', 'own strokes', 'neighbours']
     """
     seed, settings = checked_seed(seed), PaperSettings.of(paper)
     named = [methods] if isinstance(methods, str) else list(dict.fromkeys(methods)) or METHODS
@@ -84,17 +119,19 @@ def evaluate_trajectories(
     _check_protocol(test, train_episodes, folds, confidence)
 
     table = read_strokes(strokes, **roles)
-    things = objects_beside(table, objects)
-    intake = Intake.fit(table, things, with_context="auto" in named)
-    everything = intake.strokes(table, things)
-    warn_of_giveaways(everything, intake.context)
+    objects_table = objects_beside(table, objects)
+    encoder = Encoder.fit(table, objects_table, with_context="auto" in named)
+    everything = encoder.strokes(table, objects_table)
+    warn_of_leakage(everything, encoder.context)
     if test is not None:
         other = read_strokes(test, roles=table.lasting_roles)
         if test_objects is not None:
-            things = objects_beside(other, test_objects)
-        elif things is not None:
-            _refuse_shared_ids(table, other, things)
-        protocol = splits.Protocol(other.source, [(everything, intake.strokes(other, things))])
+            objects_table = objects_beside(other, test_objects)
+        elif objects_table is not None:
+            _refuse_shared_ids(table, other, objects_table)
+        protocol = splits.Protocol(
+            other.source, [(everything, encoder.strokes(other, objects_table))]
+        )
     elif train_episodes:
         protocol = splits.by_episodes(everything, table, train_episodes)
     else:
@@ -111,21 +148,21 @@ def evaluate_trajectories(
             f"strokes a player{''.join(f', or a lower {flag}' for flag in given if given[flag])}"
         )
 
-    fit = partial(fit_imitator, intake=intake, settings=settings, seed=seed)
+    fit = partial(fit_method, encoder=encoder, settings=settings, seed=seed)
     train, tested = usable[0]
-    state = TrajectoryState.fit(lead, train, intake, settings, seed)
-    model = TrajectoryModel(method=lead, seed=seed, paper=None if lead == "auto" else settings)
-    model._adopt(state, table.lasting_roles, table.clock)
-    first = {lead: state.imitator} | {method: fit(method, train) for method in others}
-    parts = [errors(list(contenders(first, train, seed)), tested)]
+    first = {method: fit(method, train) for method in (lead, *others)}
+    fitted = fit_model(first[lead], train, encoder, seed)
+    parts = [errors(list(candidates(first, train, seed)), tested)]
     for fold_train, fold_test in usable[1:]:
-        imitators = {method: fit(method, fold_train) for method in first}
-        parts.append(errors(list(contenders(imitators, fold_train, seed)), fold_test))
+        methods = {method: fit(method, fold_train) for method in first}
+        parts.append(errors(list(candidates(methods, fold_train, seed)), fold_test))
     measured = pl.concat(parts)
 
-    correlations = {lead: insights(state)}
-    if isinstance(clusters := first.get("clusters"), ClustersImitator):
-        correlations["clusters"] = learning_insights(clusters, intake.kinds)
+    correlations = {lead: insights(fitted)}
+    if (clusters := first.get("clusters")) and isinstance(clusters.method, ClustersMethod):
+        profiles = list(clusters.profiles.values())
+        correlations["clusters"] = learning_insights(clusters.method, profiles, encoder.kinds)
+    model = TrajectoryModel(method=lead, seed=seed, paper=None if lead == "auto" else settings)
     count = sum(len(part) for _, part in usable)
     return TrajectoryEvaluation(
         method=lead,
@@ -141,14 +178,14 @@ def evaluate_trajectories(
         by_player=measured.group_by("player", "method", "model_of", maintain_order=True).agg(
             pl.mean("acd"), strokes=pl.len()
         ),
-        identification=identification(state.identifier, tested),
-        sample_auc=sample_auc(state.imitator, tested, seed),
-        learning_curve=learning_curve(partial(fit, lead), state.imitator, train, tested, seed),
+        identification=identification(fitted, tested),
+        sample_auc=sample_auc(fitted, tested, seed),
+        learning_curve=learning_curve(partial(fit, lead), first[lead], train, tested, seed),
         insights=pl.concat(
             rows.select(pl.lit(method).alias("method"), pl.all())
             for method, rows in correlations.items()
         ),
-        model=model,
+        model=with_fitted(model, fitted, table),
         _test=tested,
     )
 

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from playprint.tables import Table
-from playprint.trajectories.strokes import Strokes
+from playprint.trajectories.encoding.strokes import Strokes
 
 TESTED_SHARE = 0.3
 

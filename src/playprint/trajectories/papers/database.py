@@ -11,7 +11,7 @@ from playprint.clustering import ward
 from playprint.kernels import Bools, Floats, Ints, Singles, vector_kernel
 from playprint.progress import announce
 from playprint.storage.layout import Shape, expect, storable, stored
-from playprint.trajectories.geometry import PATH_POINTS
+from playprint.trajectories.live.geometry import PATH_POINTS
 from playprint.trajectories.papers.settings import PaperSettings
 
 STROKES_PER_CLUSTER = 63_030 / 500
@@ -55,7 +55,8 @@ class Database:
         return int(state_cluster * self.response_clusters + response_cluster)
 
     def sizes(self) -> dict[str, int]:
-        return {"cells": self.state_clusters * self.response_clusters}
+        cells = self.state_clusters * self.response_clusters
+        return {"state_clusters": self.state_clusters, "cells": cells}
 
     def check(self) -> None:
         expect(len(self.cells) and (np.diff(self.cells) >= 0).all(), "instances in order of cell")

@@ -8,7 +8,7 @@ from playprint.kernels import Floats, Ints
 from playprint.storage.layout import Shape, expect, storable, stored
 
 
-@storable(frozen=False)
+@storable(tag="clusters", frozen=False)
 class Likelihoods:
     """The paper's P for one player: `kept` of each generic row, plus `raised` in some `cells`."""
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playprint.kernels import Floats, Singles
-from playprint.trajectories.variation import vary
+from playprint.trajectories.live.variation import VariationSettings, vary
 
 
 class Responses(NamedTuple):
@@ -21,11 +21,11 @@ class Responses(NamedTuple):
         flat: Floats = self.weights / self.weights.sum() @ paths.reshape(len(paths), -1)
         return flat.reshape(paths.shape[1:])
 
-    def sampled(self, rng: np.random.Generator) -> Floats:
+    def sampled(self, settings: VariationSettings, rng: np.random.Generator) -> Floats:
         """One of the strokes, drawn by weight, and varied."""
         paths = self._retimed()
         first, second = paths[rng.choice(len(paths), 2, p=self.weights / self.weights.sum())]
-        return vary(first, self.combined(), second, np.zeros(0), rng)
+        return vary(first, self.combined(), second, np.zeros(0), settings, rng)
 
     def _retimed(self) -> Floats:
         # The papers have no time. A hand takes less than twice as long over twice the distance.

@@ -4,15 +4,15 @@ import numpy as np
 
 from playprint.kernels import Bools, Floats
 from playprint.progress import counted
-from playprint.trajectories.geometry import acd
+from playprint.trajectories.encoding.strokes import Strokes
+from playprint.trajectories.live.geometry import acd
 from playprint.trajectories.papers.database import Clustered
 from playprint.trajectories.papers.generator import Generator
 from playprint.trajectories.papers.likelihoods import Likelihoods
 from playprint.trajectories.papers.settings import PaperSettings
-from playprint.trajectories.strokes import Strokes
 
-# The paper's thresholds of 17 and 3 let through these shares of its clusters.
-VARIANCE_SHARE, UTILITY_SHARE = 461 / 500, 442 / 500
+VARIANCE_SHARE = 461 / 500  # of its clusters pass the paper's threshold of 17
+UTILITY_SHARE = 442 / 500  # pass its threshold of 3
 TESTED_SHARE = 11 / 16  # It trains on 5 games and tests on 11.
 
 

@@ -1,0 +1,176 @@
+"""Checked tables and single calls, turned into situations and strokes."""
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from playprint.arguments import checked_name
+from playprint.errors import InputError, warn
+from playprint.kernels import Floats
+from playprint.messages import count_of, listing
+from playprint.storage.layout import storable, stored
+from playprint.tables import Table, join_objects, warn_of_units
+from playprint.trajectories.encoding.context import ContextEncoder
+from playprint.trajectories.encoding.strokes import Strokes
+from playprint.trajectories.live.geometry import goes_somewhere
+from playprint.trajectories.live.stroke import Situation, Stroke
+
+MAX_KINDS = 32  # Each adds features to every stroke.
+MAX_COORDINATE = 1e15  # Beyond it, floats no longer hold whole units.
+
+Objects = Iterable[tuple[str, float, float]]
+_ENDS = ["start_x", "start_y", "goal_x", "goal_y"]
+
+
+@storable
+class Encoder:
+    """The kinds of object and the context columns that a model knows."""
+
+    kinds: tuple[str, ...] = stored("kinds")
+    context: ContextEncoder = stored("context")
+
+    @classmethod
+    def fit(cls, table: Table, objects: Table | None, *, with_context: bool) -> Self:
+        warn_of_units(table)
+        kinds: list[str] = []
+        if objects is not None:
+            counts = join_objects(table, objects)["kind"].value_counts()
+            kinds = counts.sort("count", "kind", descending=[True, False])["kind"].to_list()
+        if rare := kinds[MAX_KINDS:]:
+            warn(f"only the {MAX_KINDS} commonest kinds of object are used, not {listing(rare)}")
+        features = [name for name in table.features if with_context and name not in _ENDS]
+        firsts = table.firsts().select(features)
+        return cls(tuple(sorted(kinds[:MAX_KINDS])), ContextEncoder.fit(firsts, table.angles))
+
+    def strokes(self, table: Table, objects: Table | None) -> Strokes:
+        """The strokes that can be learned from. The others are counted in a warning."""
+        table.require("player", why="each stroke is learned as some player's")
+        found = usable_points(table)
+        firsts = table.firsts()
+        ends = np.zeros((len(firsts), 4))
+        for group, points in found.items():
+            ends[group] = points[[0, -1], 1:].ravel()
+        situations = self._situations(table, firsts, ends, objects)
+        strokes = [Stroke(situations[group], points) for group, points in found.items()]
+        return Strokes(
+            strokes, firsts["player"].gather(list(found)).to_list(), np.array(list(found))
+        )
+
+    def queries(self, table: Table, objects: Table | None) -> list[Situation]:
+        return self._situations(table, table.frame, _coordinates(table, _ENDS), objects)
+
+    def situation(
+        self, ends: Floats, objects: Objects | None, context: Mapping[str, Any]
+    ) -> Situation:
+        """The situation of a single call, whose `context` is under our names."""
+        rows = []
+        for thing in () if objects is None else objects:
+            try:
+                kind, x, y = thing
+                place = float(x), float(y)
+            except (TypeError, ValueError, OverflowError):
+                raise InputError(f"an object is {thing!r}, not (kind, x, y)") from None
+            if not math.hypot(*place) < MAX_COORDINATE:
+                raise InputError(f"an object is {thing!r}, which is at no finite place")
+            if (name := checked_name(kind)) in self.kinds:
+                rows.append((self.kinds.index(name), *place))
+            else:
+                warn(f"left out an object of a kind the model lacks: {name}")
+        if missing := [name for name in self.context.names if name not in context]:
+            raise InputError(
+                f"context lacks {listing(missing)}, which the model was fitted with; "
+                "give None (null) for a value that is not known"
+            )
+        placed = np.array(sorted(rows), dtype=np.float64).reshape(-1, 3)
+        return Situation(ends, placed, self.context.encode(context))
+
+    def _situations(
+        self, table: Table, firsts: pl.DataFrame, ends: Floats, objects: Table | None
+    ) -> list[Situation]:
+        names = self.context.names
+        table.require(*names, why="the model was fitted with it; fit with --ignore to do without")
+        rows = firsts.select(names).iter_rows(named=True) if names else [{}] * len(firsts)
+        try:
+            contexts = [self.context.encode(row) for row in rows]
+        except InputError as error:
+            raise InputError(f"{table.source}: {error}") from None
+        return list(map(Situation, ends, self._objects(table, len(firsts), objects), contexts))
+
+    def _objects(self, table: Table, groups: int, objects: Table | None) -> list[Floats]:
+        if objects is None:
+            if self.kinds:
+                warn(f"the model knows objects ({listing(self.kinds)}), but none were given")
+            return [np.zeros((0, 3))] * groups
+        _coordinates(objects, ["x", "y"])
+        joined = join_objects(table, objects)
+        known = joined.with_columns(pl.col("kind").cast(pl.Enum(self.kinds), strict=False))
+        if known["kind"].has_nulls():
+            strange = joined["kind"].filter(known["kind"].is_null()).unique().sort()
+            known = known.drop_nulls("kind")
+            count = count_of(len(joined) - len(known), "object")
+            warn(f"{objects.source}: left out {count} of kinds the model lacks: {listing(strange)}")
+        index = pl.col("kind").to_physical().cast(pl.Float64)
+        rows = known.select(index, "x", "y").to_numpy(order="c", writable=True).reshape(-1, 3)
+        return np.split(rows, np.searchsorted(known["group"].to_numpy(), np.arange(1, groups)))
+
+
+def usable_points(table: Table) -> dict[int, Floats]:
+    """The points of each stroke that goes somewhere, by its position in the table."""
+    strokes = np.split(_coordinates(table, ["t", "x", "y"]), table.offsets()[1:-1])
+    found = {group: points for group, points in enumerate(strokes) if goes_somewhere(points)}
+    if not found:
+        raise InputError(
+            f"{table.source} has no stroke of two or more points that ends away from its start. "
+            "Check which columns are the stroke's id, x and y"
+        )
+    if skipped := len(strokes) - len(found):
+        count = count_of(skipped, "stroke")
+        warn(f"{table.source}: skipped {count} of one point, or ending where it began")
+    return found
+
+
+def checked_ends(start: ArrayLike, goal: ArrayLike) -> Floats:
+    try:
+        ends = np.array([start, goal], dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        ends = np.zeros(0)
+    if ends.shape != (2, 2) or not np.abs(ends).max() < MAX_COORDINATE:
+        raise InputError(f"start is {start!r} and goal is {goal!r}; each must be a finite (x, y)")
+    return ends.ravel()
+
+
+def checked_points(points: Any) -> Floats:
+    """Rows of (t, x, y) in order of time, or of (x, y). Rows with an empty cell are dropped."""
+    try:
+        if hasattr(points, "columns") and {"x", "y"} <= set(points.columns):
+            points = points[[name for name in "txy" if name in points.columns]]
+        rows = np.array(points, dtype=np.float64, order="C")
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"points must be rows of numbers (t, x, y): {error}") from None
+    if rows.ndim != 2 or rows.shape[1] not in (2, 3):
+        raise InputError(f"points has the shape {rows.shape}; give rows of (t, x, y) or (x, y)")
+    if not (finite := np.isfinite(rows)).all():
+        warn(f"dropped {count_of(int((~finite.all(axis=1)).sum()), 'point')} with an empty cell")
+        rows = rows[finite.all(axis=1)]
+    if len(rows) and max(np.abs(rows[:, -2:]).max(), np.ptp(rows[:, 0])) >= MAX_COORDINATE:
+        raise InputError(
+            f"points has a coordinate or a duration beyond the limit of {MAX_COORDINATE:g}"
+        )
+    return rows[np.argsort(rows[:, 0], kind="stable")] if rows.shape[1] == 3 else rows
+
+
+def _coordinates(table: Table, names: list[str]) -> Floats:
+    rows = np.empty((len(table), len(names)))
+    for column, name in enumerate(names):
+        rows[:, column] = table.frame[name].to_numpy()
+    if max(rows.max(initial=0), -rows.min(initial=0)) >= MAX_COORDINATE:
+        row, column = divmod(int(np.abs(rows).argmax()), len(names))
+        raise InputError(
+            f"{table.source}, stroke {table.frame['stroke'][row]}: {names[column]} is "
+            f"{rows[row, column]:g}, beyond the limit of {MAX_COORDINATE:g}"
+        )
+    return rows

@@ -1,0 +1,162 @@
+"""What the server, the reports and the command need of a model, beyond its public methods."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike
+
+from playprint.kernels import Floats
+from playprint.trajectories.analysis.styles import MIN_STROKES as MIN_STROKES
+from playprint.trajectories.analysis.styles import radial_paths, sidestep, styles
+from playprint.trajectories.encoding.encoder import Objects
+from playprint.trajectories.live.geometry import PATH_POINTS as PATH_POINTS
+from playprint.trajectories.live.geometry import acd, straight_length, to_path
+from playprint.trajectories.live.stroke import Situation as Situation
+from playprint.trajectories.live.stroke import Stroke
+from playprint.trajectories.model import TrajectoryModel
+
+if TYPE_CHECKING:
+    from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
+
+_RANKED_STROKES = 400  # enough to show the range of errors
+_WARM_UP_STROKES = 4  # Some kernels run only once a profile has a few.
+
+
+def prepare_learning(
+    model: TrajectoryModel,
+    player: str,
+    points: ArrayLike,
+    objects: Objects | None,
+    context: Mapping[str, Any] | None,
+) -> Callable[[], None] | None:
+    """`learn_one` in two steps, so that a stroke can be stored in between.
+
+    The stroke is checked at once, and the function that is returned learns it. There is none for
+    a stroke that goes nowhere.
+    """
+    stroke = model._checked_stroke(player, points, objects, context)
+    return (lambda: model._learn(player, stroke)) if stroke else None
+
+
+def warm_up(model: TrajectoryModel) -> None:
+    """Run every kernel that a call may need, under the empty name, which no caller can have."""
+    with model._lock:
+        fitted = model._fitted
+        situation = fitted.scenes[0].situation
+        for _ in range(_WARM_UP_STROKES):
+            points = fitted.answer("", situation, np.random.default_rng(0))
+            fitted.learn("", Stroke(situation, points))
+            fitted.answer("", situation)
+        fitted.identifier.probabilities([fitted.profiles[""].embedding], [[points]])
+        styles(fitted, [""])
+        model.forget("")
+
+
+def snapshot_profile(model: TrajectoryModel, player: str) -> Callable[[], None]:
+    """Return a function that, called once, undoes all that is learned of a player from here on."""
+    with model._lock:
+        saved = deepcopy(model._fitted.profiles.get(player))
+
+    def restore() -> None:
+        with model._lock:
+            if saved:
+                model._fitted.profiles[player] = saved
+            else:
+                model.forget(player)
+
+    return restore
+
+
+def has_profile(model: TrajectoryModel, player: str) -> bool:
+    """Whether a player is among `model.players`, without listing them all."""
+    return player in model._fitted.profiles
+
+
+def context_names(model: TrajectoryModel) -> list[str]:
+    """The names that a call's context must have."""
+    return model._fitted.encoder.context.names
+
+
+def busiest_players(model: TrajectoryModel, most: int) -> list[str]:
+    """The players with most strokes, in the order in which they were met."""
+    with model._lock:
+        return model._fitted.busiest(most)
+
+
+def sidesteps(model: TrajectoryModel, player: str | None) -> Iterator[float]:
+    """A player's sidestep for each kind of object. The model is free between two of them."""
+    for kind in range(len(model._fitted.encoder.kinds)):
+        with model._lock:
+            found = sidestep(model._fitted, player, kind)
+        yield found
+
+
+def styles_of(
+    model: TrajectoryModel,
+    players: Sequence[str],
+    probed: Mapping[str | None, Sequence[float]] | None = None,
+) -> pl.DataFrame:
+    """Some players' rows of `model.styles()`. `probed` has the `sidesteps` that are known."""
+    with model._lock:
+        return styles(model._fitted, players, probed=probed)
+
+
+def outward_paths(model: TrajectoryModel, player: str | None) -> Floats:
+    """A player's paths in eight directions, as (x, y) from (0, 0) in typical lengths."""
+    with model._lock:
+        return radial_paths(model._fitted, player)
+
+
+def path_distance(first: Floats, second: Floats) -> float:
+    """The ACD between two strokes, each given as rows of (t, x, y)."""
+    return float(acd(to_path(first), to_path(second)))
+
+
+class SampledPaths(NamedTuple):
+    """One player's samples and best guess, as rows of (t, x, y)."""
+
+    situation: Situation
+    samples: list[Floats]
+    guess: Floats
+
+
+def sample_paths(
+    model: TrajectoryModel, player: str, count: int, rng: np.random.Generator
+) -> SampledPaths:
+    """Paths for a fairly long stroke from training, which is the same for every player."""
+    with model._lock:
+        fitted = model._fitted
+        scenes = sorted(fitted.scenes, key=lambda scene: straight_length(scene.ends))
+        situation = scenes[len(scenes) * 3 // 4].situation
+        samples = [fitted.answer(player, situation, rng) for _ in range(count)]
+        return SampledPaths(situation, samples, fitted.answer(player, situation))
+
+
+class PredictedStroke(NamedTuple):
+    """A test stroke with two predictions, and the ACD of the player's own."""
+
+    player: str
+    situation: Situation
+    real: Floats
+    own: Floats
+    generic: Floats
+    error: float
+
+
+def example_predictions(evaluation: "TrajectoryEvaluation", count: int) -> list[PredictedStroke]:
+    """Long test strokes, spread evenly over the range of errors so that none is cherry-picked."""
+    fitted, test = evaluation.model._fitted, evaluation._test
+    long = np.flatnonzero(test.lengths >= np.median(test.lengths))
+    found = []
+    for row in np.random.default_rng(0).permutation(long)[:_RANKED_STROKES]:
+        player, (situation, real) = test.owners[row], test.items[row]
+        own, generic = fitted.answer(player, situation), fitted.answer(None, situation)
+        found.append(
+            PredictedStroke(player, situation, real, own, generic, path_distance(own, real))
+        )
+    found.sort(key=lambda stroke: stroke.error)
+    ranks = dict.fromkeys(int((at + 0.5) / count * len(found)) for at in range(count))
+    return [found[rank] for rank in ranks]

@@ -1,0 +1,131 @@
+"""The `auto` method: the population's weights, a player's own, and a learned correction."""
+
+import numpy as np
+
+from playprint.kernels import Floats, Ints
+from playprint.learning.scaling import StandardScores
+from playprint.storage.layout import Shape, expect, storable, stored
+from playprint.trajectories.live.coefficients import (
+    COEFFICIENTS,
+    LOW_FREQUENCIES,
+    SHAPE,
+    decode,
+    encode,
+)
+from playprint.trajectories.live.correction import PROFILE_FEATURES, Correction, predict_linear
+from playprint.trajectories.live.exemplars import Exemplars, SamplingSettings
+from playprint.trajectories.live.features import Featurizer
+from playprint.trajectories.live.geometry import to_path
+from playprint.trajectories.live.kalman import KalmanState, Prior
+from playprint.trajectories.live.stroke import Situation, Stroke
+from playprint.trajectories.live.variation import VariationSettings, carry_over, vary
+
+
+@storable(tag="auto")
+class AutoProfile:
+    """A player's filter, and their latest strokes."""
+
+    kalman: KalmanState = stored("kalman")
+    exemplars: Exemplars = stored("exemplars")
+
+
+@storable(tag="auto")
+class AutoMethod:
+    """`pool` holds strokes of all players, and `pool_coefficients` the prediction for each."""
+
+    featurizer: Featurizer = stored("featurizer")
+    scores: StandardScores = stored("scores")
+    duration_offset: float = stored("duration_offset")
+    population: Floats = stored("population", Shape("design", COEFFICIENTS))
+    prior: Prior = stored("prior")
+    correction: Correction | None = stored("correction")
+    pool: Exemplars = stored("pool")
+    pool_coefficients: Floats = stored("pool_coefficients", Shape("pooled", COEFFICIENTS))
+    sampling: SamplingSettings = stored("sampling")
+    variation: VariationSettings = stored("variation")
+
+    def predict(self, profile: AutoProfile | None, situation: Situation) -> Floats:
+        design = self._design(situation)[None]
+        kalman, ends = self._kalman(profile), situation.ends[None]
+        linear = predict_linear(kalman, self.prior.settings, self.population, design, ends)
+        coefficients = linear.coefficients
+        if self.correction:
+            coefficients[:, :SHAPE] += self.correction.shapes(linear)
+        return decode(coefficients[0], self.duration_offset)
+
+    def sample(
+        self, profile: AutoProfile | None, situation: Situation, rng: np.random.Generator
+    ) -> Floats:
+        """Carry a real stroke over to this player and this situation, and vary it."""
+        # The correction has seen the kept strokes, and would explain part of each away. So
+        # expectations here are those of the linear stages alone.
+        kalman, settings = self._kalman(profile), self.sampling
+        design = self._design(situation)[None]
+        coefficients = linear_coefficients(design, self.population, kalman)[0]
+        source = profile.exemplars if profile else None
+        age = np.arange(len(source or ()), 0.0, -1) / settings.recency
+        odds = source.suitability(situation.ends, age, settings) if source else age
+        if source and rng.random() * (odds.sum() + settings.half_own) < odds.sum():
+            drawn = _draw_two(odds, rng)
+            designs = source.design[drawn].astype(float)
+            predicted = linear_coefficients(designs, self.population, kalman)
+        else:
+            # Of other people's strokes, those that were expected to look like this one.
+            gaps = self.pool_coefficients[:, LOW_FREQUENCIES] - coefficients[LOW_FREQUENCIES]
+            gaps /= self.prior.typical_residual
+            penalty = np.square(gaps / settings.style_tolerance).sum(axis=1) / 2
+            source = self.pool
+            odds = source.suitability(situation.ends, penalty - penalty.min(), settings)
+            drawn = _draw_two(odds, rng)
+            predicted = self.pool_coefficients[drawn]
+        expected = decode(coefficients, self.duration_offset)
+        first, second = (
+            carry_over(source.paths[at].astype(float), decode(then, self.duration_offset), expected)
+            for at, then in zip(drawn, predicted, strict=True)
+        )
+        durations = source.paths[:, -1, 0].astype(float)
+        return vary(first, expected, second, durations, self.variation, rng)
+
+    def learn(self, profile: AutoProfile | None, stroke: Stroke) -> AutoProfile:
+        """The profile with this stroke learned. The one that is given is changed too."""
+        design, ends = self._design(stroke.situation)[None], stroke.situation.ends[None]
+        path = to_path(stroke.points)
+        if profile is None:
+            nothing = Exemplars.of(ends[:0], design[:0], path[None][:0])
+            profile = AutoProfile(KalmanState.initial(self.prior), nothing)
+        observed = encode(path, len(stroke.points), self.duration_offset)
+        profile.kalman.learn(self.prior, design, ends, observed - design @ self.population)
+        kept = profile.exemplars.extended(ends, design, path[None], self.sampling.own_strokes)
+        return AutoProfile(profile.kalman, kept)
+
+    def _design(self, situation: Situation) -> Floats:
+        design = np.ones(len(self.population))
+        design[1:] = self.scores.apply(self.featurizer(situation))
+        return design
+
+    def _kalman(self, profile: AutoProfile | None) -> KalmanState:
+        return profile.kalman if profile else KalmanState.initial(self.prior)
+
+    def sizes(self) -> dict[str, int]:
+        personal = len(self.prior.variance)
+        return {"design": 1 + self.featurizer.width, "personal": personal, "pooled": len(self.pool)}
+
+    def check(self) -> None:
+        width = self.featurizer.width
+        expect(len(self.scores.mean) == width and len(self.pool), "a scale for each feature")
+        expect(0 < len(self.prior.variance) <= 1 + width, "a feature for each personal weight")
+        expect(self.duration_offset > 0, "an offset above zero")
+        if self.correction:
+            inputs = len(self.correction.scores.mean)
+            expect(inputs == width + PROFILE_FEATURES, "a scale for each input")
+
+
+def _draw_two(odds: Floats, rng: np.random.Generator) -> Ints:
+    bounds = np.cumsum(odds)
+    return np.asarray(np.searchsorted(bounds, rng.random(2) * bounds[-1]))
+
+
+def linear_coefficients(design: Floats, population: Floats, kalman: KalmanState) -> Floats:
+    """The prediction of the two linear stages, without the correction."""
+    predicted: Floats = design @ population + kalman.offset(design)
+    return predicted

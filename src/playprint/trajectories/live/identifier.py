@@ -1,0 +1,89 @@
+"""Who drew these strokes?
+
+A network that was trained to tell the training players apart gives each stroke an embedding. A
+player is only the running mean of theirs, so a new player needs no refit. Matches are scored by
+probabilistic linear discriminant analysis.
+"""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from playprint.kernels import Floats, Singles
+from playprint.learning.network import Layer
+from playprint.learning.probabilities import softmax
+from playprint.learning.scaling import NormalScores
+from playprint.storage.layout import Shape, expect, storable, stored
+from playprint.trajectories.live.descriptors import DESCRIPTORS, TRAITS, describe
+
+
+@storable(frozen=False)
+class PlayerEmbedding:
+    """A player's mean embedding, and the mean normal score of each of the `TRAITS`."""
+
+    mean: Floats = stored("mean", Shape("dimensions"))
+    traits: Floats = stored("traits", Shape(len(TRAITS)))
+    strokes: int = stored("strokes")
+
+    def check(self) -> None:
+        expect(self.strokes > 0, "a count above zero")
+
+
+@storable
+class Identifier:
+    """`differences` is the variance between players on each axis, where one player's is 1.
+
+    A player varies from day to day by `daily_share` of it. Strokes fade after `memory` more.
+    """
+
+    scores: NormalScores = stored("scores")
+    hidden: Layer = stored("hidden")
+    projection: Singles = stored("projection", Shape("hidden", "dimensions"))
+    centre: Floats = stored("centre", Shape("dimensions"))
+    differences: Floats = stored("differences", Shape("dimensions"))
+    temperature: float = stored("temperature")
+    daily_share: float = stored("daily_share")
+    memory: int = stored("memory")
+
+    def learn(self, known: PlayerEmbedding | None, points: Floats) -> PlayerEmbedding:
+        """Add a stroke to a player's running means, in place, or start them."""
+        scores = self.scores.apply(describe(points)[None])
+        embedding, traits = self.embed(scores)[0], scores[0, : len(TRAITS)]
+        known = known or PlayerEmbedding(embedding.copy(), traits.copy(), 0)
+        known.strokes += 1
+        known.mean += (embedding - known.mean) / min(known.strokes, self.memory)
+        known.traits += (traits - known.traits) / min(known.strokes, self.memory)
+        return known
+
+    def probabilities(
+        self, players: Collection[PlayerEmbedding], groups: list[list[Floats]]
+    ) -> Floats:
+        """For each group of strokes by one person, the probability of each of `players`."""
+        rows = [np.array([describe(points) for points in group]) for group in groups]
+        return softmax(self.log_likelihoods(players, rows) / self.temperature)
+
+    def embed(self, scores: Floats) -> Floats:
+        units = np.maximum(scores.astype(np.float32) @ self.hidden.weights + self.hidden.bias, 0)
+        embedding: Floats = units @ self.projection - self.centre
+        return embedding
+
+    def log_likelihoods(self, players: Collection[PlayerEmbedding], groups: list[Floats]) -> Floats:
+        counts = np.array([[min(known.strokes, self.memory)] for known in players])
+        uncertainty = 1 / (1 / self.differences + counts)
+        means = np.array([known.mean for known in players]) * counts * uncertainty
+        uncertainty += self.daily_share * self.differences
+        result = np.empty((len(groups), len(means)))
+        for row, group in zip(result, groups, strict=True):
+            gaps = self.embed(self.scores.apply(group)).mean(axis=0) - means
+            variance = uncertainty + 1 / len(group)
+            row[:] = -(gaps**2 / variance + np.log(variance)).sum(axis=1) / 2
+        return result
+
+    def sizes(self) -> dict[str, int]:
+        hidden = len(self.hidden.bias.ravel())
+        return {"hidden": hidden, "columns": DESCRIPTORS, "units_in": DESCRIPTORS}
+
+    def check(self) -> None:
+        expect(self.temperature > 0, "a temperature above zero")
+        expect(self.daily_share >= 0 and self.memory > 0, "a memory of some strokes")
+        expect((self.differences > 0).all(), "variances above zero")

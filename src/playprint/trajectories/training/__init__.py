@@ -1,0 +1,1 @@
+"""Fitting: from encoded strokes to parameters and profiles."""
