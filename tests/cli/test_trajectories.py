@@ -73,7 +73,9 @@ def test_evaluate_prints_only_json_when_asked(run):
         (["predict", "m.playprint", "strokes.csv", "--out", "p.csv"], "start_x"),
     ],
 )
-def test_bad_input_gets_one_message_and_changes_no_file(run, arguments, cause):
+def test_bad_input_gets_one_message_and_changes_no_file(run, monkeypatch, arguments, cause):
+    # On a busy machine, a line of progress would come before the message.
+    monkeypatch.setattr("playprint.cli.running.QUIET_SECONDS", float("inf"))
     before = {path: path.read_bytes() for path in Path().iterdir()}
     (message,) = run("trajectories", *arguments, code=2).stderr.splitlines()
     assert message.startswith("error: ")

@@ -14,14 +14,15 @@ ASKED = {"start": (0, 0), "goal": (100, 0)}
 
 
 def test_more_players_are_saved_than_a_header_could_list_arrays_for(tmp_path):
+    # With arrays of their own, about 113,000 such profiles fill the header's 100 MB.
     model = pp.TrajectoryModel(method="clusters").fit(STROKES)
     profiles = model._fitted.profiles
-    profiles.update(dict.fromkeys(map(str, range(53_000)), profiles["left"]))
+    profiles.update(dict.fromkeys(map(str, range(115_000)), profiles["left"]))
     model.save(tmp_path / "many")
     loaded = pp.load(tmp_path / "many")
     assert loaded.players == model.players
     assert np.array_equal(
-        loaded.predict_one(player="52999", **ASKED), model.predict_one(player="left", **ASKED)
+        loaded.predict_one(player="114999", **ASKED), model.predict_one(player="left", **ASKED)
     )
 
 

@@ -1,6 +1,5 @@
 """The public class of trajectories, which checks its input and calls the fitted model."""
 
-import hashlib
 from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any, Self, Unpack
@@ -20,17 +19,23 @@ from playprint.tables import (
     RoleOptions,
     Source,
     Table,
-    read_objects,
     read_queries,
     read_strokes,
 )
 from playprint.trajectories.analysis.identification import best_matches, warn_of_sampling_rate
 from playprint.trajectories.analysis.insights import insights
+from playprint.trajectories.analysis.paths import path_table
 from playprint.trajectories.analysis.styles import styles
-from playprint.trajectories.encoding.encoder import Encoder, Objects, checked_ends, checked_points
+from playprint.trajectories.encoding.encoder import (
+    Encoder,
+    Objects,
+    checked_ends,
+    checked_points,
+    objects_beside,
+)
 from playprint.trajectories.fitted import FittedTrajectories
 from playprint.trajectories.format_1 import UPGRADES
-from playprint.trajectories.live.geometry import PATH_POINTS, goes_somewhere
+from playprint.trajectories.live.geometry import goes_somewhere
 from playprint.trajectories.live.stroke import Situation, Stroke
 from playprint.trajectories.papers.settings import PaperSettings
 from playprint.trajectories.training.fit import METHODS, fit_method, fit_model
@@ -96,10 +101,9 @@ class TrajectoryModel(Model[FittedTrajectories]):
             InputError: A table cannot be read, lacks a column, or has no usable stroke.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> TrajectoryModel().fit(strokes).players
-            ['p01']
+            ['a']
         """
         table = read_strokes(strokes, **roles)
         objects_table = objects_beside(table, objects)
@@ -131,11 +135,10 @@ class TrajectoryModel(Model[FittedTrajectories]):
             InputError: A table cannot be read, lacks a column, or has no usable stroke.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
-            >>> model.update(strokes.with_columns(player=pl.lit("p02"))).players
-            ['p01', 'p02']
+            >>> model.update(strokes.with_columns(player=pl.lit("b"))).players
+            ['a', 'b']
         """
         fitted, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
         usable = fitted.encoder.strokes(table, objects_beside(table, objects))
@@ -171,8 +174,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             InputError: A table cannot be read, or lacks a column.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> query = {"stroke": [1], "start_x": 0, "start_y": 0, "goal_x": 20, "goal_y": 0}
             >>> model.predict(pl.DataFrame(query)).select("t", "x", "y").shape
@@ -181,16 +183,8 @@ class TrajectoryModel(Model[FittedTrajectories]):
         fitted, table = self._fitted, read_queries(queries, roles=self._roles, **roles)
         seed = self.seed if seed is None else checked_seed(seed)
         situations = fitted.encoder.queries(table, objects_beside(table, objects))
-        keys = table.frame.select(table.keys)
-        points = np.empty((len(keys), PATH_POINTS, 3))
-        for row, key in enumerate(counted("Predicting", keys.rows(named=True))):
-            rng = _generator_for(seed, key) if sample else None
-            with self._lock:
-                points[row] = fitted.answer(key.get("player"), situations[row], rng)
-        seconds, x, y = (pl.Series(column) for column in points.reshape(-1, 3).T)
         clock = Clock.of_unit(unit) if (unit := table.roles.time_unit) else self._clock
-        repeated = keys[np.repeat(np.arange(len(keys)), PATH_POINTS)]
-        return repeated.with_columns(t=clock.durations(seconds), x=x, y=y)
+        return path_table(table, situations, self._answer, clock, seed if sample else None)
 
     def predict_one(
         self,
@@ -222,17 +216,15 @@ class TrajectoryModel(Model[FittedTrajectories]):
             InputError: A place is not finite, an object is malformed, or context is missing.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
-            >>> model.predict_one(player="p01", start=(0, 0), goal=(20, 0))[-1, 1:].tolist()
+            >>> model.predict_one(player="a", start=(0, 0), goal=(20, 0))[-1, 1:].tolist()
             [20.0, 0.0]
         """
         situation = self._situation(checked_ends(start, goal), objects, context)
         rng = self._rng if seed is None else np.random.default_rng(checked_seed(seed))
         name = None if player is None else checked_name(player)
-        with self._lock:
-            points = self._fitted.answer(name, situation, rng if sample else None)
+        points = self._answer(name, situation, rng if sample else None)
         points[:, 0] *= self._clock.per_second
         return points
 
@@ -261,10 +253,9 @@ class TrajectoryModel(Model[FittedTrajectories]):
                 missing. Nothing has been learned then.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
-            >>> model.learn_one(player="p02", points=[(0, 0, 0), (0.2, 5, -3), (0.4, 10, 0)])
+            >>> model.learn_one(player="b", points=[(0, 0, 0), (0.2, 5, -3), (0.4, 10, 0)])
             True
         """
         if player is None or not (name := checked_name(player)):
@@ -286,10 +277,9 @@ class TrajectoryModel(Model[FittedTrajectories]):
             NotFittedError: The model has not been fitted.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
-            >>> model.forget("p01")
+            >>> model.forget("a")
             >>> model.players
             []
         """
@@ -312,11 +302,10 @@ class TrajectoryModel(Model[FittedTrajectories]):
             InputError: The table has no usable stroke, or the model has no players left.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.identify(strokes.drop("player")).select("player", "probability").rows()
-            [('p01', 1.0)]
+            [('a', 1.0)]
         """
         fitted, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
         if not fitted.profiles:
@@ -336,11 +325,10 @@ class TrajectoryModel(Model[FittedTrajectories]):
             NotFittedError: The model has not been fitted.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.styles().select("player", "description").rows()
-            [('p01', 'too few strokes')]
+            [('a', 'too few strokes')]
         """
         with self._lock:
             return styles(self._fitted)
@@ -356,8 +344,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             NotFittedError: The model has not been fitted.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.insights()["feature"].to_list()
             ['length']
@@ -376,11 +363,10 @@ class TrajectoryModel(Model[FittedTrajectories]):
             NotFittedError: The model has not been fitted.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.players
-            ['p01']
+            ['a']
         """
         return list(self._fitted.profiles)
 
@@ -395,8 +381,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             NotFittedError: The model has not been fitted.
 
         Example:
-            >>> arc = pl.DataFrame({"t": [0.0, 0.2, 0.4], "x": [0, 5, 10], "y": [0, 3, 0]})
-            >>> strokes = arc.with_columns(player=pl.lit("p01"), stroke=1)
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.summary()["strokes"]
             1
@@ -423,18 +408,24 @@ class TrajectoryModel(Model[FittedTrajectories]):
         context: Mapping[str, Any] | None,
     ) -> Stroke | None:
         """A single call's stroke, checked and in seconds, or None if it goes nowhere."""
-        fitted, rows = self._fitted, checked_points(points)
+        _ = self._fitted  # An unfitted model refuses even a stroke that it would skip.
+        rows = checked_points(points)
         if not goes_somewhere(rows):
             warn("skipped a stroke of one point, or ending where it began")
             return None
         situation = self._situation(rows[[0, -1], -2:].ravel(), objects, context)
         if rows.shape[1] == 2:
-            with self._lock:
-                expected = fitted.answer(player, situation)[-1, 0]
+            expected = self._answer(player, situation, None)[-1, 0]
             rows = np.column_stack([np.linspace(0, expected, len(rows)), rows])
         else:
             rows[:, 0] = (rows[:, 0] - rows[0, 0]) / self._clock.per_second
         return Stroke(situation, rows)
+
+    def _answer(
+        self, player: str | None, situation: Situation, rng: np.random.Generator | None
+    ) -> Floats:
+        with self._lock:
+            return self._fitted.answer(player, situation, rng)
 
     def _learn(self, player: str, stroke: Stroke) -> None:
         with self._lock:
@@ -455,14 +446,3 @@ def with_fitted(
     """Give a model what an evaluation has fitted on a part of `table`."""
     model._adopt(fitted, table.lasting_roles, table.clock)
     return model
-
-
-def objects_beside(table: Table, objects: Source | None) -> Table | None:
-    """Read objects with the column names of the table that they belong to."""
-    return None if objects is None else read_objects(objects, roles=table.roles)
-
-
-def _generator_for(seed: int, key: dict[str, str]) -> np.random.Generator:
-    """A stream for one query, so that its sample is the same in any batch."""
-    digest = hashlib.blake2b(repr(list(key.values())).encode(), digest_size=8).digest()
-    return np.random.default_rng([seed, int.from_bytes(digest)])

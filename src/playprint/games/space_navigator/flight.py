@@ -3,11 +3,15 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from playprint.errors import InputError
 from playprint.games.space_navigator.rules import Rules
 
 Places = NDArray[np.complex128]
+
+# Ours: over a minute of drawing at 120 samples a second. It bounds the work that one call can ask.
+MAX_POINTS = 10_000
 
 
 class Flight:
@@ -56,6 +60,25 @@ class Flight:
         last = max(first, min(last, self.end, other.end))
         mine = self.places[first - self.start : last - self.start]
         return np.abs(mine - other.places[first - other.start : last - other.start])
+
+
+def checked_path(points: ArrayLike) -> Places:
+    """A caller's rows of (x, y) as places, or an `InputError` that says what is wrong."""
+    advice = "give a list of one or more [x, y] pairs of numbers"
+    try:
+        pairs = np.asarray(points)
+    except ValueError:
+        raise InputError(f"the path's points differ in length; {advice}") from None
+    if pairs.ndim != 2 or pairs.shape[1] != 2 or not len(pairs):
+        raise InputError(f"the path has shape {pairs.shape}; {advice}")
+    if pairs.dtype.kind not in "iuf":
+        raise InputError(f"the path holds something that is not a number; {advice}")
+    if len(pairs) > MAX_POINTS:
+        raise InputError(f"the path has {len(pairs):,} points; give at most {MAX_POINTS:,}")
+    if not np.isfinite(pairs).all():
+        row = int(np.isfinite(pairs).all(axis=1).argmin())
+        raise InputError(f"point {row + 1} of the path is {pairs[row].tolist()}, not finite")
+    return np.ascontiguousarray(pairs, np.float64).view(np.complex128).ravel()
 
 
 def arc_lengths(path: Places) -> NDArray[np.float64]:

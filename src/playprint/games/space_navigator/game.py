@@ -10,14 +10,12 @@ from numpy.typing import ArrayLike
 
 from playprint.arguments import checked_whole
 from playprint.errors import InputError
-from playprint.games.space_navigator.flight import Flight, Places, clamped, is_inside
+from playprint.games.space_navigator.flight import Flight, Places, checked_path, clamped, is_inside
 from playprint.games.space_navigator.rules import DIFFICULTIES, RULES, Planet, Rules
 from playprint.games.space_navigator.world import World, draw_world
 
 EventKind = Literal["landing", "bonus", "collision", "zone_entry", "zone_second", "exit"]
 
-# Ours: over a minute of drawing at 120 samples a second. It bounds the work that one call can ask.
-MAX_POINTS = 10_000
 # Snapshots need nothing finer than a hundredth of a pixel.
 _DECIMALS = 2
 _NO_PATH: Places = np.empty(0, np.complex128)
@@ -198,7 +196,7 @@ class Game:
         if self.over:
             raise InputError("the game is over; start a new one to draw again")
         ship = self._ship(ship_id)
-        path = clamped(self.rules, _checked_path(points))
+        path = clamped(self.rules, checked_path(points))
         place, heading = ship.flight.place(self.tick), ship.flight.heading(self.tick)
         ship.flight = Flight(self.rules, self.tick, place, heading, path)
         ship.due = min(ship.due, ship.flight.end)
@@ -289,7 +287,7 @@ class Game:
             place, velocity = complex(seen["x"], seen["y"]), complex(seen["vx"], seen["vy"])
             if not (1 <= seen["id"] <= len(spawns) and is_inside(rules, place) and velocity):
                 raise InputError(f"ship {seen['id']} cannot be at tick {tick} of this game")
-            path = clamped(rules, _checked_path(seen["path"])) if seen["path"] else _NO_PATH
+            path = clamped(rules, checked_path(seen["path"])) if seen["path"] else _NO_PATH
             flight = Flight(rules, tick, place, velocity / abs(velocity), path)
             planet, zone_since = spawns[seen["id"] - 1].planet, tick if seen["in_zone"] else None
             self.ships[seen["id"]] = Ship(seen["id"], planet, flight, tick + 1, zone_since)
@@ -356,7 +354,7 @@ class Game:
     def _update_ship(
         self, ship: Ship, place: complex, clearance: float, events: list[Event]
     ) -> None:
-        """Apply the rules for one ship. `clearance` is how far it can fly without meeting another."""
+        """Apply the rules to one ship, which can fly for `clearance` before it meets another."""
         tick, rules = self.tick, self.rules
         for fades, bonus in list(self.bonuses.items()):
             gap = abs(bonus - place) - rules.bonus_radius - rules.ship_radius
@@ -391,24 +389,6 @@ class Game:
     def _event(self, kind: EventKind, ship: Ship, points: int) -> Event:
         place = ship.flight.place(self.tick)
         return Event(kind, self.t, ship.id, place.real, place.imag, points)
-
-
-def _checked_path(points: ArrayLike) -> Places:
-    advice = "give a list of one or more [x, y] pairs of numbers"
-    try:
-        pairs = np.asarray(points)
-    except ValueError:
-        raise InputError(f"the path's points differ in length; {advice}") from None
-    if pairs.ndim != 2 or pairs.shape[1] != 2 or not len(pairs):
-        raise InputError(f"the path has shape {pairs.shape}; {advice}")
-    if pairs.dtype.kind not in "iuf":
-        raise InputError(f"the path holds something that is not a number; {advice}")
-    if len(pairs) > MAX_POINTS:
-        raise InputError(f"the path has {len(pairs):,} points; give at most {MAX_POINTS:,}")
-    if not np.isfinite(pairs).all():
-        row = int(np.isfinite(pairs).all(axis=1).argmin())
-        raise InputError(f"point {row + 1} of the path is {pairs[row].tolist()}, not finite")
-    return np.ascontiguousarray(pairs, np.float64).view(np.complex128).ravel()
 
 
 def _disc(place: complex, radius: float) -> dict[str, float]:

@@ -13,7 +13,7 @@ from playprint.errors import InputError, warn
 from playprint.kernels import Floats
 from playprint.messages import count_of, listing
 from playprint.storage.layout import storable, stored
-from playprint.tables import Table, join_objects, warn_of_units
+from playprint.tables import Source, Table, join_objects, read_objects, warn_of_units
 from playprint.trajectories.encoding.context import ContextEncoder
 from playprint.trajectories.encoding.strokes import Strokes
 from playprint.trajectories.live.geometry import goes_somewhere
@@ -116,6 +116,11 @@ class Encoder:
         index = pl.col("kind").to_physical().cast(pl.Float64)
         rows = known.select(index, "x", "y").to_numpy(order="c", writable=True).reshape(-1, 3)
         return np.split(rows, np.searchsorted(known["group"].to_numpy(), np.arange(1, groups)))
+
+
+def objects_beside(table: Table, objects: Source | None) -> Table | None:
+    """Read objects with the column names of the table that they belong to."""
+    return None if objects is None else read_objects(objects, roles=table.roles)
 
 
 def usable_points(table: Table) -> dict[int, Floats]:

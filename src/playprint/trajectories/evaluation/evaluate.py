@@ -154,8 +154,8 @@ def evaluate_trajectories(
     fitted = fit_model(first[lead], train, encoder, seed)
     parts = [errors(list(candidates(first, train, seed)), tested)]
     for fold_train, fold_test in usable[1:]:
-        methods = {method: fit(method, fold_train) for method in first}
-        parts.append(errors(list(candidates(methods, fold_train, seed)), fold_test))
+        refitted = {method: fit(method, fold_train) for method in first}
+        parts.append(errors(list(candidates(refitted, fold_train, seed)), fold_test))
     measured = pl.concat(parts)
 
     correlations = {lead: insights(fitted)}

@@ -48,9 +48,8 @@ class ClustersMethod:
             states, strokes.paths, strokes.lengths, strokes.player_index, settings
         )
         weighed = traits(strokes, states, clustered, settings)
-        method = cls(
-            settings, kinds, lowest, spans, clustered.database, weighed, VariationSettings()
-        )
+        variation = VariationSettings()
+        method = cls(settings, kinds, lowest, spans, clustered.database, weighed, variation)
         profiles: dict[str, Likelihoods] = {}
         for player, state, path in zip(strokes.owners, states, strokes.paths, strict=True):
             profiles[player] = method._update(profiles.get(player), state, path)

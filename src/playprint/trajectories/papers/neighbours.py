@@ -85,11 +85,8 @@ class NeighboursMethod:
             for player, rows in strokes.by_player.items()
         }
         generic = count_cells(database, database.cells)
-        size = settings.database_size or size
-        method = cls(
-            settings, kinds, seed, size, database, generic, MAX_LEARNED, VariationSettings()
-        )
-        return method, profiles
+        size, variation = settings.database_size or size, VariationSettings()
+        return cls(settings, kinds, seed, size, database, generic, MAX_LEARNED, variation), profiles
 
     def predict(self, profile: CellCounts | None, situation: Situation) -> Floats:
         return self._responses(profile, situation).combined()

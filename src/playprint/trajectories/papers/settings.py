@@ -21,7 +21,7 @@ class PaperSettings:
         prune_share: The share of clusters, smallest first, whose strokes are left out.
         min_players: A state cluster that fewer players have met is left out.
         k: How many strokes are combined into an answer.
-        zone_falloff: How quickly an object's weight falls with its distance from the way (eta).
+        zone_falloff: How quickly an object's weight falls with its distance from the chord (eta).
         influence: `neighbours`: how much more the nearest strokes weigh; 0 weighs all alike.
         database_size: `neighbours`: the strokes in a player's database (the paper: 1,500).
         update_increment: `clusters`: how far one stroke moves a player's model, per trait (q).

@@ -1,6 +1,6 @@
-"""The papers' state: how much of each kind of object lies in six zones around the straight way.
+"""The papers' state: how much of each kind of object lies in six zones around the chord.
 
-Zones 1 to 3 are on the left: behind the start, along the way, beyond the goal. Zones 4 to 6 are
+Zones 1 to 3 are on the left: behind the start, along the chord, beyond the goal. Zones 4 to 6 are
 the same on the right.
 """
 

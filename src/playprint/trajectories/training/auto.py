@@ -69,25 +69,13 @@ def fit_auto(
         linear_coefficients(design[row, None], population, profiles[strokes.owners[row]].kalman)[0]
         for row in pooled
     ]
-    pool = exemplars(pooled)
-    method = AutoMethod(
-        featurizer,
-        scores,
-        DURATION_OFFSET,
-        population,
-        prior,
-        correction,
-        pool,
-        np.array(pool_coefficients),
-        SAMPLING,
-        VariationSettings(),
-    )
-    return method, profiles
+    stages = featurizer, scores, DURATION_OFFSET, population, prior, correction
+    sampling = exemplars(pooled), np.array(pool_coefficients), SAMPLING, VariationSettings()
+    return AutoMethod(*stages, *sampling), profiles
 
 
 def _fit_featurizer(strokes: Strokes, kinds: int, vectors: int) -> Featurizer:
     corners = np.quantile(strokes.ends.reshape(-1, 2), [0.02, 0.98], axis=0)
     field = np.r_[corners.mean(axis=0), np.median(strokes.lengths)]
-    return Featurizer(
-        field, kinds, vectors, len(strokes.items[0].situation.context), FeatureSettings()
-    )
+    context = len(strokes.items[0].situation.context)
+    return Featurizer(field, kinds, vectors, context, FeatureSettings())

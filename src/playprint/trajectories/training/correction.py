@@ -27,8 +27,8 @@ INPUT_NOISE = 0.1  # in standard scores, against overfitting
 TREES = 48
 MIN_LEAF = 8  # strokes to take a median of
 SPLIT_SHARE = 0.5  # of the inputs, tried at each split
-MEDIAN_ROUNDS = 5  # of Weiszfeld's algorithm
-MEDIAN_STEP = 1.5  # Its plain step falls short by about this factor.
+ROUNDS = 5  # of Weiszfeld's algorithm, for a median
+STEP_SIZE = 1.5  # Its plain step falls short by about this factor.
 
 # High frequencies are small, so the networks' outputs for them are scaled down.
 _AMPLITUDES = np.tile(0.5 / np.arange(1, WAVES + 1) ** 0.75, 2).astype(np.float32)
@@ -79,9 +79,8 @@ def fit_correction(
     best = int(np.argmin([error for error, _ in trials]))
     announce("Training the correction")
     networks, medians = train(everything, (DECAYS[best],) * NETWORKS)
-    return Correction(
-        scores, tuple(networks), medians, trials[best][1], residuals.typical, _AMPLITUDES
-    )
+    blend = trials[best][1]
+    return Correction(scores, tuple(networks), medians, blend, residuals.typical, _AMPLITUDES)
 
 
 def _fit_forest(inputs: Singles, residuals: Residuals, rng: np.random.Generator) -> ForestMedians:
@@ -98,16 +97,8 @@ def _fit_forest(inputs: Singles, residuals: Residuals, rng: np.random.Generator)
     leaves = forest.leaves(inputs).ravel()
     starts = np.r_[0, np.cumsum(np.bincount(leaves, minlength=forest.leaf_count))]
     members = (np.argsort(leaves, kind="stable") // TREES).astype(np.int32)
-    return ForestMedians(
-        forest,
-        starts,
-        members,
-        residuals.gaps,
-        SOFTNESS * residuals.typical,
-        MEDIAN_ROUNDS,
-        MEDIAN_STEP,
-        _TO_SHAPE,
-    )
+    gaps, softness = residuals.gaps, SOFTNESS * residuals.typical
+    return ForestMedians(forest, starts, members, gaps, softness, ROUNDS, STEP_SIZE, _TO_SHAPE)
 
 
 def _train(

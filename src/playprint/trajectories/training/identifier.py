@@ -62,10 +62,8 @@ def _fit_embedding(
     share = min(MAX_TRAINED_STROKES / sum(map(len, busiest)), 1)
     busiest = [rng.permutation(own)[: 1 + int(share * len(own))] for own in busiest]
     sizes = np.array([len(own) for own in busiest])
-    labels, inputs = (
-        np.repeat(np.arange(len(sizes)), sizes),
-        np.concatenate([normal.apply(rows[own]).astype(np.float32) for own in busiest]),
-    )
+    labels = np.repeat(np.arange(len(sizes)), sizes)
+    inputs = np.concatenate([normal.apply(rows[own]).astype(np.float32) for own in busiest])
     hidden = _train_hidden(inputs, labels, rng)
 
     means, spread = np.empty((len(sizes), HIDDEN)), np.zeros((HIDDEN, HIDDEN))

@@ -48,8 +48,7 @@ class Residuals:
         sizes = _sizes(errors, SOFTNESS * self.typical)
         errors[:, :CHECKED_POINTS] /= sizes
         errors[:, CHECKED_POINTS:] /= sizes
-        gradient: Singles = errors @ DECODER.T / CHECKED_POINTS
-        return gradient
+        return np.asarray(errors @ DECODER.T / CHECKED_POINTS, dtype=np.float32)
 
     def step(self) -> tuple[Singles, Singles]:
         """Each row's pull on the shape, and its weight.

@@ -39,7 +39,7 @@ REPLAYED_STROKES = 40_000  # the same
 
 @dataclass(frozen=True)
 class PrequentialReplay:
-    """`offsets` and `residuals` are what the population's rule leaves of each stroke."""
+    """`offsets` and `residuals` are what the population's weights leave of each stroke."""
 
     strokes: Strokes
     population: Floats
@@ -78,8 +78,8 @@ class PrequentialReplay:
         session, and a regular would be expected to begin the next one as they ended the last.
         """
         histories = self._histories(REPLAYED_STROKES, rng)
-        forward = self._predict(histories, prior, rng)
-        backward = self._predict([history[::-1] for history in histories], prior, rng)
+        forward = self._play(histories, prior, rng)
+        backward = self._play([history[::-1] for history in histories], prior, rng)
         # Together the two know all of a player's other strokes, as a profile in use does.
         lateness = np.empty((len(self.design), 1), dtype=np.float32)
         for history in histories:
@@ -95,38 +95,22 @@ class PrequentialReplay:
             own[own >= first][:NEWCOMER_STROKES] for own, first in zip(owners, firsts, strict=True)
         ]
         unknown = forward[0][rng.random(len(forward[0])) < UNKNOWN_PLAYERS]
-        initial = predict_linear(
-            KalmanState.initial(prior),
-            prior.settings,
-            self.population,
-            self.design[unknown],
-            self.strokes.ends[unknown],
-        )
-        newcomers = self._predict(fresh, prior, rng)
+        initial = self._predict(KalmanState.initial(prior), prior, unknown)
+        newcomers = self._play(fresh, prior, rng)
         return _joined([(forward[0], both), forward, backward, newcomers, (unknown, initial)])
 
-    def _predict(
+    def _play(
         self, histories: list[Ints], prior: Prior, rng: np.random.Generator
     ) -> tuple[Ints, LinearPrediction]:
         """Play through the histories. The predictions come in the order of the strokes."""
-        rows, linear = _joined(
-            [
-                (
-                    rows,
-                    predict_linear(
-                        profile,
-                        prior.settings,
-                        self.population,
-                        self.design[rows],
-                        self.strokes.ends[rows],
-                    ),
-                )
-                for history in histories
-                for profile, rows in self._replay(history, prior, rng)
-            ]
-        )
+        steps = (step for history in histories for step in self._replay(history, prior, rng))
+        rows, linear = _joined([(rows, self._predict(own, prior, rows)) for own, rows in steps])
         order = np.argsort(rows, kind="stable")
         return rows[order], LinearPrediction(*(column[order] for column in linear))
+
+    def _predict(self, profile: KalmanState, prior: Prior, rows: Ints) -> LinearPrediction:
+        ends = self.strokes.ends[rows]
+        return predict_linear(profile, prior.settings, self.population, self.design[rows], ends)
 
     def learn(self, profile: KalmanState, prior: Prior, rows: Ints) -> KalmanState:
         profile.learn(prior, self.design[rows], self.strokes.ends[rows], self.offsets[rows])

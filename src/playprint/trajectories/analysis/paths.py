@@ -1,0 +1,35 @@
+"""The answers to a table of queries, as a table of points."""
+
+import hashlib
+from collections.abc import Callable
+
+import numpy as np
+import polars as pl
+
+from playprint.kernels import Floats
+from playprint.progress import counted
+from playprint.tables import Clock, Table
+from playprint.trajectories.live.geometry import PATH_POINTS
+from playprint.trajectories.live.stroke import Situation
+
+Answer = Callable[[str | None, Situation, np.random.Generator | None], Floats]
+
+
+def path_table(
+    queries: Table, situations: list[Situation], answer: Answer, clock: Clock, seed: int | None
+) -> pl.DataFrame:
+    """The queries' keys with t, x and y: best guesses, or with a seed samples."""
+    keys = queries.frame.select(queries.keys)
+    points = np.empty((len(keys), PATH_POINTS, 3))
+    for row, key in enumerate(counted("Predicting", keys.rows(named=True))):
+        rng = None if seed is None else _generator_for(seed, key)
+        points[row] = answer(key.get("player"), situations[row], rng)
+    seconds, x, y = (pl.Series(column) for column in points.reshape(-1, 3).T)
+    repeated = keys[np.repeat(np.arange(len(keys)), PATH_POINTS)]
+    return repeated.with_columns(t=clock.durations(seconds), x=x, y=y)
+
+
+def _generator_for(seed: int, key: dict[str, str]) -> np.random.Generator:
+    """A stream for one query, so that its sample is the same in any batch."""
+    digest = hashlib.blake2b(repr(list(key.values())).encode(), digest_size=8).digest()
+    return np.random.default_rng([seed, int.from_bytes(digest)])
