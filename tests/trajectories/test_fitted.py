@@ -2,8 +2,9 @@ import copy
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 import pytest
-from playthings import arc, arcs, objects_of
+from playthings import arc, arcs
 
 import playprint as pp
 from playprint.model import from_file
@@ -59,13 +60,14 @@ def test_a_profile_of_another_method_is_refused(tmp_path):
     [("prior", "trend_alarm"), ("prior", "inflation"), ("featurizer", "near_reach")],
 )
 def test_a_model_goes_by_the_settings_in_its_file(part, setting, tmp_path):
-    pp.TrajectoryModel().fit(STROKES, objects=objects_of(STROKES)).save(tmp_path / "model")
+    rocks = STROKES.group_by("stroke").agg(pl.mean("x", "y"), kind=pl.lit("rock"))
+    pp.TrajectoryModel().fit(STROKES, objects=rocks).save(tmp_path / "model")
     contents = read_model_file(tmp_path / "model")
     settings = contents.state["method"][part]["settings"]
-    rock = [(objects_of(STROKES)["kind"][0], 50, 10)]
+    rock = [("rock", 50, 10)]
 
     def path_after_a_change_of_habit():
-        model = copy.deepcopy(from_file(pp.TrajectoryModel, contents, "model"))
+        model = from_file(pp.TrajectoryModel, copy.deepcopy(contents), "model")
         for _ in range(20):
             model.learn_one(player="left", points=arc(-0.2, (0, 0), (100, 0)), objects=rock)
         return model.predict_one(player="left", objects=rock, **ASKED)
