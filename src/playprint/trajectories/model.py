@@ -101,7 +101,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             InputError: A table cannot be read, lacks a column, or has no usable stroke.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> TrajectoryModel().fit(strokes).players
             ['a']
         """
@@ -135,7 +135,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             InputError: A table cannot be read, lacks a column, or has no usable stroke.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.update(strokes.with_columns(player=pl.lit("b"))).players
             ['a', 'b']
@@ -174,7 +174,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             InputError: A table cannot be read, or lacks a column.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> query = {"stroke": [1], "start_x": 0, "start_y": 0, "goal_x": 20, "goal_y": 0}
             >>> model.predict(pl.DataFrame(query)).select("t", "x", "y").shape
@@ -216,7 +216,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             InputError: A place is not finite, an object is malformed, or context is missing.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.predict_one(player="a", start=(0, 0), goal=(20, 0))[-1, 1:].tolist()
             [20.0, 0.0]
@@ -253,7 +253,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
                 missing. Nothing has been learned then.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.learn_one(player="b", points=[(0, 0, 0), (0.2, 5, -3), (0.4, 10, 0)])
             True
@@ -277,7 +277,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             NotFittedError: The model has not been fitted.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.forget("a")
             >>> model.players
@@ -302,7 +302,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             InputError: The table has no usable stroke, or the model has no players left.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.identify(strokes.drop("player")).select("player", "probability").rows()
             [('a', 1.0)]
@@ -325,7 +325,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             NotFittedError: The model has not been fitted.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.styles().select("player", "description").rows()
             [('a', 'too few strokes')]
@@ -344,7 +344,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             NotFittedError: The model has not been fitted.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.insights()["feature"].to_list()
             ['length']
@@ -363,7 +363,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             NotFittedError: The model has not been fitted.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.players
             ['a']
@@ -381,7 +381,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             NotFittedError: The model has not been fitted.
 
         Example:
-            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0, 1], x=[0, 9], y=0))
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
             >>> model = TrajectoryModel().fit(strokes)
             >>> model.summary()["strokes"]
             1

@@ -13,13 +13,13 @@ from playprint.errors import InputError
 from playprint.model import Evaluation
 from playprint.tables import RoleOptions, Source, Table, read_strokes
 from playprint.trajectories.analysis.insights import insights, learning_insights
-from playprint.trajectories.encoding.encoder import Encoder
+from playprint.trajectories.encoding.encoder import Encoder, objects_beside
 from playprint.trajectories.encoding.strokes import Strokes
 from playprint.trajectories.evaluation import splits
 from playprint.trajectories.evaluation.comparison import candidates, errors, scores
 from playprint.trajectories.evaluation.learning_curve import learning_curve
 from playprint.trajectories.evaluation.metrics import identification, sample_auc
-from playprint.trajectories.model import TrajectoryModel, objects_beside, with_fitted
+from playprint.trajectories.model import TrajectoryModel, with_fitted
 from playprint.trajectories.papers.clusters import ClustersMethod
 from playprint.trajectories.papers.settings import PaperSettings
 from playprint.trajectories.training.fit import METHODS, fit_method, fit_model

@@ -35,7 +35,7 @@ _AMPLITUDES = np.tile(0.5 / np.arange(1, WAVES + 1) ** 0.75, 2).astype(np.float3
 _EVEN_BLEND = np.array([0.5, 0.5, 0.5])
 # Least squares, with a penalty on high frequencies that keeps shapes smooth between checked points.
 _ROUGHNESS = np.diag(np.tile(np.arange(1, WAVES + 1) ** 4 / 1000, 2))
-_TO_SHAPE = np.linalg.solve(DECODER @ DECODER.T + _ROUGHNESS, DECODER)
+_TO_SHAPE = np.linalg.solve(DECODER @ DECODER.T + _ROUGHNESS, DECODER).astype(np.float64)
 
 
 def fit_correction(
