@@ -20,6 +20,7 @@ BENCHMARKS = (
     "strategy_data",
     "strategy_speed",
     "pieces",
+    "profiles",
     "server_load",
     "scale",
     "start_up",

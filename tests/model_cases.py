@@ -11,6 +11,7 @@ import skirmish
 
 import playprint as pp
 from playprint.games.maze_arena import simulate
+from playprint.trajectories.live.exemplars import SamplingSettings
 
 
 @dataclass(frozen=True)
@@ -128,24 +129,20 @@ CASES += [Case(pp.StrategyModel, "auto", _matches, _strategies)]
 
 # Sizes that a model's file states for itself, turned down to keep the stored files small.
 SMALL = {
-    "activities.auto.signal_views.FILTERS": 5,
-    "activities.timelines.committee.HIDDEN": 4,
-    "activities.timelines.inference.MAX_FLUENTS": 12,
-    "activities.timelines.joins.MAX_FLUENTS": 12,
-}
-SMALL |= {
-    "strategy.auto.stage.TREES": 4,
-    "strategy.chances.TREES": 2,
-}
-SMALL |= {
-    "trajectories.auto.correction.NETWORKS": 1,
-    "trajectories.auto.correction.WIDTHS": (8, 8, 20),
-    "trajectories.auto.imitator.OWN_STROKES": 3,
-    "trajectories.auto.imitator.POPULATION_STROKES": 6,
-    "trajectories.auto.neighbourhood.TREES": 2,
-    "trajectories.identity.DIMENSIONS": 4,
-    "trajectories.identity.HIDDEN": 8,
-    "trajectories.fitted.SCENES": 8,
+    "activities.training.clips.MAX_FLUENTS": 12,
+    "activities.training.ensemble.HIDDEN": 4,
+    "activities.training.kernel.FILTERS": 5,
+    "activities.training.timelines.MAX_FLUENTS": 12,
+    "strategy.training.fitted_q.TREES": 4,
+    "strategy.training.win_probability.TREES": 2,
+    "trajectories.training.auto.POPULATION_STROKES": 6,
+    "trajectories.training.auto.SAMPLING": SamplingSettings(own_strokes=3),
+    "trajectories.training.correction.NETWORKS": 1,
+    "trajectories.training.correction.TREES": 2,
+    "trajectories.training.correction.WIDTHS": (8, 8, 20),
+    "trajectories.training.pipeline.SCENES": 8,
+    "trajectories.training.identifier.DIMENSIONS": 4,
+    "trajectories.training.identifier.HIDDEN": 8,
 }
 
 

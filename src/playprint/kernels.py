@@ -74,3 +74,14 @@ def in_threads(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> list
 def blocks(count: int, size: int) -> list[slice]:
     """Cut `range(count)` into slices of `size`, whatever the number of threads."""
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def chosen_runs(offsets: Ints, chosen: Ints) -> tuple[Ints, Ints]:
+    """Return the rows of some runs, in the order given, and the runs' offsets among those rows.
+
+    >>> chosen_runs(np.array([0, 2, 3, 6]), np.array([2, 0]))
+    (array([3, 4, 5, 0, 1]), array([0, 3, 5]))
+    """
+    lengths = offsets[chosen + 1] - offsets[chosen]
+    bounds = np.r_[0, np.cumsum(lengths)]
+    return np.arange(bounds[-1]) + np.repeat(offsets[chosen] - bounds[:-1], lengths), bounds

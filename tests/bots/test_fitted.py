@@ -3,7 +3,7 @@ from bot_cases import roamer
 
 import playprint as pp
 from playprint.bots.papers import codebook
-from playprint.bots.training import fit
+from playprint.bots.training import pipeline
 from playprint.model import from_file
 from playprint.storage.model_file import read_model_file
 
@@ -16,7 +16,7 @@ def path(tmp_path):
 
 def test_a_file_keeps_its_own_scales_when_the_defaults_change(path, monkeypatch):
     expected = roamer("bayesian").run(lives=1, seconds=3)
-    monkeypatch.setattr(fit, "_GRID", None)
+    monkeypatch.setattr(pipeline, "_GRID", None)
     for name in ("_UNIT_CELLS", "_DIRECTIONS", "_HORIZON_SECONDS"):
         monkeypatch.setattr(codebook, name, 3)
     assert pp.load(path).run(lives=1, seconds=3).equals(expected)

@@ -16,9 +16,9 @@ from playprint.server.app import create_app
 from playprint.server.calls import SERVED
 from playprint.server.calls.trajectories import Query, Stroke
 from playprint.server.guard import Access
-from playprint.server.live import LiveObjects
 from playprint.server.refusal import RefusedError
 from playprint.server.service import Service
+from playprint.server.sessions import LiveObjects
 
 TOKEN, FRIEND = "a-token-of-some-length", "https://game.example"
 

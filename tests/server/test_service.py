@@ -3,7 +3,6 @@
 import asyncio
 import shutil
 import threading
-import time
 from contextlib import closing
 from pathlib import Path
 
@@ -113,15 +112,15 @@ def test_an_erased_opponents_score_does_not_come_back_from_the_file(serve, model
     assert "p" not in serve(path).models["commander"].model._fitted.profiles
 
 
-def test_an_erasure_waits_for_no_export_and_says_what_is_left(tmp_path):
+def test_an_erasure_waits_for_no_export_and_says_what_is_left(tmp_path, monkeypatch):
+    # An erasure that did wait would outlast the limit of the whole test.
+    monkeypatch.setattr("playprint.server.store._BUSY_MILLISECONDS", 700_000)
     with closing(Store(tmp_path)) as store:
         for name in "123":
             store.add(Record("vanishing", "ghost", "stroke", name, {}))
         next(reading := store.records())
-        began = time.monotonic()
         with collected_warnings() as warnings:
             assert store.erase("vanishing", remember=False) == 3
-        assert time.monotonic() - began < 4
         assert "erase again" in warnings[0]
         reading.close()
         store.erase("vanishing", remember=False)

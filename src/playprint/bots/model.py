@@ -19,8 +19,8 @@ from playprint.bots.papers.codebook import PRIMITIVES, fit_codebook
 from playprint.bots.papers.policy import CHOICES, BayesianPolicy
 from playprint.bots.papers.probabilities import BayesianTables
 from playprint.bots.session import Bot
-from playprint.bots.training.fit import fit_bots
 from playprint.bots.training.map_index import MapIndex, index_map
+from playprint.bots.training.pipeline import fit_bots
 from playprint.bots.world import World
 from playprint.errors import InputError, warn
 from playprint.messages import listing

@@ -10,9 +10,9 @@ from playprint.errors import InputError, collected_warnings
 from playprint.loading import load
 from playprint.messages import listing
 from playprint.progress import announce
-from playprint.server.live import LiveObjects
 from playprint.server.refusal import RefusedError
 from playprint.server.served import Served
+from playprint.server.sessions import LiveObjects
 from playprint.server.store import Store
 
 _Result = TypeVar("_Result")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from playprint.kernels import Floats
+from playprint.kernels import Floats, chosen_runs
 from playprint.strategy.encoding.matches_table import as_matches
 from playprint.strategy.encoding.observations import Observations
 from playprint.strategy.evaluation.evaluate import StrategyEvaluation
@@ -90,7 +90,10 @@ def case_base_curves(model: StrategyModel, count: int) -> Iterator[WinCurve]:
     for cases, game in (
         games[at] for at in np.unique(np.linspace(0, len(games) - 1, count, dtype=int))
     ):
-        rows, player = cases.rows_of(np.array([game]))[0], cases.players[cases.player[game, 0]]
+        rows, player = (
+            chosen_runs(cases.offsets, np.array([game]))[0],
+            cases.players[cases.player[game, 0]],
+        )
         t = cases.t[rows] * model._clock.per_second
         probability = fitted.win_probability.predict(cases, rows, fitted.timing.step)
         yield WinCurve(cases.games[game], player, t, probability, cases.outcome[game, 0])

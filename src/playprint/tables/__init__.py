@@ -17,7 +17,7 @@ from playprint.tables.readers import (
     read_tracks,
 )
 from playprint.tables.roles import RoleOptions, Roles
-from playprint.tables.runs import chosen_runs, rows_at, run_offsets
+from playprint.tables.runs import rows_at, run_offsets
 from playprint.tables.schemas import MATCHES, QUERIES
 from playprint.tables.summary import ColumnSummary, TableSummary, describe
 from playprint.tables.table import Table, time_steps
@@ -41,7 +41,6 @@ __all__ = [
     "Table",
     "TableSummary",
     "check_table_path",
-    "chosen_runs",
     "coded_cells",
     "coded_column",
     "describe",

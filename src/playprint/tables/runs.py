@@ -17,19 +17,6 @@ def run_offsets(frame: pl.DataFrame, keys: tuple[str, ...]) -> NDArray[np.int64]
     return np.flatnonzero(starts).astype(np.int64)
 
 
-def chosen_runs(
-    offsets: NDArray[np.int64], chosen: NDArray[np.int64]
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """Return the rows of some runs, in the order given, and the runs' offsets among those rows.
-
-    >>> chosen_runs(np.array([0, 2, 3, 6]), np.array([2, 0]))
-    (array([3, 4, 5, 0, 1]), array([0, 3, 5]))
-    """
-    lengths = offsets[chosen + 1] - offsets[chosen]
-    bounds = np.r_[0, np.cumsum(lengths)]
-    return np.arange(bounds[-1]) + np.repeat(offsets[chosen] - bounds[:-1], lengths), bounds
-
-
 def rows_at(frame: pl.DataFrame, columns: Sequence[str], rows: NDArray[np.int64]) -> pl.DataFrame:
     """Pick rows, given in rising order. Selecting or indexing would copy the columns first."""
     chosen = np.zeros(frame.height, dtype=np.bool_)

@@ -8,9 +8,9 @@ import polars as pl
 from playprint.bots.encoding.encoder import LARGEST_CONDITION, Encoder
 from playprint.bots.encoding.resampling import Resampler
 from playprint.bots.live.clips import Points
-from playprint.kernels import Bools, Floats, Indices, Ints, Singles
+from playprint.kernels import Bools, Floats, Indices, Ints, Singles, chosen_runs
 from playprint.storage.layout import Shape, expect, storable, stored
-from playprint.tables import chosen_runs, coded_cells
+from playprint.tables import coded_cells
 
 _ALIKE_STEPS = 3  # two jumps are one teleport if their ends are within this many fast steps
 _FAST = 0.9  # the quantile of the steps that counts as fast

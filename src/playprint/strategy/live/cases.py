@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from playprint.kernels import Bools, Floats, Indices, Ints, Singles
+from playprint.kernels import Bools, Floats, Indices, Ints, Singles, chosen_runs
 from playprint.storage.layout import Shape, expect, storable, stored
 
 UNKNOWN = -1
@@ -76,16 +76,8 @@ class Cases:
         rows: Ints = np.searchsorted(self._timeline, keys, side="right") - 1
         return rows
 
-    def rows_of(self, games: Ints) -> tuple[Ints, Ints]:
-        """The rows of some games, end to end, and the offsets of each game among them."""
-        lengths = self.offsets[games + 1] - self.offsets[games]
-        offsets = np.append(0, lengths.cumsum())
-        return np.arange(offsets[-1]) + (self.offsets[games] - offsets[:-1]).repeat(
-            lengths
-        ), offsets
-
     def subset(self, games: Ints) -> Self:
-        rows, offsets = self.rows_of(games)
+        rows, offsets = chosen_runs(self.offsets, games)
         names = (tuple(self.games[at] for at in games), self.players, self.strategies)
         by_game = (offsets, self.player[games], self.outcome[games])
         codes = (self.phase[rows], self.strategy[rows])

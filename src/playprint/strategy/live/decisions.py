@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from playprint.kernels import Bools, Ints, Singles
+from playprint.kernels import Bools, Ints, Singles, chosen_runs
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.strategy.live.cases import MAX_MAGNITUDE, Cases
 from playprint.strategy.live.features import first_events, signed_log
@@ -78,7 +78,7 @@ class Decisions:
     @classmethod
     def of(cls, cases: Cases, actions: ActionSpace) -> Self:
         game, side = cases.played
-        row, bounds = cases.rows_of(game)
+        row, bounds = chosen_runs(cases.offsets, game)
         begins, lengths = bounds[:-1], np.diff(bounds)
         case = np.repeat(np.arange(len(game)), lengths)
         side, stages = side[case], len(actions.phases)

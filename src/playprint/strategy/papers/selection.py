@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from playprint.kernels import Bools, Floats, Ints, Singles, kernel
+from playprint.kernels import Bools, Floats, Ints, Singles, chosen_runs, kernel
 from playprint.storage.layout import expect, storable, stored
 from playprint.strategy.encoding.encoder import Encoder
 from playprint.strategy.live.cases import Cases
@@ -123,7 +123,7 @@ class Selector:
     def _most_similar(self, chosen: Ints, now: Floats) -> tuple[Ints, Ints]:
         """Each case's most similar observation, the best first, and from our cluster if it can."""
         cases = self._cases
-        rows, offsets = cases.rows_of(self._game[chosen])
+        rows, offsets = chosen_runs(cases.offsets, self._game[chosen])
         case = np.repeat(np.arange(len(chosen)), np.diff(offsets))
         sides = self._side[chosen][case]
         points = features_at(cases, self.fitness, self.encoder, rows, sides)

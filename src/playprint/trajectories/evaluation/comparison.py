@@ -24,7 +24,7 @@ from playprint.trajectories.papers.neighbours import (
     state_of,
     states_and_paths,
 )
-from playprint.trajectories.training.fit import TrainedMethod
+from playprint.trajectories.training.pipeline import TrainedMethod
 
 Predictor = Callable[[str, Situation], Floats]
 

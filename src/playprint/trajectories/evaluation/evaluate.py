@@ -22,8 +22,8 @@ from playprint.trajectories.evaluation.metrics import identification, sample_auc
 from playprint.trajectories.model import TrajectoryModel, with_fitted
 from playprint.trajectories.papers.clusters import ClustersMethod
 from playprint.trajectories.papers.settings import PaperSettings
-from playprint.trajectories.training.fit import METHODS, fit_method, fit_model
 from playprint.trajectories.training.leakage import warn_of_leakage
+from playprint.trajectories.training.pipeline import METHODS, fit_method, fit_model
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)

@@ -8,7 +8,7 @@ import polars as pl
 from playprint.progress import counted
 from playprint.trajectories.encoding.strokes import Strokes
 from playprint.trajectories.live.geometry import acd
-from playprint.trajectories.training.fit import TrainedMethod
+from playprint.trajectories.training.pipeline import TrainedMethod
 
 NEWCOMER_SHARE = 1 / 3  # of the players; the rest make the population
 MAX_NEWCOMERS = 24  # bounds the time
