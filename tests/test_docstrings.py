@@ -22,10 +22,12 @@ def public_callables():
     yield "ward", pp.clustering.ward
 
 
-@pytest.mark.parametrize(
-    ("name", "function"), public_callables(), ids=lambda each: each if isinstance(each, str) else ""
-)
-def test_a_docstring_has_the_arguments_the_result_and_an_example(name, function):
+PUBLIC = dict(public_callables())
+
+
+@pytest.mark.parametrize("name", PUBLIC)
+def test_a_docstring_has_the_arguments_the_result_and_an_example(name):
+    function = PUBLIC[name]
     text, signature = inspect.getdoc(function), inspect.signature(function)
     arguments = [each for each in signature.parameters if each != "self"]
     assert [
