@@ -41,7 +41,7 @@ def description(summary: ClassSummary, names: Sequence[str], count: int = 3) -> 
 def evidence(
     summary: ClassSummary, episode: Episode, names: Sequence[str]
 ) -> Iterator[tuple[str, float, float]]:
-    """What of this summary an episode shows: in words, and from when to when."""
+    """The parts of this summary that an episode shows, in words and with their times."""
     longest = episode.observable.longest(summary.salient, summary.intervals_per_fluent)
     found = np.isin(summary.relations, qualitative_sequence(longest, inf))
     for code, (own, others) in zip(summary.relations[found], summary.shares[found], strict=True):

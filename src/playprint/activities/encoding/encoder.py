@@ -18,7 +18,7 @@ from playprint.names import matches_fluent
 from playprint.storage.layout import expect, storable, stored
 from playprint.tables import Table
 
-MAX_CELLS = 200_000_000  # ticks times channels, of a series on its rows clock
+MAX_CELLS = 200_000_000  # ticks times channels, of a series on its even clock
 # Training tables are seldom downsampled by this much, so such rows are on another clock.
 _OTHER_UNIT = 20
 _NO_INTERVALS = Intervals.of([], [], [])

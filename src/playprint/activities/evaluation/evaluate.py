@@ -151,7 +151,7 @@ def evaluate_activities(
 
 
 class _MethodResults:
-    """What one method did, fold by fold. One that `segments` gives its first fold to `model`."""
+    """What one method did, fold by fold. If it `segments`, `model` is from its first fold."""
 
     def __init__(self, model: ActivityModel, table: Table, *, segments: bool) -> None:
         self.model, self._table, self._segments = model, table, segments

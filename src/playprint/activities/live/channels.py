@@ -1,4 +1,4 @@
-"""The channels of a series as one matrix of numbers, on an resampled clock."""
+"""The channels of a series as one matrix of numbers, on an even clock."""
 
 from dataclasses import field
 

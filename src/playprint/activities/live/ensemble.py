@@ -1,4 +1,4 @@
-"""A few small networks that probabilities traces, and answer together."""
+"""A few small networks that read traces, and answer together."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from playprint.learning.network import Network
 from playprint.learning.probabilities import sigmoid, softmax
 from playprint.storage.layout import expect, storable, stored
 
-BLOCK_STEPS = 8192  # A long recording is probabilities in blocks, to bound the memory.
+BLOCK_STEPS = 8192  # A long recording is read in blocks, to bound the memory.
 _MARGIN = 8  # time constants to either side of a block, beyond which the traces have decayed
 
 

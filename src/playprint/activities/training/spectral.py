@@ -89,7 +89,7 @@ def _spectrum(points: Floats) -> Floats:
     similarity = points @ points.T
     neighbours = min(max(NEIGHBOURS, len(points) // 100), len(points) - 1)
     links = (similarity >= np.sort(similarity, axis=1)[:, -neighbours - 1, None]).astype(np.float64)
-    # A faint link between all keeps the graph in one clip, and so the eigenvectors well defined.
+    # A faint link between all keeps the graph connected, and so the eigenvectors well defined.
     links = links + links.T + 1e-3 * (1 + similarity) / 2
     scale = links.sum(axis=1) ** -0.5
     return np.linalg.eigh(links * scale * scale[:, None])[1][:, ::-1]

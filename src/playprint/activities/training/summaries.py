@@ -1,4 +1,4 @@
-"""What features a class or a cluster, in a signature that is small enough to read."""
+"""What marks a class or a cluster, in a signature that is small enough to read."""
 
 from collections.abc import Sequence
 from math import inf
@@ -13,7 +13,7 @@ from playprint.activities.papers.allen import decode, qualitative_sequence
 from playprint.activities.papers.signature import Signature
 from playprint.kernels import Floats, Ints, Singles
 
-STEPS = 24  # of an occupancy; a multiple of PHASES, and of the thirds that descriptions name
+STEPS = 24  # steps of occupancy; a multiple of PHASES, and of the thirds that descriptions name
 PHASES = 4  # parts of an activity, in each of which a fluent may stand out
 SAMPLED = 30  # examples of each class, which bounds the time
 MAX_SALIENT = 8  # fluents: few enough to read

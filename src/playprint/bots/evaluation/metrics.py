@@ -42,7 +42,7 @@ def movement_divergence(first: Motion, second: Motion, everyone: Motion) -> floa
 
     found = []
     for one, other, whole in zip(*map(measures, (first, second, everyone)), strict=True):
-        # Turns come in steps, and an edge right on one would part values that only rounding does.
+        # Turns come in steps, and an edge right on one would split values equal but for rounding.
         edges = np.quantile(whole, np.arange(1, _BINS) / _BINS) + 0.02 * whole.std()
         found.append(divergence(np.searchsorted(edges, one), np.searchsorted(edges, other)))
     return float(np.mean(found))

@@ -45,7 +45,7 @@ class InputModel:
 
 
 class InputSelector:
-    """One bot's fingers. `buttons` are the inputs that hardly move the body, such as use."""
+    """Chooses one bot's inputs. `buttons` are the inputs that hardly move the body, such as use."""
 
     def __init__(
         self,

@@ -24,7 +24,7 @@ _MAX_ENDS = 500  # their distances are taken in pairs
 
 @dataclass(frozen=True, eq=False)
 class MapIndex:
-    """The parts that all bots on a map share. Each piece of a bot is given those that it uses.
+    """The parts that all bots on a map share. Each component of a bot gets those that it uses.
 
     Attributes:
         finish: Where most lives end, if there is such a place, as in a race.

@@ -16,7 +16,7 @@ from playprint.strategy.live.timing import Timing
 
 @storable
 class ActionSpace:
-    """What can be decided: at the start of which `phases`, and candidate_of which `candidates`.
+    """What can be decided: at the start of which `phases`, and among which `candidates`.
 
     A strategy is described by its parameters, with one number for each of the `labels`, which are
     the pairs of a parameter's place and its text. The first `opening_length` strategies of a game

@@ -48,7 +48,7 @@ class Styles:
         return found
 
     def _distances(self, signatures: Floats, stage: Ints | int) -> Floats:
-        """The squared distance of each signature from each style, as that was at its stage."""
+        """The squared distance of each signature from each style's mean at the same stage."""
         differences = (signatures[:, None] - self.centres[stage]) / self.scales
         distances: Floats = (differences**2).sum(axis=(2, 3))
         return distances

@@ -48,7 +48,7 @@ class Featurizer:
 
     @property
     def personal(self) -> int:
-        """How many of the leading features a player may react to in their own chord."""
+        """How many of the leading features a player may react to in their own way."""
         context = self.context + VECTOR_FEATURES * self.vectors
         return CHORD_FEATURES + context + PUSH_FEATURES * self.kinds
 
