@@ -12,6 +12,7 @@ from playprint.activities.papers.allen import RELATIONS, decode, qualitative_seq
 from playprint.kernels import Ints, Singles
 
 MAX_REASONS = 4  # for one episode: few enough to read
+DESCRIBED_FLUENTS = 3  # few enough for one line
 _VERBS = dict(zip(RELATIONS, RELATIONS, strict=True)) | {
     "before": "comes before",
     "meets": "gives way to",
@@ -29,9 +30,9 @@ def reasons(
     return list(islice(found, MAX_REASONS)) or nothing
 
 
-def description(summary: ClassSummary, names: Sequence[str], count: int = 3) -> str:
+def description(summary: ClassSummary, names: Sequence[str]) -> str:
     """The most salient fluents, with when they hold."""
-    pairs = list(zip(summary.salient, summary.occupancy, strict=True))[:count]
+    pairs = list(zip(summary.salient, summary.occupancy, strict=True))[:DESCRIBED_FLUENTS]
     return (
         "; ".join(f"{names[f]} {_when(occupancy)}" for f, occupancy in pairs)
         or "nothing stands out"

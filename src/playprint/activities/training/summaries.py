@@ -13,7 +13,7 @@ from playprint.activities.papers.allen import decode, qualitative_sequence
 from playprint.activities.papers.signature import Signature
 from playprint.kernels import Floats, Ints, Singles
 
-STEPS = 24  # steps of occupancy; a multiple of PHASES, and of the thirds that descriptions name
+STEPS = 24  # of the occupancy; a multiple of PHASES, and of the thirds that descriptions name
 PHASES = 4  # parts of an activity, in each of which a fluent may stand out
 SAMPLED = 30  # examples of each class, which bounds the time
 MAX_SALIENT = 8  # fluents: few enough to read

@@ -27,6 +27,7 @@ MOST_WORDS = 4  # phrases in a description
 PROBE_GAP = 0.15  # An object is put this share of the length beside the path.
 NOTABLE_SIDESTEP = 0.01  # So much more than the population's can be seen in a picture.
 PROBE_SCENES = 8  # Each takes three predictions for each kind and player.
+DIRECTIONS = 8  # of the radial paths: the axes and the diagonals
 
 
 def styles(
@@ -83,14 +84,14 @@ def sidestep(fitted: FittedTrajectories, player: str | None, kind: int) -> float
     return float(np.mean(shifts))
 
 
-def radial_paths(fitted: FittedTrajectories, player: str | None, directions: int = 8) -> Floats:
+def radial_paths(fitted: FittedTrajectories, player: str | None) -> Floats:
     """The player's paths outward from the middle of the field, as (x, y) in typical lengths."""
     ends = np.array([scene.ends for scene in fitted.scenes])
     centre = np.median(ends.reshape(-1, 2), axis=0)
     length = np.median(np.hypot(*(ends[:, 2:] - ends[:, :2]).T))
     context = np.mean([scene.context for scene in fitted.scenes], axis=0)
     lines = []
-    for angle in np.linspace(0, 2 * np.pi, directions, endpoint=False):
+    for angle in np.linspace(0, 2 * np.pi, DIRECTIONS, endpoint=False):
         half = length / 2 * np.array([np.cos(angle), np.sin(angle)])
         situation = Situation(np.r_[centre - half, centre + half], np.zeros((0, 3)), context)
         lines.append((fitted.answer(player, situation)[:, 1:] - (centre - half)) / length)
