@@ -38,7 +38,7 @@ from playprint.trajectories.format_1 import UPGRADES
 from playprint.trajectories.live.geometry import goes_somewhere
 from playprint.trajectories.live.stroke import Situation, Stroke
 from playprint.trajectories.papers.settings import PaperSettings
-from playprint.trajectories.training.leakage import warn_of_leakage
+from playprint.trajectories.training.checks import warn_of_leakage
 from playprint.trajectories.training.pipeline import METHODS, fit_method, fit_model
 
 

@@ -11,10 +11,10 @@ from playprint.activities.encoding.encoder import Encoder, require_labels
 from playprint.activities.fitted import FittedActivities, Relations
 from playprint.activities.live.episodes import Episode
 from playprint.activities.papers.cave import CaveMethod, hidden_relations, whole_sequence
+from playprint.activities.training.checks import warn_of_leakage
 from playprint.activities.training.classifier import fit_auto
 from playprint.activities.training.clips import Clips
 from playprint.activities.training.encoder import fit_encoder
-from playprint.activities.training.leakage import warn_of_leakage
 from playprint.activities.training.summaries import fit_summaries
 from playprint.activities.training.timelines import fit_hidden_state, fit_segmenter, fit_watcher
 from playprint.kernels import Ints

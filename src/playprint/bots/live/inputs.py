@@ -1,4 +1,4 @@
-"""What each input does to the body, and which inputs to press for a move.
+"""What each input does, which inputs to press for a move, and which buttons to try when blocked.
 
 The body keeps a share of its last step, `inertia`, and makes up the rest from its velocity
 *command*: the step that it would settle to if the inputs were held. Each level of each input adds
@@ -13,7 +13,7 @@ from playprint.bots.live.nav_graph import NavGraph
 from playprint.kernels import Floats, Indices, Ints, kernel
 from playprint.storage.layout import Shape, expect, storable, stored
 
-_BLOCKED_SECONDS = 0.2  # a bot that is blocked this long tries buttons, as a person does at a door
+_TRY_BUTTONS_AFTER_SECONDS = 0.2  # of being blocked, as a person does at a door
 _BLOCKED_SPEED = 1 / 8  # of a run; being slower is being blocked
 _BLOCKED_COMMAND = 1 / 2  # of a run; but only in spite of a command above this
 _PRESS_SECONDS = 0.1  # how long each try is held, and then let go
@@ -75,7 +75,7 @@ class InputSelector:
         slow = abs(body.velocity) < _BLOCKED_SPEED * scales.run_speed
         pushing = abs(move.command) > _BLOCKED_COMMAND * scales.run_speed
         self._blocked = self._blocked + 1 if slow and pushing else 0
-        if (since := self._blocked - scales.ticks(_BLOCKED_SECONDS)) >= 0:
+        if (since := self._blocked - scales.ticks(_TRY_BUTTONS_AFTER_SECONDS)) >= 0:
             press, phase = divmod(since, scales.ticks(_PRESS_SECONDS))
             if not phase:
                 self._tried = self._rare_inputs(body) if press % 2 == 0 else usual

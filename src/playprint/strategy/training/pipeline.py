@@ -14,8 +14,8 @@ from playprint.strategy.live.timing import Timing
 from playprint.strategy.papers.fitness import Fitness
 from playprint.strategy.papers.index import Clusters
 from playprint.strategy.papers.selection import Retrieval
+from playprint.strategy.training.checks import warn_of_leakage
 from playprint.strategy.training.fitted_q import fit_q
-from playprint.strategy.training.leakage import warn_of_leakage
 from playprint.strategy.training.style_names import style_names
 from playprint.strategy.training.styles import fit_styles
 from playprint.strategy.training.timing import STEPS, fit_timing

@@ -22,7 +22,7 @@ from playprint.trajectories.evaluation.metrics import identification, sample_auc
 from playprint.trajectories.model import TrajectoryModel, with_fitted
 from playprint.trajectories.papers.clusters import ClustersMethod
 from playprint.trajectories.papers.settings import PaperSettings
-from playprint.trajectories.training.leakage import warn_of_leakage
+from playprint.trajectories.training.checks import warn_of_leakage
 from playprint.trajectories.training.pipeline import METHODS, fit_method, fit_model
 
 

@@ -14,7 +14,7 @@ from playprint.trajectories.live.variation import VariationSettings
 from playprint.trajectories.training.correction import fit_correction
 from playprint.trajectories.training.loss import Residuals
 from playprint.trajectories.training.population import fit_population
-from playprint.trajectories.training.replay import PrequentialReplay
+from playprint.trajectories.training.prequential import PrequentialReplay
 
 HELD_OUT_RUN = 10  # Consecutive strokes are alike, so they are held out in runs.
 HELD_OUT_EVERY = 5  # One run in so many is held out.

@@ -25,13 +25,12 @@ UNKNOWN_PLAYERS = 0.1  # the same with an empty profile
 NEWCOMER_STROKES = 40  # how long each fresh start is followed
 
 OFFSET_VARIANCE = 0.3  # of a player's constant offset, where players differ most
-# The choices for the variance of the weights of length and heading, the chord's other ones, the
-# context's and objects', and for the drift. None is zero: a new player may differ in any of them.
+# The values that are tried for a profile's prior. None is zero: a new player may differ in any way.
 PRIOR_CHOICES = (
-    (0.01, 0.001, 0.05),
-    (0.002, 0.0002, 0.01),
-    (0.002, 0.0002, 0.02),
-    (0.0003, 0.00002, 0.001),
+    (0.01, 0.001, 0.05),  # the variance of the weights of length and heading
+    (0.002, 0.0002, 0.01),  # that of the chord's other weights
+    (0.002, 0.0002, 0.02),  # that of the weights of context and objects
+    (0.0003, 0.00002, 0.001),  # the drift
 )
 PRIOR_STROKES = 20_000  # More add time, and next to no accuracy.
 REPLAYED_STROKES = 40_000  # the same
