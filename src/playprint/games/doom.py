@@ -54,6 +54,7 @@ class DoomWorld:
         InputError: The file is damaged, or the level is missing, unnamed or not playable.
 
     Example:
+        >>> from playprint.games.doom import DoomWorld
         >>> with DoomWorld("level.wad") as world:  # doctest: +SKIP
         ...     tracks = model.run(world)
     """
@@ -95,6 +96,7 @@ class DoomWorld:
             The first state.
 
         Example:
+            >>> from playprint.games.doom import DoomWorld
             >>> with DoomWorld("level.wad") as world:  # doctest: +SKIP
             ...     state = world.reset(seed=0)
         """
@@ -116,6 +118,7 @@ class DoomWorld:
             The next state, or None if the life is over.
 
         Example:
+            >>> from playprint.games.doom import DoomWorld
             >>> with DoomWorld("level.wad") as world:  # doctest: +SKIP
             ...     start = world.reset(seed=0)
             ...     state = world.step({"action_forward": 50})
@@ -146,6 +149,7 @@ class DoomWorld:
         """Stop the engine. A `with` block does this at its end.
 
         Example:
+            >>> from playprint.games.doom import DoomWorld
             >>> DoomWorld("level.wad").close()  # doctest: +SKIP
         """
         self._game.close()

@@ -70,6 +70,7 @@ def collect(
         MissingPartError: Java or the `microrts` extra is missing, or the engine cannot be fetched.
 
     Example:
+        >>> from playprint.games.microrts import collect
         >>> matches = collect("8x8/basesWorkers8x8A", 100)  # doctest: +SKIP
     """
     with _run("collect", map, games, opponents, seed, engine, out, scheduler) as run:
