@@ -64,6 +64,10 @@ def roles(
     decimal: Annotated[
         str | None, Option(metavar="MARK", help='"." or ",", for a file that leaves it in doubt.')
     ] = None,
+    format: Annotated[
+        str | None,
+        Option(metavar="csv|json|parquet|xlsx", help="For files whose extension does not say."),
+    ] = None,
 ) -> Roles:
     lists = {"features": features, "ignore": ignore, "angles": angles, "hidden": hidden}
     lists |= {"categories": categories, "units": units, "safety": safety, "parameters": parameters}
@@ -71,6 +75,7 @@ def roles(
         "columns": assignments("--column", column) or None,
         "time_unit": time_unit,
         "decimal": decimal,
+        "format": format,
         **{name: ",".join(given) for name, given in lists.items() if given},
     }
 

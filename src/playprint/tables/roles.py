@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Self, TypedDict, Unpack
 
+from playprint.arguments import checked_choice
 from playprint.errors import InputError
 from playprint.messages import listing
 from playprint.names import standard_name
@@ -37,6 +38,7 @@ class RoleOptions(TypedDict, total=False):
         safety: In matches, a side's safety; by default `safety*`.
         parameters: In matches, what makes up a strategy; by default `strategy*`.
         decimal: `"."` or `","`, for a column whose cells do not show its decimal mark.
+        format: `"csv"`, `"json"`, `"parquet"` or `"xlsx"`, for files whose extension does not say.
     """
 
     columns: Mapping[str, str] | None
@@ -50,6 +52,7 @@ class RoleOptions(TypedDict, total=False):
     safety: str | Sequence[str] | None
     parameters: str | Sequence[str] | None
     decimal: str | None
+    format: str | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,6 +75,7 @@ class Roles:
     safety: tuple[str, ...] = ("safety*",)
     parameters: tuple[str, ...] = ("strategy*",)
     decimal: str | None = None
+    format: str | None = None
 
     def __post_init__(self) -> None:
         for role in fields(self):
@@ -159,9 +163,15 @@ def _decimal(role: str, value: object) -> object:
     return value
 
 
+def _format(role: str, value: object) -> str:
+    formats = ("csv", "tsv", "json", "jsonl", "parquet", "xlsx")
+    return checked_choice(role, str(value).lower().removeprefix("."), formats)
+
+
 # A role that is not listed here is a list of patterns.
 _CHECKS: dict[str, Callable[[str, object], object]] = {
     "columns": _mapping,
     "time_unit": _time_unit,
     "decimal": _decimal,
+    "format": _format,
 }
