@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playprint.kernels import Floats
+from playprint.kernels import Floats, Ints
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.encoding.encoder import Encoder
 from playprint.trajectories.live.auto import AutoMethod, AutoProfile
@@ -74,10 +74,10 @@ class FittedTrajectories:
             self.identifier.learn(known.embedding if known else None, stroke.points),
         )
 
-    def identify(self, groups: list[list[Floats]]) -> Floats:
-        """For each group of strokes by one person, the probability of each of `profiles`."""
+    def identify(self, groups: list[list[Floats]]) -> tuple[Ints, Floats]:
+        """For each group of strokes by one person, the likeliest of `profiles`, and how likely."""
         embeddings = [profile.embedding for profile in self.profiles.values()]
-        return self.identifier.probabilities(embeddings, groups)
+        return self.identifier.best_matches(embeddings, groups)
 
     def method_profile(self, player: str | None) -> Any:
         """The method's part of a profile, or None. `check` sees that it is the method's kind."""

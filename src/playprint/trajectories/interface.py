@@ -50,7 +50,7 @@ def warm_up(model: TrajectoryModel) -> None:
             points = fitted.answer("", situation, np.random.default_rng(0))
             fitted.learn("", Stroke(situation, points))
             fitted.answer("", situation)
-        fitted.identifier.probabilities([fitted.profiles[""].embedding], [[points]])
+        fitted.identifier.best_matches([fitted.profiles[""].embedding], [[points]])
         styles(fitted, [""])
         model.forget("")
 

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import warn
+from playprint.learning.blas import single_threaded_blas
 from playprint.tables import Table, time_steps
 from playprint.trajectories.encoding.encoder import usable_points
 from playprint.trajectories.fitted import FittedTrajectories
@@ -17,12 +18,13 @@ def best_matches(fitted: FittedTrajectories, table: Table) -> pl.DataFrame:
     """An episode with no usable stroke gets no player."""
     points, episodes, names = usable_points(table), _episodes(table), list(fitted.profiles)
     groups = [[points[at] for at in own if at in points] for own in episodes["group"]]
-    odds = iter(fitted.identify([group for group in groups if group]))
-    best = [next(odds) if group else None for group in groups]
+    with single_threaded_blas():
+        found = zip(*fitted.identify([group for group in groups if group]), strict=True)
+    best = [next(found) if group else None for group in groups]
     return episodes.select(
         "episode",
-        pl.Series("player", [b if b is None else names[b.argmax()] for b in best], pl.String),
-        pl.Series("probability", [b if b is None else b.max() for b in best], pl.Float64),
+        pl.Series("player", [b and names[b[0]] for b in best], pl.String),
+        pl.Series("probability", [b and b[1] for b in best], pl.Float64),
         pl.Series("strokes", [len(group) for group in groups]),
         *([pl.col("player").alias("recorded_player")] if "player" in table.keys else []),
     )

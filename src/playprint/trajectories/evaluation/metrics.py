@@ -26,10 +26,10 @@ def identification(fitted: FittedTrajectories, test: Strokes) -> dict[str, float
     ]
     if not found or len(position) < 2:
         return None
-    odds = fitted.identify([points for _, points in found])
+    best, probability = fitted.identify([points for _, points in found])
     return {
-        "accuracy": float(np.mean(odds.argmax(axis=1) == [truth for truth, _ in found])),
-        "mean_probability": float(odds.max(axis=1).mean()),
+        "accuracy": float(np.mean(best == [truth for truth, _ in found])),
+        "mean_probability": float(probability.mean()),
         "chance": 1 / len(position),
         "blocks": len(found),
     }

@@ -5,16 +5,18 @@ player is only the running mean of theirs, so a new player needs no refit. Match
 probabilistic linear discriminant analysis.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
-from playprint.kernels import Floats, Singles
+from playprint.kernels import Floats, Ints, Singles, blocks
 from playprint.learning.network import Layer
 from playprint.learning.probabilities import softmax
 from playprint.learning.scaling import NormalScores
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.live.descriptors import DESCRIPTORS, TRAITS, describe
+
+_SCORES_A_BLOCK = 2**18  # A block of scores then stays in the processor's cache.
 
 
 @storable(frozen=False)
@@ -55,29 +57,48 @@ class Identifier:
         known.traits += (traits - known.traits) / min(known.strokes, self.memory)
         return known
 
-    def probabilities(
+    def best_matches(
         self, players: Collection[PlayerEmbedding], groups: list[list[Floats]]
-    ) -> Floats:
-        """For each group of strokes by one person, the probability of each of `players`."""
+    ) -> tuple[Ints, Floats]:
+        """For each group of strokes by one person, the likeliest of `players`, and how likely."""
         rows = [np.array([describe(points) for points in group]) for group in groups]
-        return softmax(self.log_likelihoods(players, rows) / self.temperature)
+        best, probability = np.zeros(len(rows), dtype=np.int64), np.zeros(len(rows))
+        for chosen, scores in self.log_likelihoods(players, rows):
+            odds = softmax(scores / self.temperature)
+            best[chosen], probability[chosen] = odds.argmax(axis=1), odds.max(axis=1)
+        return best, probability
 
     def embed(self, scores: Floats) -> Floats:
         units = np.maximum(scores.astype(np.float32) @ self.hidden.weights + self.hidden.bias, 0)
         embedding: Floats = units @ self.projection - self.centre
         return embedding
 
-    def log_likelihoods(self, players: Collection[PlayerEmbedding], groups: list[Floats]) -> Floats:
-        counts = np.array([[min(known.strokes, self.memory)] for known in players])
-        uncertainty = 1 / (1 / self.differences + counts)
-        means = np.array([known.mean for known in players]) * counts * uncertainty
-        uncertainty += self.daily_share * self.differences
-        result = np.empty((len(groups), len(means)))
-        for row, group in zip(result, groups, strict=True):
-            gaps = self.embed(self.scores.apply(group)).mean(axis=0) - means
-            variance = uncertainty + 1 / len(group)
-            row[:] = -(gaps**2 / variance + np.log(variance)).sum(axis=1) / 2
-        return result
+    def log_likelihoods(
+        self, players: Collection[PlayerEmbedding], groups: list[Floats]
+    ) -> Iterator[tuple[Ints, Floats]]:
+        """Yield the positions of some groups of descriptors, with their score for each player.
+
+        Groups of one size share their variances, so all their scores are one matrix product.
+        """
+        counts = np.array([min(known.strokes, self.memory) for known in players])
+        distinct, count_of = np.unique(counts, return_inverse=True)
+        uncertainty = 1 / (1 / self.differences + distinct[:, None])
+        means = np.array([known.mean for known in players]) * (
+            counts[:, None] * uncertainty[count_of]
+        )
+        found = np.array([self.embed(self.scores.apply(group)).mean(axis=0) for group in groups])
+        sizes = np.array([len(group) for group in groups], dtype=np.int64)
+        for size in np.unique(sizes):
+            variance = uncertainty + self.daily_share * self.differences + 1 / size
+            precision = (1 / variance)[count_of]
+            weights = np.hstack([-precision / 2, means * precision]).T
+            bias = (
+                -((means**2 * precision).sum(axis=1) + np.log(variance).sum(axis=1)[count_of]) / 2
+            )
+            rows = np.flatnonzero(sizes == size)
+            for block in blocks(len(rows), 1 + _SCORES_A_BLOCK // len(means)):
+                own = found[rows[block]]
+                yield rows[block], np.hstack([own**2, own]) @ weights + bias
 
     def sizes(self) -> dict[str, int]:
         hidden = len(self.hidden.bias.ravel())

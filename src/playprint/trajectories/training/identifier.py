@@ -98,7 +98,9 @@ def _calibrate(
         for size in CALIBRATION_BLOCKS
         for first in range(0, len(own) - size + 1, size)[: 1 + 400 // len(by_player)]
     ]
-    scores = identifier.log_likelihoods(players.values(), [block for _, block in blocks])
+    scores = np.empty((len(blocks), len(players)))
+    for chosen, own in identifier.log_likelihoods(players.values(), [block for _, block in blocks]):
+        scores[chosen] = own
     return fit_temperature(scores, np.array([truth for truth, _ in blocks], dtype=np.int64))
 
 
