@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Literal
 
 from playprint.errors import InputError
 
@@ -14,17 +15,49 @@ StrPath = str | os.PathLike[str]
 # What a file manager leaves in a folder that it has shown.
 _LITTER = (".DS_Store", "Thumbs.db")
 
+Kind = Literal["model", "report", "table"]
+_SIGNATURES: dict[bytes, Kind] = {
+    b'{"__metadata__":{"playprint"': "model",
+    b"<!doctype html": "report",
+}
+_SIGNATURE_BYTES = 64  # of a file's start, in which those are looked for
+_SUFFIXES: dict[str, Kind] = {".playprint": "model", ".html": "report", ".htm": "report"}
+
+
+def kind_of(path: Path) -> Kind | None:
+    """Whether a file is a model or a report, by its first bytes or else by its extension."""
+    start = b""
+    with suppress(OSError), path.open("rb") as file:
+        start = file.read(_SIGNATURE_BYTES).lower()
+    found = (kind for signature, kind in _SIGNATURES.items() if signature in start)
+    return next(found, _SUFFIXES.get(path.suffix.lower()))
+
+
+def check_target(target: Path, kind: Kind) -> None:
+    """Refuse to write in the place of a folder, or of a file of another kind.
+
+    A table's extension has been checked already, so any file there is taken for a table.
+    """
+    if target.is_dir():
+        raise InputError(f"{target} is a folder; name a file to write")
+    if target.is_file() and target.stat().st_size:
+        found = kind_of(target) or ("table" if kind == "table" else None)
+        if found != kind:
+            raise InputError(
+                f"{target} is {f'a {found}' if found else f'not a {kind}'}, and would be lost; "
+                f"write the {kind} to another file, or delete this one first"
+            )
+
 
 @contextmanager
-def atomic_path(target: StrPath) -> Iterator[Path]:
+def atomic_path(target: StrPath, kind: Kind = "table") -> Iterator[Path]:
     """Yield a scratch path, which replaces `target` if the block ends without an error.
 
     The scratch file lies beside the target, because a rename is atomic only within one disk.
     Its name starts with a dot, so that a reader of the folder passes over it.
     """
     target = Path(target)
-    if target.is_dir():
-        raise InputError(f"{target} is a folder; name a file to write")
+    check_target(target, kind)
     scratch = target.with_name(f".{secrets.token_hex(6)}.part{target.suffix}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -2,13 +2,17 @@
 
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import playthings
 import pytest
 import skirmish
 
+import playprint as pp
 from playprint.games.maze_arena import simulate
+from playprint.parallel import workers
 
 TESTS = Path(__file__).parent.parent
 MODELS = {
@@ -86,3 +90,49 @@ def test_a_full_disk_or_ctrl_c_leaves_the_earlier_output(run, inputs, command, m
 def test_running_out_of_memory_is_one_message(run, monkeypatch):
     monkeypatch.setattr("playprint.tables.describe", lambda *_, **__: bytes(2**60))
     assert "ran out of memory" in run("info", "any.csv", code=2).stderr
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "report runner --out ghost",
+        "report runner --out tracks.csv",
+        "bots evaluate tracks.csv tracks.csv --report commander",
+        "bots fit tracks.csv --out strokes.csv",
+        "bots fit tracks.csv --out page.html",
+        "bots fit tracks.csv --out notes.txt",
+        "convert strokes.csv --out model.csv",
+    ],
+)
+def test_no_output_replaces_a_file_of_another_kind(run, inputs, command):
+    shutil.copytree(inputs, ".", dirs_exist_ok=True)
+    shutil.copy("ghost", "model.csv")
+    Path("page.html").write_text("<p>Mine")
+    Path("notes.txt").write_text("Mine")
+    before = contents()
+    assert "would be lost" in run(*command.split(), code=2).stderr
+    assert contents() == before
+
+
+def test_python_keeps_files_of_another_kind_too_but_replaces_an_empty_one(inputs, tmp_path):
+    model, path = pp.load(inputs / "runner"), tmp_path / "any"
+    path.touch()
+    model.save(path)
+    model.save(path)
+    with pytest.raises(pp.InputError, match="is a model"):
+        pp.write_report(model, path)
+    assert pp.load(path).kind == "bots"
+
+
+def test_the_pool_stays_within_what_windows_allows(monkeypatch):
+    asked = []
+
+    def pool(count, *_):
+        asked.append(count)
+        return ThreadPoolExecutor(1)
+
+    monkeypatch.setenv("PLAYPRINT_THREADS", "128")
+    monkeypatch.setattr(workers, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(workers, "ProcessPoolExecutor", pool)
+    with workers.processes():
+        assert asked == [61]

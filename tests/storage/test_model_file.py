@@ -6,6 +6,7 @@ import pytest
 from safetensors.numpy import save_file
 
 import playprint as pp
+from playprint.files import kind_of
 from playprint.storage import model_file
 
 
@@ -74,6 +75,6 @@ def test_a_failed_save_keeps_the_earlier_file(model, path, monkeypatch):
 
 
 def test_a_model_is_recognised_under_any_name(path):
-    assert model_file.looks_like_model_file(path.rename(path.with_name("ghost.bin")))
+    assert kind_of(path.rename(path.with_name("ghost.bin"))) == "model"
     path.with_name("a.csv").write_text("x,y\n")
-    assert not model_file.looks_like_model_file(path.with_name("a.csv"))
+    assert kind_of(path.with_name("a.csv")) is None

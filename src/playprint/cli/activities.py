@@ -142,7 +142,7 @@ def discover(
     from playprint.activities.discovery import discover_activities
     from playprint.messages import count_of
 
-    check_output(out, *episodes, table=True)
+    check_output(out, *episodes, kind="table")
     settings: dict[str, Any] = {"method": method, "seed": seed, "window": window, "levels": levels}
     found = discover_activities(episodes, clusters=clusters, **settings, **roles)
     groups = found.group_by("cluster", "description").len().sort("cluster")
@@ -182,7 +182,7 @@ def evaluate(
     from playprint.activities.evaluation.evaluate import evaluate_activities
     from playprint.reports.activities import figures as activity_figures
 
-    check_output(report, *episodes, *(test or ()))
+    check_output(report, *episodes, *(test or ()), kind="report")
     settings: dict[str, Any] = {"folds": folds, "seed": seed, "window": window, "levels": levels}
     work = partial(
         evaluate_activities, episodes, test=test, methods=split(method or []), **settings, **roles

@@ -101,7 +101,7 @@ def run(
     from playprint.bots.model import BotModel
     from playprint.messages import count_of
 
-    check_output(out, model, doom, table=True)
+    check_output(out, model, doom, kind="table")
     bots, wanted = BotModel.load(model), assignments("--goal", goal)
     with _world(bots, doom, arena, map) as world:
         tracks = bots.run(
@@ -184,7 +184,7 @@ def evaluate(
     from playprint.bots.evaluation.evaluate import evaluate_bots
     from playprint.reports.bots import figures as bot_figures
 
-    check_output(report, bot_tracks, *human_tracks, *(test or ()))
+    check_output(report, bot_tracks, *human_tracks, *(test or ()), kind="report")
     work = partial(
         evaluate_bots, bot_tracks, human_tracks, test=test, cell=cell, seed=seed, **roles
     )

@@ -65,10 +65,10 @@ def info(
     Example:
       playprint info strokes.csv
     """
-    from playprint.storage.model_file import looks_like_model_file
+    from playprint.files import kind_of
     from playprint.tables import describe
 
-    if len(files) == 1 and looks_like_model_file(files[0]):
+    if len(files) == 1 and kind_of(files[0]) == "model":
         from playprint.loading import load
 
         (print_json if as_json else print_facts)(load(files[0]).summary())
@@ -97,6 +97,6 @@ def report(model: ModelPath, out: Annotated[Path, Option(help="The HTML file to 
     from playprint.loading import load
     from playprint.reports.writing import write_report
 
-    check_output(out, model)
+    check_output(out, model, kind="report")
     write_report(load(model), out)
     print(f"Wrote {out}")

@@ -7,6 +7,7 @@ from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from playprint.errors import InputError
+from playprint.files import Kind, check_replaceable, check_target
 
 if TYPE_CHECKING:
     import polars as pl
@@ -46,29 +47,27 @@ def _text(value: Any) -> str:
     return "" if value is None else "".join(c if c.isprintable() else "?" for c in str(value))
 
 
-def check_output(out: Path | None, *inputs: Path | None, table: bool = False) -> None:
+def check_output(out: Path | None, *inputs: Path | None, kind: Kind = "model") -> None:
     """Refuse, before any long work, an output that cannot be written or would destroy an input."""
     from playprint.tables import check_table_path
 
     if out is None:
         return
-    if out.is_dir():
-        raise InputError(f"{out} is a folder; name a file to write")
-    if out.exists() and any(path and path.exists() and out.samefile(path) for path in inputs):
+    if out.is_file() and any(path and path.exists() and out.samefile(path) for path in inputs):
         raise InputError(f"{out} is also an input, which would be lost; write to another file")
-    if table:
+    if kind == "table" and not out.is_dir():
         check_table_path(out)
         _check_outside(out, inputs)
+    check_target(out, kind)
 
 
 def checked_destination(out: str, *inputs: Path | None, spreadsheet: bool = False) -> "Destination":
     """`check_output` for a table that may also be written as a folder of parts."""
-    from playprint.files import check_replaceable
     from playprint.tables.partitioning.destination import Destination
 
     destination = Destination.named(out, spreadsheet=spreadsheet)
     if not destination.folder:
-        check_output(destination.path, *inputs, table=True)
+        check_output(destination.path, *inputs, kind="table")
         return destination
     for path in inputs:
         if path and path.resolve().is_relative_to(destination.path.resolve()):

@@ -137,7 +137,7 @@ def collect(
     from playprint.games import microrts
     from playprint.messages import count_of
 
-    check_output(out, table=True)
+    check_output(out, kind="table")
     microrts.collect(
         map,
         games,
@@ -189,7 +189,7 @@ def play(
     from playprint.strategy.model import StrategyModel
 
     for table in (out, matches):
-        check_output(table, model, table=True)
+        check_output(table, model, kind="table")
     results = microrts.play(
         StrategyModel.load(model),
         map,
@@ -248,7 +248,7 @@ def evaluate(
     from playprint.reports.strategy import figures as strategy_figures
     from playprint.strategy.evaluation.evaluate import evaluate_strategy
 
-    check_output(report, *matches, *(test or ()))
+    check_output(report, *matches, *(test or ()), kind="report")
     work = partial(evaluate_strategy, matches, test=test, seed=seed, **roles)
     show_evaluation(work, strategy_figures, scheduler=scheduler, report=report, as_json=as_json)
 

@@ -66,7 +66,7 @@ def cut(
     from playprint.messages import count_of
     from playprint.trajectories.cutting import cut_strokes
 
-    check_output(out, *tracks, table=True)
+    check_output(out, *tracks, kind="table")
     strokes = cut_strokes(
         tracks,
         by=by,
@@ -173,7 +173,7 @@ def identify(model: ModelPath, strokes: Tables, out: OutTable, roles: Roles) -> 
     from playprint.messages import count_of
     from playprint.trajectories.model import TrajectoryModel
 
-    check_output(out, model, *strokes, table=True)
+    check_output(out, model, *strokes, kind="table")
     guesses = TrajectoryModel.load(model).identify(strokes, **roles)
     save_table(guesses, out, f"the best match for {count_of(len(guesses), 'episode')}")
 
@@ -213,7 +213,9 @@ def evaluate(
     from playprint.reports.trajectories import figures as trajectory_figures
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
 
-    check_output(report, *strokes, *(test or ()), *(test_objects or ()), *(objects or ()))
+    check_output(
+        report, *strokes, *(test or ()), *(test_objects or ()), *(objects or ()), kind="report"
+    )
     work = partial(
         evaluate_trajectories,
         strokes,

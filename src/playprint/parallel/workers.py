@@ -18,6 +18,7 @@ from playprint.kernels import thread_count
 from playprint.parallel.dask_cluster import Cluster, connected
 from playprint.progress import announce, listening
 
+_MOST_ON_WINDOWS = 61  # processes in a pool: Windows waits on 63 handles, and the pool needs two
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -85,7 +86,8 @@ def processes(scheduler: str | None = None) -> Iterator[Runner]:
         return
     context = get_context("spawn")
     child_end, parent_end = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(thread_count(), context, _exit_with_parent, (child_end,))
+    workers = min(thread_count(), _MOST_ON_WINDOWS) if sys.platform == "win32" else thread_count()
+    pool = ProcessPoolExecutor(workers, context, _exit_with_parent, (child_end,))
     with child_end, parent_end:
         try:
             yield Runner(pool)

@@ -60,5 +60,5 @@ def write_page(chapters: Sequence[Chapter], path: StrPath, *, note: str = "") ->
     loader = PackageLoader("playprint.reports")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     html = environment.get_template("page.html").render(chapters=chapters, note=note)
-    with atomic_path(path) as scratch:
+    with atomic_path(path, "report") as scratch:
         scratch.write_text(html, encoding="utf-8")

@@ -17,7 +17,6 @@ from playprint.files import StrPath, atomic_path
 from playprint.storage import format_1
 from playprint.storage.stacking import Concatenation
 
-SUFFIX = ".playprint"
 FORMAT_VERSION = 2
 
 _ARRAY = "$array"
@@ -54,7 +53,7 @@ def write_model_file(contents: ModelFile, path: StrPath) -> None:
     if len(header) > _LARGEST_HEADER:
         raise ModelFileError(f"{path} was not written: the model's names take more than 100 MB")
     digest = hashlib.sha256(header)
-    with atomic_path(path) as scratch, scratch.open("wb") as file:
+    with atomic_path(path, "model") as scratch, scratch.open("wb") as file:
         file.write(header)
         for name, array in arrays.items():
             for block in _blocks(array):
@@ -86,18 +85,6 @@ def read_model_file(path: StrPath) -> ModelFile:
         return ModelFile(**description | {"state": resolve(description["state"], arrays)})
     except (json.JSONDecodeError, KeyError, TypeError) as error:
         raise damaged(path, "its description cannot be read") from error
-
-
-def looks_like_model_file(path: StrPath) -> bool:
-    """True for our suffix, or for a file of any name that starts as ours do."""
-    path = Path(path)
-    if path.suffix == SUFFIX:
-        return True
-    try:
-        with path.open("rb") as file:
-            return b'{"__metadata__":{"playprint"' in file.read(64)
-    except OSError:
-        return False
 
 
 def damaged(path: StrPath, cause: str) -> ModelFileError:
