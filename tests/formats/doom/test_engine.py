@@ -4,15 +4,22 @@ import sys
 import tempfile
 from pathlib import Path
 
+import numpy as np
 import pytest
 from formats.replay_cases import damaged, lmp
 
 from playprint.errors import InputError, MissingPartError, PlayprintWarning
 from playprint.formats import read_recordings
 from playprint.formats.doom import engine
+from playprint.formats.doom.demo import parse_demo
+from playprint.formats.doom.header import parse_header
 from playprint.formats.doom.wad import read_wad
 
 TURNING = [[(0, 0, 1, 0)]] * 30
+# Recorded by dsda-doom 0.25.6 in freedoom2.wad, with -recordfromto and each name's -complevel.
+# The player runs for 10 tics, turns left by 45 degrees in 8, strafes right for 6, fires, and waits.
+RECORDED = Path(__file__).with_name("demos")
+FORMATS = ["doom-longtics", "boom201", "boom202", "mbf", "prboom2", "prboom6", "mbf21", "dsda"]
 
 
 def wad(*names):
@@ -70,6 +77,76 @@ def test_a_cut_demo_is_played_as_far_as_it_goes(play):
 def test_a_turn_raises_the_yaw_by_its_degrees_in_every_version(play, version, degrees):
     tracks = play(lmp(TURNING, version=version))
     assert set(tracks["action_turn"]) == set(tracks["yaw"].diff()[1:] % 360) == {degrees}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_the_inputs_of_each_port_explain_its_positions(play, name):
+    tracks = play((RECORDED / f"{name}.lmp").read_bytes())
+    assert tracks["action_forward"][:25].to_list() == [25] * 10 + [0] * 15
+    assert tracks["action_side"][:25].to_list() == [0] * 18 + [24] * 6 + [0]
+    assert (tracks["action_attack"] == 1).arg_true().to_list() == [24]
+    assert tracks["action_turn"].sum() == 45
+    assert (tracks["yaw"].diff()[1:] % 360).equals(tracks["action_turn"][1:])
+    # An input adds 1/32 of itself to the step, and friction leaves 29/32 of the step before.
+    steps = np.diff(tracks["x"].to_numpy() + 1j * tracks["y"].to_numpy())
+    pushes = tracks["action_forward"].to_numpy() - 1j * tracks["action_side"].to_numpy()
+    pushes = pushes * np.exp(1j * np.radians(tracks["yaw"].to_numpy())) / 32
+    assert (steps[1:] - steps[:-1] * 29 / 32)[:23] == pytest.approx(pushes[2:25], abs=0.01)
+
+
+@pytest.mark.parametrize("name", ["boom202", "mbf21", "dsda"])
+def test_a_cut_demo_of_a_port_is_played_as_far_as_it_goes(play, name):
+    data = (RECORDED / f"{name}.lmp").read_bytes()
+    with pytest.warns(PlayprintWarning, match="is cut short"):
+        cut = play(data[: data.index(b"\x80PWAD") - 23])
+    assert cut.height > 20
+    assert cut.equals(play(data).head(cut.height))
+
+
+def test_a_pause_in_a_ports_demo_marks_the_frames_in_which_the_engine_stands(play):
+    data = (RECORDED / "mbf.lmp").read_bytes()
+    header = data[: parse_header(data, RECORDED).size]
+    pause = [[(0, 0, 1, 129)]]
+    tracks = play(header + lmp(TURNING + pause + TURNING + pause + TURNING)[13:])
+    assert (~tracks["alive"]).sum() == 31
+    assert (tracks["yaw"].diff() != 0)[1:].to_list() == tracks["alive"][1:].to_list()
+
+
+def test_a_umapinfo_header_changes_nothing(play):
+    header = b"\xffPR+UM\0\1\1\0\x08UMAPINFOMAP06\0\0\0"
+    assert play(header + lmp(TURNING)).equals(play(lmp(TURNING)))
+
+
+def test_a_demo_that_loads_a_saved_game_is_refused(play):
+    data = bytearray((RECORDED / "dsda.lmp").read_bytes())
+    data[data.index(b"\x80PWAD") - 7] = 4
+    with pytest.raises(InputError, match="saves, loads or aims up or down at tic"):
+        play(data)
+
+
+def test_a_demo_of_another_game_is_refused_unless_a_level_brings_the_map(play, freedoom):
+    data = (RECORDED / "mbf21.lmp").read_bytes().replace(b'"freedoom2.wad"', b'"plutonia2.wad"')
+    with pytest.raises(InputError, match=r'recorded in "plutonia2\.wad", not freedoom2\.wad'):
+        play(data)
+    with pytest.warns(PlayprintWarning, match=r'recorded in "plutonia2\.wad".*may be false'):
+        assert play(data, level=freedoom).height
+
+
+def test_a_footers_game_is_known_in_any_folder_and_case_and_its_level_is_missed(play):
+    footer = b'-iwad "C:\\Doom\\FREEDOOM2.WAD" -file "my arena.wad" "music.wad" -deh "a.deh" '
+    with pytest.warns(PlayprintWarning, match=r'with "my arena\.wad", "music\.wad" but is played'):
+        assert play(lmp(TURNING) + footer).height == 29
+
+
+@pytest.mark.parametrize("name", ["mbf", "mbf21", "dsda"])
+def test_any_damage_to_a_ports_demo_gives_its_inputs_or_a_refusal(name):
+    outcomes = set()
+    for data in filter(None, damaged((RECORDED / f"{name}.lmp").read_bytes(), 300)):
+        try:
+            outcomes.add(len(parse_demo(data, Path("match.lmp")).inputs) > 1)
+        except InputError:
+            outcomes.add(InputError)
+    assert outcomes == {True, InputError}
 
 
 def test_the_frames_marked_as_paused_are_those_in_which_the_engine_stands(play):

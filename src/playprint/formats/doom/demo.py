@@ -1,34 +1,20 @@
-"""The header and the inputs of a demo."""
+"""The inputs of a demo, and the files that its footer names."""
 
+import re
+import struct
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from playprint.errors import InputError
+from playprint.formats.doom.header import DSDA_MARK, Header, parse_header
 
-_HEADER_SIZE = 13
 _END = b"\x80"
-_HARDEST_SKILL, _LAST_MODE, _LAST_MAP = 4, 3, 99
-
-# Doom 1.91 and the option -longtics record turns 256 times as finely.
-_INPUT = np.dtype([("forward", "i1"), ("side", "i1"), ("turn", "i1"), ("buttons", "u1")])
-_FINE_INPUT = np.dtype([("forward", "i1"), ("side", "i1"), ("turn", "<i2"), ("buttons", "u1")])
-_INPUTS = {**dict.fromkeys(range(104, 110), _INPUT), 111: _FINE_INPUT}
-_OTHER_VERSIONS = {
-    # These begin with the skill, as they have no version.
-    **dict.fromkeys(range(_HARDEST_SKILL + 1), "Doom 1.2 or earlier, Heretic or Hexen"),
-    101: "Strife",
-    110: "TASDoom",
-    **dict.fromkeys(range(200, 203), "Boom"),
-    203: "MBF or LxDoom",
-    **dict.fromkeys(range(210, 215), "PrBoom"),
-    221: "MBF21",
-    255: "an extended format (Eternity, UMAPINFO or dsda-doom)",
-}
-_ZDOOM_MARK = b"FORM"
+# Of dsda-doom's further actions, saving, loading and looking up or down make an input longer.
+_LONGER_ACTIONS = 0x02 | 0x04 | 0x20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +31,10 @@ class Demo:
     is_cut: bool
     playable: bytes
     """The file, with a proper end if it was cut."""
+    iwad: str | None
+    """The game's file, if the footer names it."""
+    pwads: tuple[str, ...]
+    """The further files that the footer names, such as a level's."""
 
     @property
     def turns(self) -> NDArray[np.int64]:
@@ -54,54 +44,54 @@ class Demo:
 
 
 def parse_demo(data: bytes, path: Path) -> Demo:
-    """Read a demo of Doom 1.4 to 1.91, up to its end mark or its last whole tic."""
-    layout = _input_layout(data, path)
-    if len(data) < _HEADER_SIZE:
-        raise InputError(f"{path} ends within its header; copy it again")
-    slots = _slots(data, path)
-    tic_size = len(slots) * layout.itemsize
+    """Read a demo up to its end mark or its last whole tic."""
+    header = parse_header(data, path)
+    layout, start, players = _input_layout(header), header.size, len(header.slots)
     # The mark stands where a forward move would, which is never as fast as -128.
-    mark = data[_HEADER_SIZE :: layout.itemsize].find(_END)
-    end = len(data) if mark < 0 else _HEADER_SIZE + mark * layout.itemsize
-    tics, rest = divmod(end - _HEADER_SIZE, tic_size)
+    mark = data[start :: layout.itemsize].find(_END)
+    end = len(data) if mark < 0 else start + mark * layout.itemsize
+    tics, rest = divmod(end - start, players * layout.itemsize)
     if tics < 2:  # The engine exports no position for the last.
         raise InputError(f"{path} ends before any frame is whole; copy it again")
+    inputs = np.frombuffer(data, layout, tics * players, start).reshape(tics, -1)
+    if header.is_extended and (longer := (inputs["actions"] & _LONGER_ACTIONS).any(axis=1)).any():
+        raise InputError(
+            f"{path} saves, loads or aims up or down at tic {longer.argmax() + 1:,}, "
+            "which is not read; record without -dsdademo"
+        )
     is_cut = mark < 0 or rest > 0
+    footer = data[end:]
     return Demo(
         path=path,
-        episode=max(data[2], 1),
-        map=max(data[3], 1),
-        slots=slots,
-        inputs=np.frombuffer(data, layout, tics * len(slots), _HEADER_SIZE).reshape(tics, -1),
+        episode=header.episode,
+        map=header.map,
+        slots=header.slots,
+        inputs=inputs,
         is_cut=is_cut,
         # A footer may hold settings that the engine needs.
-        playable=data[: end - rest] + _END if is_cut else data,
+        playable=_ended(data[: end - rest], header, tics) if is_cut else data,
+        iwad=next(iter(_named_files(footer, b"-iwad")), None),
+        pwads=_named_files(footer, b"-file"),
     )
 
 
-def _input_layout(data: bytes, path: Path) -> np.dtype[Any]:
-    if data[0] in _INPUTS:
-        return _INPUTS[data[0]]
-    maker = "ZDoom" if data.startswith(_ZDOOM_MARK) else _OTHER_VERSIONS.get(data[0])
-    what = f"looks like a demo of {maker}" if maker else "is not a Doom demo that is known"
-    raise InputError(
-        f"{path} {what} (its first byte is {data[0]}); only demos of Doom 1.4 to 1.91 are read, "
-        "such as source ports record with -complevel 2"
-    )
+def _input_layout(header: Header) -> np.dtype[Any]:
+    turn = "<i2" if header.has_long_tics else "i1"
+    fields = [("forward", "i1"), ("side", "i1"), ("turn", turn), ("buttons", "u1")]
+    return np.dtype([*fields, ("actions", "u1")] if header.is_extended else fields)
 
 
-def _slots(data: bytes, path: Path) -> tuple[int, ...]:
-    """Return the players in the game, if the header makes sense."""
-    _, skill, _, map_number, mode, _, _, _, viewpoint, *in_game = data[:_HEADER_SIZE]
-    for name, value, greatest in (
-        ("skill", skill, _HARDEST_SKILL),
-        ("map", map_number, _LAST_MAP),
-        ("deathmatch mode", mode, _LAST_MODE),
-        ("viewpoint", viewpoint, len(in_game) - 1),
-        ("a player's flag", max(in_game), 1),
-    ):
-        if value > greatest:
-            raise InputError(f"{path} has a damaged header: {name} is {value}; copy it again")
-    if not any(in_game):
-        raise InputError(f"{path} has a damaged header: it names no player; copy it again")
-    return tuple(slot for slot, flag in enumerate(in_game) if flag)
+def _ended(data: bytes, header: Header, tics: int) -> bytes:
+    if not header.is_extended:
+        return data + _END
+    # The engine looks for the end mark where its header says.
+    at = len(DSDA_MARK) + 1
+    sizes = struct.pack(">2I", len(data), tics)
+    return data[:at] + sizes + data[at + len(sizes) :] + _END
+
+
+def _named_files(footer: bytes, option: bytes) -> tuple[str, ...]:
+    """Ports write their command line there: `-iwad "doom2.wad" -file "a.wad" "b.wad"`."""
+    found = re.search(option + rb'((?: +"[^"\0\n]+")+)', footer)
+    names = found[1].decode(errors="replace").split('"')[1::2] if found else []
+    return tuple(PureWindowsPath(name).name for name in names)

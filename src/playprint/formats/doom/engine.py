@@ -49,10 +49,11 @@ def find_freedoom() -> Path:
     )
 
 
-def export_ghost(demo: Demo, *, level: Wad | None, iwad: Wad | None) -> bytes:
+def export_ghost(demo: Demo, notes: list[str], *, level: Wad | None, iwad: Wad | None) -> bytes:
     """Play the demo, and return its ghost file. Nothing is left on the disk."""
     program = find_engine()
     iwad = iwad or read_wad(find_freedoom())
+    _check_footer(demo, level, iwad, notes)
     _check_map(demo, level or iwad, iwad)
     if demo.inputs.size > (most := LARGEST_REPLAY // RECORD.itemsize):
         raise InputError(f"{demo.path} is longer than the limit of {most:,} rows a demo")
@@ -64,6 +65,29 @@ def export_ghost(demo: Demo, *, level: Wad | None, iwad: Wad | None) -> bytes:
             return _play([program, *wads], demo, Path(folder))
     except OSError as error:
         raise MissingPartError(f"{program} cannot be run: {error.strerror or error}") from error
+
+
+def _check_footer(demo: Demo, level: Wad | None, iwad: Wad, notes: list[str]) -> None:
+    """The engine plays any inputs in any map, so only the names show that these are not its own."""
+    if demo.iwad and not _is_named(iwad, demo.iwad):
+        other_game = f"{demo.path} was recorded in {shown(demo.iwad)}, not {iwad.path.name}"
+        if not level:
+            raise InputError(
+                f"{other_game}, so its positions would be false; give that game with --iwad, "
+                "under that name"
+            )
+        # A level brings its own maps, and often plays alike in Doom II and in Freedoom.
+        notes.append(f"{other_game}; its positions may be false unless you give that as --iwad")
+    # These may also be music or graphics, which change no position.
+    if others := [name for name in demo.pwads if not (level and _is_named(level, name))]:
+        notes.append(
+            f"{demo.path} was recorded with {listing(map(shown, others))} but is played without; "
+            "if its level is in there, its positions are false: give that with --level"
+        )
+
+
+def _is_named(wad: Wad, name: str) -> bool:
+    return wad.path.stem.casefold() == Path(name).stem.casefold()
 
 
 def _check_map(demo: Demo, level: Wad, iwad: Wad) -> None:

@@ -58,7 +58,7 @@ def _read_tracks(
     if not level and (beside := _ghost_beside(path)):
         ghost = parse_ghost(read_replay_bytes(beside), str(beside), demo, notes)
     elif level or iwad:
-        exported = export_ghost(demo, level=level, iwad=iwad)
+        exported = export_ghost(demo, notes, level=level, iwad=iwad)
         ghost = parse_ghost(exported, f"the export of {PROGRAM}", demo, notes, is_whole=True)
     else:
         raise InputError(
