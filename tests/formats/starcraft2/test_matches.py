@@ -55,9 +55,13 @@ def test_a_real_replay_agrees_with_its_published_rows(real_data, game):
     published = pl.read_parquet(real_data / "strategy/sc2_train.parquet").filter(game=game)
     assert ours.columns == published.columns
     assert ours["player"].n_unique() == 2
-    assert_frame_equal(
-        *(each.drop("player").sort("outcome", "t") for each in (ours, published)), check_exact=True
-    )
+    ours, published = (each.drop("player").sort("outcome", "t") for each in (ours, published))
+    # The published rows count a drone or a templar until what it becomes is finished.
+    used_up = ["n_Drone", "n_HighTemplar"]
+    assert_frame_equal(ours.drop(used_up), published.drop(used_up), check_exact=True)
+    assert (ours["n_Drone"] + ours["n_Probe"] + ours["n_SCV"]).equals(ours["workers"])
+    merging = (published["n_HighTemplar"] - ours["n_HighTemplar"]).to_list()
+    assert [count for count in merging if count] == ([4, 4] if game == "g0212" else [])
 
 
 def test_a_row_is_one_side_at_one_record(write):
@@ -122,6 +126,87 @@ def test_a_morphing_unit_counts_as_neither_kind(first_side):
     morph = [born(0, 3, "Roach"), changed(99, 3, "RavagerCocoon"), changed(200, 3, "Ravager")]
     side = first_side(*morph)
     assert side.select("n_Roach", "n_Ravager").rows() == [(1, 0), (0, 0), (0, 1)]
+
+
+DRONES = [born(0, n, "Drone") for n in (3, 4, 5)]
+
+
+@pytest.mark.parametrize(
+    ("events", "drones"),
+    [
+        ([finished(200, 9), died(201, 3)], [3, 2, 2]),
+        ([finished(160, 9), died(161, 3)], [3, 2, 2]),
+        ([finished(159, 9), died(160, 3)], [3, 2, 2]),
+        ([died(200, 3), finished(200, 9)], [3, 2, 2]),
+        ([died(200, 9)], [3, 2, 3]),
+        ([died(200, 9, 2), died(200, 3)], [3, 2, 2]),
+        ([finished(120, 9), died(121, 3), died(200, 9, 2)], [3, 2, 2]),
+        ([died(200, 4, 2)], [3, 2, 1]),
+        ([begun(200, 8, "NydusCanal"), begun(200, 7, "CreepTumor")], [3, 2, 2]),
+    ],
+    ids=[
+        "finished",
+        "finished at a record",
+        "reported dead at a record",
+        "reported dead first",
+        "cancelled",
+        "destroyed unfinished",
+        "destroyed later",
+        "another is killed",
+        "others need no drone",
+    ],
+)
+def test_a_drone_is_gone_once_its_building_is_begun(write, events, drones):
+    game = replay([*DRONES, begun(100, 9, "ExtractorRich"), *events, *GAME])
+    assert read_recordings(write(game)).filter(player="ann")["n_Drone"].to_list() == drones
+
+
+@pytest.mark.parametrize(("pair", "left"), [((3, 4), (0, 2)), ((5, 6), (2, 0)), ((3, 5), (1, 1))])
+def test_the_templars_that_merge_are_gone_once_they_begin(first_side, pair, left):
+    kinds = ["HighTemplar"] * 2 + ["DarkTemplar"] * 2
+    templars = [born(0, n, kind) for n, kind in enumerate(kinds, 3)]
+    merging = [begun(100, 9, "Archon"), finished(292, 9), *(died(292, n) for n in pair)]
+    side = first_side(*templars, *merging).select("n_HighTemplar", "n_DarkTemplar", "n_Archon")
+    assert side.rows() == [(2, 2, 0), (*left, 0), (*left, 1)]
+
+
+@pytest.mark.parametrize("kind", ["Probe", "Nexus"])
+def test_counts_are_empty_if_the_events_begin_in_mid_game(write, kind):
+    stats = [record(loop, side, {4: 15}) for loop in (3200, 3360) for side in (1, 2)]
+    late = write(replay([*stats, born(3300, 1, kind), born(3300, 2, kind, 2)]), "late.SC2Replay")
+    with pytest.warns(PlayprintWarning, match=r"late\.SC2Replay: its records begin at 142\.9 s"):
+        matches = read_recordings([late, write(replay(GAME))])
+    unknown = matches.filter(game="late")
+    assert unknown["workers"].to_list() == [15] * 4
+    assert not any(unknown.select("upgrades", "workers_killed", "^n_.*$").count().row(0))
+    assert matches.filter(game="final")["n_SCV"].to_list() == [1, 1, 1, 0, 0, 0]
+
+
+@pytest.mark.parametrize("teams", [(0, 1, 2, 3), (0, 0, 0, 0), (0, 0, 1, 1)])
+def test_a_tournament_game_is_between_the_two_who_get_a_base(write, teams):
+    players = list(map(player, ["caster", "ann", "referee", "bob"], teams, [0, 2, 0, 1]))
+    lobby = [born(0, n, "BeaconArmy", n) for n in (1, 2, 3, 4)] + [upgraded(50, "Ready", 2)]
+    stats = [record(loop, n) for loop in (1, 160, 320, 480) for n in (1, 2, 3, 4)]
+    units = [("Nexus", 2), ("Probe", 2), ("Hatchery", 4), ("Drone", 4)]
+    start = [born(208, n, *unit) for n, unit in enumerate(units, 5)]
+    with pytest.warns(PlayprintWarning) as caught:
+        matches = read_recordings(
+            write(replay([*lobby, *stats[:-4], *stats[-3:], *start], players))
+        )
+    assert matches.select("player", "race", "t", "outcome", "upgrades", "n_Nexus").rows() == [
+        (name, race, t, outcome, 0, 1 - outcome)
+        for name, race, outcome in [("ann", "Protoss", 0), ("bob", "Zerg", 1)]
+        for t in (5.0, 12.1)
+    ]
+    assert "left out 2 observers" in str(caught[0].message)
+    assert "t starts after 9.3 s" in str(caught[1].message)
+
+
+def test_a_team_game_with_a_lobby_is_still_refused(write):
+    bases = [born(208, n, "Nexus", n) for n in (1, 2, 3, 4)]
+    players = [player("a", n % 2, 1) for n in range(4)]
+    with pytest.raises(InputError, match="4 players in 2 teams"):
+        read_recordings(write(replay([*bases, *records(1, 320)], players)))
 
 
 def test_a_unit_under_neural_parasite_stays_with_its_owner(first_side):

@@ -23,6 +23,21 @@ what a unit summons, such as MULEs, locusts and interceptors.
 """
 
 RACE_OF_WORKER = {"Drone": "Zerg", "Probe": "Protoss", "SCV": "Terran"}
+BASES = ("CommandCenter", "Hatchery", "Nexus")
+
+_DRONE_BUILDINGS = """
+    BanelingNest EvolutionChamber Extractor Hatchery HydraliskDen InfestationPit LurkerDen
+    NydusNetwork RoachWarren SpawningPool SpineCrawler Spire SporeCrawler UltraliskCavern
+"""
+MADE_OF = {
+    **dict.fromkeys(_DRONE_BUILDINGS.split(), (1, ("Drone",))),
+    "Archon": (2, ("HighTemplar", "DarkTemplar")),
+}
+"""How many units a kind uses up, and of which kinds, the usual one first.
+
+The events report their death only when it is finished or destroyed, and none if it is cancelled.
+Every other morph changes the type of its unit at once.
+"""
 
 # What the game adds to the name of a kind: for a stance, for a building on a rich geyser, and for
 # the multiplayer version of a campaign's unit. They combine, as in SwarmHostBurrowedMP.
