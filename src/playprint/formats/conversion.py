@@ -9,6 +9,7 @@ import polars as pl
 
 from playprint.errors import InputError
 from playprint.formats.registry import READERS, Reader, read_recordings
+from playprint.formats.skipping import NothingReadError, without_skipped
 from playprint.formats.wubble_world import activity_label
 from playprint.messages import listing
 from playprint.names import standard_name
@@ -32,7 +33,7 @@ def convert_by_partition(
 
     def read(**more: Any) -> Iterator[pl.DataFrame]:
         work = partial(_read, options | more, demos)
-        return tasks.map("Converting", work, partitions, len(partitions))
+        return without_skipped(tasks.map("Converting", work, partitions, len(partitions)))
 
     if len(partitions) == 1:
         return destination.write(read(), 1)
@@ -72,10 +73,15 @@ def _has_demos(files: list[Path]) -> bool:
     return any(suffix_of(path) == ".lmp" for path in files)
 
 
-def _read(options: dict[str, Any], demos: bool, files: list[Path]) -> pl.DataFrame:
+def _read(
+    options: dict[str, Any], demos: bool, files: list[Path]
+) -> pl.DataFrame | NothingReadError:
     if demos and not _has_demos(files):
         options = options | {"level": None, "iwad": None}
-    return read_recordings(files, **options)
+    try:
+        return read_recordings(files, **options)
+    except NothingReadError as error:
+        return error
 
 
 class _MergedSchema:

@@ -10,7 +10,8 @@ import polars as pl
 from playprint.errors import InputError, warn
 from playprint.files import StrPath
 from playprint.formats.doom.tracks import read_doom
-from playprint.formats.quake2.tracks import read_quake2
+from playprint.formats.quake2.tracks import read_quake2, refuse_multiview
+from playprint.formats.skipping import NothingReadError, without_skipped
 from playprint.formats.starcraft2.matches import read_starcraft2
 from playprint.formats.wubble_world import read_wubble_world
 from playprint.messages import listing
@@ -30,6 +31,7 @@ READERS: dict[str, Reader] = {
     ".dm2": read_quake2,
     ".lisp": read_wubble_world,
     ".lmp": read_doom,
+    ".mvd2": refuse_multiview,
     ".sc2replay": read_starcraft2,
 }
 """By extension, in lower case."""
@@ -44,6 +46,8 @@ def read_recordings(
 ) -> pl.DataFrame:
     """Read tables and replays into one frame, with no row left out.
 
+    A replay that cannot be read is skipped, with a warning that names it and the cause.
+
     Args:
         paths: Files or folders. The extension tells the format: any table's, Quake II (.dm2), Doom
             (.lmp), StarCraft II (.SC2Replay) or Wubble World (.lisp).
@@ -57,7 +61,8 @@ def read_recordings(
         The rows under our column names, not yet checked as any kind of table.
 
     Raises:
-        InputError: A file is missing, damaged or of an unknown format, or an option is wrong.
+        InputError: A file is missing or of an unknown format, a table is damaged, no file can be
+            read, or an option is wrong.
         MissingPartError: A replay needs dsda-doom, a game's WAD file or the extra `sc2`.
 
     Example:
@@ -71,11 +76,14 @@ def read_recordings(
     if read_doom not in batches and (level, iwad) != (None, None):
         raise InputError("--level and --iwad are for Doom demos, but no file ends in .lmp")
     play_doom = partial(read_doom, level=level, iwad=iwad)
-    frames = [
-        (play_doom if read is read_doom else read)(files, **options)
-        for read, files in batches.items()
-    ]
-    frame = pl.concat(frames, how="diagonal_relaxed")
+
+    def attempt(read: Reader) -> pl.DataFrame | NothingReadError:
+        try:
+            return (play_doom if read is read_doom else read)(batches[read], **options)
+        except NothingReadError as error:
+            return error
+
+    frame = pl.concat(without_skipped(map(attempt, batches)), how="diagonal_relaxed")
     return _with_hidden(frame, Roles().updated(**options).hidden)
 
 

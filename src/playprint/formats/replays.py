@@ -8,6 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from playprint.errors import InputError
+from playprint.formats.skipping import NothingReadError, without_skipped
 from playprint.progress import counted
 from playprint.tables import RoleOptions
 from playprint.tables.parsing.paths import file_stem, name_of_files, reading
@@ -40,17 +41,26 @@ def read_replay_bytes(path: Path) -> bytes:
 
 
 def read_replays(paths: list[Path], read: NamedReader, options: RoleOptions) -> pl.DataFrame:
-    """Read each replay under its file's stem. The second of two with one stem is `stem#2`."""
+    """Read each replay under its file's stem. The second of two with one stem is `stem#2`.
+
+    A replay that is refused is skipped. A missing engine or extra is no fault of one file, and
+    stops the reading.
+    """
     request = ReadRequest.of(None, {**options, "time_unit": None})
     names: set[str] = set()
-    raws = []
-    for path in counted("Reading", paths):
+
+    def attempt(path: Path) -> RawTable | NothingReadError:
         notes: list[str] = []
         if options.get("time_unit") is not None:
             notes.append("a replay has its own clock, in seconds; --time-unit is not applied to it")
-        frame = read(path, _unused_name(path, names), notes)
-        raws.append(RawTable(str(path), frame, path=path, notes=notes))
-    return join_and_warn(name_of_files(paths), raws, request)
+        try:
+            frame = read(path, _unused_name(path, names), notes)
+        except InputError as error:
+            return NothingReadError({path: str(error)})
+        return RawTable(str(path), frame, path=path, notes=notes)
+
+    raws = list(without_skipped(map(attempt, counted("Reading", paths))))
+    return join_and_warn(name_of_files([Path(raw.name) for raw in raws]), raws, request)
 
 
 def storable_stem(path: Path) -> str:

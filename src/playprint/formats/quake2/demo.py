@@ -171,7 +171,7 @@ class _Parser:
             self._refuse(f"is longer than the limit of {MOST_FRAMES:,} frames")
         if not (name := map_name(self._configstrings.get(_MAP_MODEL, b""))):
             raise BlockError("a frame comes before the map is named")
-        # Frames that the network lost leave a gap in time, but a level's start does not.
+        # Frame numbers that are missing leave a gap in time, but a level's start does not.
         step = 1 if self._last_number is None else max(number - self._last_number, 1)
         tick = self.frames[-1].tick + step if self.frames else 0
         model = self._configstrings.get(_MODELS + state.weapon_model, b"")

@@ -1,11 +1,12 @@
 """Quake II demos as tracks."""
 
 from pathlib import Path
-from typing import Unpack
+from typing import NoReturn, Unpack
 
 import numpy as np
 import polars as pl
 
+from playprint.errors import InputError
 from playprint.formats.quake2.demo import parse_demo
 from playprint.formats.quake2.player_state import PlayerState
 from playprint.formats.replays import life_numbers, read_replay_bytes, read_replay_tracks
@@ -23,6 +24,18 @@ _LONGEST_STEP = 200
 def read_quake2(paths: list[Path], /, **options: Unpack[RoleOptions]) -> pl.DataFrame:
     """Read a row for every frame of the player who recorded each demo."""
     return read_replay_tracks(paths, _read_tracks, options)
+
+
+def refuse_multiview(paths: list[Path], /, **options: Unpack[RoleOptions]) -> pl.DataFrame:
+    """Name each `.mvd2` file as not read, so that none in a folder is passed over in silence."""
+
+    def refuse(path: Path, notes: list[str]) -> NoReturn:
+        raise InputError(
+            f"{path} is a multi-view demo of a whole server, a format that is not read; "
+            "give a .dm2 that a player recorded"
+        )
+
+    return read_replay_tracks(paths, refuse, options)
 
 
 def _read_tracks(path: Path, notes: list[str]) -> pl.DataFrame:
