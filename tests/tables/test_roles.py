@@ -70,7 +70,7 @@ def test_a_column_displaced_by_a_mapping_does_not_become_a_feature():
         ({"columns": "player=a"}, "map our names to yours"),
         ({"features": "hp"}, 'no column matches --features "hp"'),
         ({"feature": "hp"}, "feature: no such option"),
-        ({"time_unit": "fortnights"}, "give s, ms, us, ns, or a tick rate"),
+        ({"time_unit": "fortnights"}, "give s, ms, us, 100ns, ns, days, or a tick rate"),
         ({"time_unit": 0}, "a tick rate"),
         ({"decimal": ";"}, "decimal is"),
     ],

@@ -41,7 +41,11 @@ def roles(
         Option(metavar="OURS=YOURS", help="Map a column, as in player=user_id or player=@file."),
     ] = None,
     time_unit: Annotated[
-        str | None, Option(metavar="UNIT", help="s, ms, us, ns, or ticks a second, such as 64.")
+        str | None,
+        Option(metavar="UNIT", help="s, ms, us, 100ns, ns, days, or ticks a second, such as 64."),
+    ] = None,
+    time_deltas: Annotated[
+        bool | None, Option(help="Whether t is the time since the row before.", show_default=False)
     ] = None,
     features: Annotated[
         list[str] | None, _patterns("The only further columns, or fluents, to use")
@@ -74,6 +78,7 @@ def roles(
     return {
         "columns": assignments("--column", column) or None,
         "time_unit": time_unit,
+        "time_deltas": time_deltas,
         "decimal": decimal,
         "format": format,
         **{name: ",".join(given) for name, given in lists.items() if given},

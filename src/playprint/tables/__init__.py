@@ -24,7 +24,7 @@ from playprint.tables.table import Table, time_steps
 from playprint.tables.validation.cells import FLAG_WORDS
 from playprint.tables.validation.kinds.strokes import join_objects
 from playprint.tables.validation.kinds.tracks import track_pieces
-from playprint.tables.validation.units import warn_of_units
+from playprint.tables.validation.units import height_warnings, warn_of_units
 from playprint.tables.writing import check_table_path, write_table
 
 __all__ = [
@@ -44,6 +44,7 @@ __all__ = [
     "coded_cells",
     "coded_column",
     "describe",
+    "height_warnings",
     "join_objects",
     "read_episodes",
     "read_frame",

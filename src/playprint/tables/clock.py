@@ -10,7 +10,14 @@ import polars as pl
 
 from playprint.errors import InputError
 
-PER_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
+PER_SECOND: dict[str, float] = {
+    "s": 1,
+    "ms": 10**3,
+    "us": 10**6,
+    "100ns": 10**7,
+    "ns": 10**9,
+    "days": 1 / 86_400,
+}
 _UNITS = (*PER_SECOND, "tick", "timestamp")
 # Converting to seconds and back is off by a few units in the last place of a float.
 _ROUNDING = 4 * np.finfo(np.float64).eps
@@ -26,7 +33,7 @@ class Clock:
     """
 
     unit: str = "s"
-    """One of s, ms, us, ns, tick and timestamp."""
+    """One of s, ms, us, 100ns, ns, days, tick and timestamp."""
     tick_rate: float | None = None
     origin: int = 0
     """In the input's unit; for timestamps, in nanoseconds since 1970."""

@@ -15,7 +15,9 @@ _UNIT_NAMES = {
     "s": ("sec", "secs", "second", "seconds"),
     "ms": ("msec", "millis", "millisecond", "milliseconds"),
     "us": ("\N{MICRO SIGN}s", "\N{GREEK SMALL LETTER MU}s", "microsecond", "microseconds"),
+    "100ns": ("dotnet", ".net", "filetime", "timespan", "fdatetime"),
     "ns": ("nanosecond", "nanoseconds"),
+    "days": ("day", "excel", "oadate"),
 }
 
 
@@ -27,8 +29,11 @@ class RoleOptions(TypedDict, total=False):
 
     Attributes:
         columns: Our name for each of yours, as in `{"player": "user_id"}`. `"@file"` and
-            `"@folder"` take an id from the path.
-        time_unit: `"s"` (the default), `"ms"`, `"us"`, `"ns"`, or a tick rate such as 64.
+            `"@folder"` take an id from the path, and `"@folder2"` from the folder above that.
+        time_unit: `"s"` (the default), `"ms"`, `"us"`, `"ns"`, `"100ns"` (ticks of .NET, Unreal
+            and Windows), `"days"` (a spreadsheet's dates), or a tick rate such as 64.
+        time_deltas: True if `t` is the time since the row before. False if it is a clock,
+            though it looks like deltas.
         features: The further columns to use; by default all. In intervals, it picks fluents.
         ignore: The columns, or in intervals the fluents, to leave out.
         angles: Features in degrees; by default `yaw*` and `pitch*`.
@@ -53,6 +58,7 @@ class RoleOptions(TypedDict, total=False):
     parameters: str | Sequence[str] | None
     decimal: str | None
     format: str | None
+    time_deltas: bool | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,6 +82,7 @@ class Roles:
     parameters: tuple[str, ...] = ("strategy*",)
     decimal: str | None = None
     format: str | None = None
+    time_deltas: bool | None = None
 
     def __post_init__(self) -> None:
         for role in fields(self):
@@ -153,13 +160,21 @@ def _time_unit(role: str, value: object) -> str | float:
     except ValueError:
         rate = math.nan
     if not 0 < rate < math.inf:
-        raise InputError(f"{role} is {value!r}; give s, ms, us, ns, or a tick rate such as 64")
+        raise InputError(
+            f"{role} is {value!r}; give {listing(_UNIT_NAMES)}, or a tick rate such as 64"
+        )
     return rate
 
 
 def _decimal(role: str, value: object) -> object:
     if value not in (".", ","):
         raise InputError(f'{role} is {value!r}; give "." or ","')
+    return value
+
+
+def _flag(role: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise InputError(f"{role} is {value!r}; give True or False")
     return value
 
 
@@ -172,6 +187,7 @@ def _format(role: str, value: object) -> str:
 _CHECKS: dict[str, Callable[[str, object], object]] = {
     "columns": _mapping,
     "time_unit": _time_unit,
+    "time_deltas": _flag,
     "decimal": _decimal,
     "format": _format,
 }

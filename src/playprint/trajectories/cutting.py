@@ -14,7 +14,15 @@ from playprint.errors import InputError, warn
 from playprint.kernels import Bools, Floats, Ints
 from playprint.messages import count_of, listing
 from playprint.names import matches, standard_name
-from playprint.tables import RoleOptions, Roles, Source, Table, read_tracks, track_pieces
+from playprint.tables import (
+    RoleOptions,
+    Roles,
+    Source,
+    Table,
+    height_warnings,
+    read_tracks,
+    track_pieces,
+)
 
 CUTTING_RULES = ("auto", "presses", "pauses")
 # By default a pause is slower than this share of the speed at which most distance is covered.
@@ -82,6 +90,9 @@ def cut_strokes(
     # All columns are read, since the presses may be in one that is not kept.
     kept = Roles().updated(features=roles.pop("features", None)).features or ()
     table = read_tracks(tracks, **roles)
+    # The strokes leave z behind, so a later fit could not tell.
+    for warning in height_warnings(table):
+        warn(f"{table.source}: {warning}")
     points = table.frame.select("t", "x", "y").to_numpy()
     linked = np.diff(points[:, 0]) <= max_gap
     linked[track_pieces(table)[1:-1] - 1] = False

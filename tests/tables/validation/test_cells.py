@@ -31,7 +31,7 @@ def test_whole_floats_are_ids_unless_they_have_lost_digits():
 
 @pytest.mark.parametrize(
     ("players", "note"),
-    [(["bob", "Bob "], "kept them as different"), (["7.65612E+16", "a"], "spreadsheet rounded")],
+    [(["bob", "Bob "], "kept them as different"), (["7", "7.0"], "kept them as different")],
 )
 def test_doubtful_ids_are_kept_and_pointed_out(players, note):
     rows = pl.DataFrame({"player": players, "episode": "e", "t": 0})
@@ -102,3 +102,17 @@ def test_queries_keep_their_order_without_repeats_or_gaps(file):
     assert len(table.notes) == 2
     with pytest.raises(InputError, match=r'line 3: stroke "9" is also a different query.*line 2'):
         read_queries(file(header + "9,0,0,1,1\n9,0,0,2,2\n"))
+
+
+@pytest.mark.parametrize(
+    "account",
+    ["9.1234567890123e+16", "9,12346E+16", "9.1234567890123E16", "1.23457E+11", "1.23457e+06"],
+)
+def test_an_id_that_was_printed_as_a_rounded_float_is_refused(file, account):
+    with pytest.raises(InputError, match=r"line 3: player is .* an id's last digits"):
+        read_tracks(file(f"player;t;x;y\nann;0;0;0\n{account};0;0;0\n"))
+
+
+def test_an_id_that_only_resembles_a_float_is_kept(file):
+    table = read_tracks(file("player,t,x,y\n12e34,0,0,0\n5e17,0,0,0\n1e+05,0,0,0\n"))
+    assert set(table.frame["player"]) == {"12e34", "5e17", "1e+05"}

@@ -79,3 +79,59 @@ def test_one_path_at_two_tick_rates_has_the_same_times():
 def test_an_unclear_time_is_refused(times, message):
     with pytest.raises(InputError, match=message):
         timed(times)
+
+
+@pytest.mark.parametrize(
+    ("times", "seconds"),
+    [
+        (["0 days", "0 days 00:00:00.250000", "1 days 00:00:01"], [0, 0.25, 86_401]),
+        (["-1 days +23:59:59.500000", "0:00:01", "1 day, 0:00:00"], [-0.5, 1, 86_400]),
+        (["-00:00:01.5000000", "+00:00:02.000", "1.00:00:01.25"], [-1.5, 2, 86_401.25]),
+        (["1.00:00:01", "1.00:00:02"], [86_401, 86_402]),
+        (["0:00:00:01.5000000", "1:00:00:00.0000000"], [1.5, 86_400]),
+        (["P0D", "PT0.25S", "P0DT0H1M2.5S", "PT1H"], [0, 0.25, 62.5, 3600]),
+        (["0:59.750", "01:00", "75:00,5"], [59.75, 60, 4500.5]),
+        (["00:00:01:250", "00:00:02:000"], [1.25, 2]),
+        (["2024.03.01-14.30.00:250", "2024.03.01-14.30.01:000"], [0, 0.75]),
+        (["2024/03/01", "2024/03/01 0:01", "2024/03/01 00:01:60"], [0, 60, 120]),
+        (["2024-03-01 10:00 UTC", "2024-03-01T15:30:01.0000000001+05:30"], [0, 1]),
+    ],
+)
+def test_times_are_read_as_languages_and_engines_print_them(times, seconds):
+    assert timed(times).frame["t"].to_list() == seconds
+
+
+def test_two_numbers_with_a_colon_are_said_to_have_two_readings():
+    with pytest.warns(PlayprintWarning, match="minutes:seconds; if it is hours:minutes"):
+        assert timed(["1:00", "1:30"]).frame["t"].to_list() == [60, 90]
+
+
+@pytest.mark.parametrize(
+    ("first", "step", "words"),
+    [
+        (638_500_000_000_000_001, 200_000, r"\.NET.*for nanoseconds.* --time-unit ns"),
+        (638_500_000_000_000_001 + 2**62, 200_000, "ToBinary"),
+        (133_500_000_000_000_001, 200_000, "FILETIME"),
+        (63_850_000_000_001, 20, "milliseconds since the year 1"),
+    ],
+)
+def test_clocks_of_platforms_are_recognised_and_restored_exactly(first, step, words):
+    with pytest.warns(PlayprintWarning, match=words):
+        table = timed([first, first + step])
+    assert table.frame["t"].to_list() == [0, 0.02]
+    assert table.clock.restore(table.frame["t"]).to_list() == [first, first + step]
+
+
+def test_a_time_unit_settles_which_of_two_clocks_it_is():
+    times = [638_500_000_000_000_000, 638_500_000_001_000_000]
+    assert timed(times, time_unit="ns").frame["t"][1] == 0.001
+    assert timed(times, time_unit="dotnet").frame["t"][1] == 0.1
+
+
+def test_dates_of_a_spreadsheet_are_pointed_out_and_read_as_days():
+    times = [45_400.5 + step / 86_400 for step in range(3)]
+    with pytest.warns(PlayprintWarning, match="--time-unit days"):
+        timed(times)
+    table = timed(times, time_unit="days")
+    assert table.frame["t"].diff()[1:].to_list() == pytest.approx([1, 1], abs=1e-5)
+    assert table.clock.restore(table.frame["t"]).to_list() == pytest.approx(times, abs=1e-10)

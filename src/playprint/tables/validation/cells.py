@@ -5,7 +5,7 @@ Decimal commas and thousands separators are read only where the file proves them
 
 import polars as pl
 
-from playprint.messages import count_of, shown
+from playprint.messages import count_of
 from playprint.tables.parsing.frames import LARGEST_EXACT
 from playprint.tables.parsing.raw_table import RawTable
 from playprint.tables.roles import ReadRequest
@@ -18,8 +18,13 @@ FLAG_WORDS = {"true": True, "yes": True, "false": False, "no": False}
 FLAG_DIGITS = {"1": True, "1.0": True, "0": False, "0.0": False}
 # R and PostgreSQL write these. They count only where a column is known to be true or false.
 _FLAG_LETTERS = {"t": True, "y": True, "f": False, "n": False}
-# How a spreadsheet shows a long number, as in 7.65612E+16.
-_ROUNDED_ID = r"^[0-9][.,][0-9]+E\+[0-9]{2}$"
+# A whole number printed as a float: too large for one (7.65611980000001e+16, 76561198000000096.0),
+# or cut to a few digits by a spreadsheet (1.23457E+11) or by printf's %g (1.23457e+06).
+_ROUNDED_ID = (
+    r"(?i)^\s*-?([0-9]([.,][0-9]+e\+?|e\+)(1[6-9]|[23][0-9])|[0-9]{17,}[.,]0+"
+    r"|[0-9][.,][0-9]{1,9}e\+?1[0-5]|[0-9][.,][0-9]{5}e\+0[6-9])\s*$"
+)
+_LOST_DIGITS = "a float too large to keep an id's last digits; store the ids as text or as integers"
 
 _OTHER_MARK = {".": ",", ",": "."}
 # Such as 1,234, where the mark may be decimal or may group thousands.
@@ -32,14 +37,12 @@ def as_text(cells: pl.Series, raw: RawTable) -> pl.Series:
     """Return ids or labels as they were typed. The float 7.0 is the id 7."""
     if not cells.dtype.is_float():
         text = cells.dt.to_string() if cells.dtype.is_temporal() else cells.cast(pl.String)
+        if cells.dtype == pl.String and _distinct(text).str.contains(_ROUNDED_ID).any():
+            raw.refuse(cells, text.str.contains(_ROUNDED_ID), _LOST_DIGITS)
         return text.replace("", None) if (text == "").any() else text
     cells = cells.fill_nan(None)
     limit = LARGEST_EXACT if cells.dtype == pl.Float64 else _LARGEST_EXACT_32
-    raw.refuse(
-        cells,
-        cells.abs() >= limit,
-        "a float too large to keep an id's last digits; store the ids as text or as integers",
-    )
+    raw.refuse(cells, cells.abs() >= limit, _LOST_DIGITS)
     return cells.cast(pl.String).str.strip_suffix(".0")
 
 
@@ -52,11 +55,6 @@ def as_ids(cells: pl.Series, raw: RawTable) -> pl.Series:
     if changed := (distinct.str.normalize("NFC") != distinct).sum():
         raw.note(f"composed the accents of {count_of(int(changed), 'value')} of {cells.name}")
         text = text.str.normalize("NFC")
-    if len(rounded := distinct.filter(distinct.str.contains(_ROUNDED_ID))):
-        raw.note(
-            f"{cells.name} {shown(rounded.min())} looks like an id that a spreadsheet rounded, "
-            "so several ids may have become one; export the column as text"
-        )
     return text
 
 

@@ -1,20 +1,19 @@
 """Which of a file's columns is which of ours, and which are features."""
 
 from difflib import get_close_matches
-from pathlib import Path
 
 import polars as pl
 
 from playprint.errors import InputError
 from playprint.messages import listing, shown
 from playprint.names import matches, standard_name
-from playprint.tables.parsing.paths import file_stem
 from playprint.tables.parsing.raw_table import UNNAMED, RawTable
 from playprint.tables.roles import ReadRequest
 from playprint.tables.schemas import INTERVALS, KNOWN_COLUMNS, OBJECTS, QUERIES, SERIES, Schema
 from playprint.tables.table import missing_message
+from playprint.tables.validation.file_clock import with_running_clock
+from playprint.tables.validation.path_ids import FROM_PATH, path_id
 
-_FROM_PATH = ("@file", "@folder")
 # How alike two names must be to count as a typo: "palyer" and "player" score 0.83.
 _TYPO_SIMILARITY = 0.8
 
@@ -30,11 +29,11 @@ def mapped_columns(
             _check_spelling(ours)
         if (cells := _lookup(raw, theirs)) is not None:
             found[ours] = cells
-        elif theirs in _FROM_PATH:
+        elif FROM_PATH.fullmatch(theirs):
             # A file of objects is not named like the files of the strokes that it belongs to.
             fits = _lookup(raw, ours) is None and (schema, theirs) != (OBJECTS, "@file")
             if raw.path and (given or fits):
-                value = _path_part(raw.path, theirs)
+                value = path_id(raw.path, theirs)
                 found[ours] = pl.repeat(value, raw.frame.height, eager=True).alias(theirs)
             elif given:
                 raise InputError(f"{raw.name} is not a file, so {ours} cannot come from {theirs}")
@@ -49,7 +48,10 @@ def mapped_columns(
 
 
 def choose_columns(raw: RawTable, request: ReadRequest, schema: Schema) -> dict[str, pl.Series]:
-    """Return, by our name, the schema's columns that the file has, and the features in use."""
+    """Return, by our name, the schema's columns that the file has, and the features in use.
+
+    Times are converted here, while the ids and the order of the file's rows are at hand.
+    """
     found = mapped_columns(raw, request, schema)
     mapped, taken = set(found), {cells.name for cells in found.values()}
     for cells in raw.frame:
@@ -86,7 +88,7 @@ def choose_columns(raw: RawTable, request: ReadRequest, schema: Schema) -> dict[
             raw.note(f"left out the column {shown(cells.name)}, which {reason}")
         else:
             chosen[name] = cells
-    return chosen
+    return with_running_clock(chosen, raw, request, schema)
 
 
 def is_wanted(ours: str, theirs: str, request: ReadRequest) -> bool:
@@ -125,12 +127,6 @@ def _lookup(raw: RawTable, name: str) -> pl.Series | None:
 def _ends(raw: RawTable, ours: str, theirs: str) -> dict[str, pl.Series]:
     ends = {f"{end}_{ours}": _lookup(raw, f"{end}_{theirs}") for end in ("start", "goal")}
     return {name: cells for name, cells in ends.items() if cells is not None}
-
-
-def _path_part(path: Path, part: str) -> str:
-    if part == "@folder":
-        return path.absolute().parent.resolve().name
-    return file_stem(path)
 
 
 def _check_spelling(ours: str) -> None:

@@ -21,6 +21,9 @@ from playprint.tables.validation.kinds.matches import check_sides
 from playprint.tables.validation.kinds.strokes import one_row_a_query
 from playprint.tables.validation.kinds.tracks import drop_spikes
 from playprint.tables.validation.order import in_order
+from playprint.tables.validation.overlaps import split_restarts, two_bodies
+from playprint.tables.validation.path_ids import joined_folders
+from playprint.tables.validation.units import date_warnings
 
 # Each takes the sorted table, and the files in which to locate a row by its ROW.
 _CHECKS_BY_KIND: dict[str, Callable[[Table, Sequence[RawTable]], Table]] = {
@@ -31,6 +34,7 @@ _CHECKS_BY_KIND: dict[str, Callable[[Table, Sequence[RawTable]], Table]] = {
 }
 # How a spreadsheet labels a last row that adds up the others.
 _TOTALS = ("total", "totals", "grand total", "sum")
+_OFTEN = 0.2  # of the rows; deltas go back in about half of theirs
 
 
 def validate(
@@ -64,10 +68,16 @@ def validate(
         frame, collisions = resolve_collisions(frame, raws, schema)
         notes += collisions
     notes += _typo_warnings(name, frame, (raws or stats)[0].frame.columns, schema, request)
+    # A column that was taken from the path is named for its part of the path.
+    parts = {ours: cells.name for found in chosen for ours, cells in found.items()}
+    notes += joined_folders(frame, raws, [key for key in schema.keys if key in frame], parts)
+    frame = split_restarts(name, frame, raws, schema, notes)
     keys = tuple(key for key in schema.keys if key in frame.columns)
     frame, backwards = in_order(frame, keys, schema)
     if backwards:
-        notes.append(f"{name}: sorted {count_of(backwards, 'row')} that went back in time")
+        often = backwards > 1 and backwards > _OFTEN * len(frame)
+        advice = "; if t is the time since the row before, give --time-deltas" if often else ""
+        notes.append(f"{name}: sorted {count_of(backwards, 'row')} that went back in time{advice}")
 
     features = tuple(sorted(set(frame.columns) - {ROW, *schema.columns}))
     table = Table(
@@ -80,6 +90,7 @@ def validate(
         notes=(*(note for raw in raws for note in raw.notes), *notes),
         source=name,
     )
+    table = replace(table, notes=(*table.notes, *date_warnings(table), *two_bodies(table)))
     if check := _CHECKS_BY_KIND.get(schema.kind):
         table = check(table, raws)
     declared = [column for column in schema.columns if column in table.frame.columns]

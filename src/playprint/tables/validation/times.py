@@ -1,12 +1,12 @@
 """Cells as times, and the times of all files as seconds on one clock.
 
-A time is a number, an ISO timestamp, or hours, minutes and seconds.
+A time is a number, a timestamp or a duration.
 """
 
 import math
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -16,35 +16,49 @@ from playprint.tables.clock import PER_SECOND, Clock
 from playprint.tables.parsing.raw_table import RawTable, locate_row
 from playprint.tables.roles import ReadRequest
 from playprint.tables.validation.cells import as_numbers, finite, normalized, plain_numbers
+from playprint.tables.validation.time_text import YEARS, parse_times
 
-_ISO = (
-    r"^(?<year>[0-9]{4})[-/.](?<month>[0-9]{2})[-/.](?<day>[0-9]{2})"
-    r"(?:[t _-](?<hour>[0-9]{1,2})[:.](?<minute>[0-9]{2})"
-    r"(?:[:.](?<second>[0-9]{2})(?:[.,](?<fraction>[0-9]+))?)?"
-    r" ?(?<zone>z|utc|gmt|[+-][0-9]{2}(?::?[0-9]{2})?)?)?$"
-)
-_ELAPSED = (
-    r"^(?<hour>[0-9]{1,6}):(?<minute>[0-5][0-9]):(?<second>[0-5][0-9])"
-    r"(?:[.,](?<fraction>[0-9]+))?$"
-)
-_PLAIN = r"20[0-9]{2}-[0-9-]{5}([T ])[0-9:]{8}(?:\.[0-9]{1,9})?(Z?)"
-_YEAR_LAST = r"^[0-9]{1,2}[-/.][0-9]{1,2}[-/.][0-9]{2,4}\b"
-_ADVICE = "write it as 2024-03-01T14:30:00.250"
-# The whole years that nanoseconds since 1970 can hold in 64 bits.
-_YEARS = (1678, 2261)
-
-# Seconds from 1970 to 1990 and to 2100. The ranges that this gives for the four units lie far
-# apart, and no recording lasts the 20 years that would reach the first of them.
+_PLAIN = r"^20[0-9]{2}-[0-9-]{5}[T ][0-9:]{8}(\.[0-9]{1,9})?Z?$"
+# Seconds from 1970 to 1990 and to 2100. No recording lasts the 20 years that reach the first.
 _EPOCH_RANGE = (631_152_000, 4_102_444_800)
-_UNIT_WORDS = {"ms": "milliseconds", "us": "microseconds", "ns": "nanoseconds"}
+_YEAR_1 = -62_135_596_800  # in seconds since 1970
+_YEAR_1601 = -11_644_473_600
 # A float near today's epoch time resolves a quarter of a microsecond; the rest is rounding.
 _EPOCH_FLOAT_DECIMALS = 6
+
+
+class _Epoch(NamedTuple):
+    """A platform's way to count the date. `zero` is where it starts, in seconds since 1970."""
+
+    unit: str
+    zero: float
+    words: str
+
+    def count(self, seconds: int) -> float:
+        return (seconds - self.zero) * PER_SECOND[self.unit]
+
+    def fits(self, value: float) -> bool:
+        return self.count(_EPOCH_RANGE[0]) <= value <= self.count(_EPOCH_RANGE[1])
+
+
+# Where two fit, the first is taken: today's date by it is a date long past by the other.
+_EPOCHS = (
+    _Epoch("100ns", _YEAR_1, "ticks of .NET or Unreal (100 ns since the year 1)"),
+    _Epoch("100ns", _YEAR_1 - 2**62 / 10**7, "DateTime.ToBinary of .NET (ticks of 100 ns)"),
+    _Epoch("100ns", _YEAR_1601, "Windows FILETIME (100 ns since 1601)"),
+    _Epoch("us", _YEAR_1601, "microseconds since 1601"),
+    _Epoch("ms", _YEAR_1, "milliseconds since the year 1"),
+    _Epoch("ms", 0, "milliseconds since 1970"),
+    _Epoch("us", 0, "microseconds since 1970"),
+    _Epoch("100ns", 0, "ticks of 100 ns since 1970"),
+    _Epoch("ns", 0, "nanoseconds since 1970"),
+)
 
 
 def as_times(cells: pl.Series, raw: RawTable, request: ReadRequest) -> pl.Series:
     """Return Int64 or Float64 values in a unit not yet known, or a Datetime or Duration."""
     if cells.dtype in (pl.Datetime, pl.Date):
-        raw.refuse(cells, ~cells.dt.year().is_between(*_YEARS), "an implausible date; correct it")
+        raw.refuse(cells, ~cells.dt.year().is_between(*YEARS), "an implausible date; correct it")
         return cells.cast(pl.Datetime("ns", getattr(cells.dtype, "time_zone", None)))
     if cells.dtype == pl.Time:
         return cells.to_physical().cast(pl.Duration("ns"))
@@ -65,74 +79,16 @@ def _from_text(cells: pl.Series, raw: RawTable) -> pl.Series | None:
     """Try the quick forms first. None leaves the text to be read as any other numbers are."""
     if (numbers := plain_numbers(cells)) is not None and not numbers.is_nan().any():
         return finite(numbers)
-    if (instants := _plain_timestamps(cells)) is not None:
-        return instants
+    if cells.str.contains(_PLAIN).all():
+        first = cells.drop_nulls()[0]
+        form = f"%F{first[10]}%T%.f{'%#z' if first.endswith('Z') else ''}"
+        instants = cells.str.to_datetime(form, time_unit="ns", strict=False)
+        if instants.null_count() == cells.null_count():
+            return instants
     text = normalized(cells)
     if (integers := text.cast(pl.Int64, strict=False)).null_count() == text.null_count():
         return integers
-    if _mostly(text, _ISO):
-        return _timestamps(cells, text, raw)
-    if _mostly(text, _ELAPSED):
-        raw.refuse(cells, ~text.str.contains(_ELAPSED), "not a time like 14:30:00; correct it")
-        return _since_midnight(text.str.extract_groups(_ELAPSED).struct.unnest()).alias(cells.name)
-    if _mostly(text, _YEAR_LAST):
-        why = f"a date that may have its day or its month first; {_ADVICE}"
-        raw.refuse(cells, text.str.contains(_YEAR_LAST), why)
-    return None
-
-
-def _plain_timestamps(cells: pl.Series) -> pl.Series | None:
-    """Convert text quickly, if it is all in one of the forms that programs write."""
-    first = re.fullmatch(_PLAIN, cells.drop_nulls()[0])
-    if not first or not cells.str.contains(f"^{_PLAIN}$").all():
-        return None
-    form = f"%Y-%m-%d{first[1]}%H:%M:%S%.f{first[2]}"
-    instants = cells.str.to_datetime(form, time_unit="ns", strict=False)
-    if instants.null_count() > cells.null_count():
-        return None
-    return instants.dt.replace_time_zone("UTC") if first[2] else instants
-
-
-def _mostly(text: pl.Series, pattern: str) -> bool:
-    return 2 * text.str.contains(pattern).sum() >= text.count()
-
-
-def _since_midnight(parts: pl.DataFrame) -> pl.Series:
-    hour, minute, second = (parts[name].cast(pl.Int64) for name in ("hour", "minute", "second"))
-    fraction = parts["fraction"].fill_null("").str.slice(0, 9).str.pad_end(9, "0").cast(pl.Int64)
-    seconds = (hour * 60 + minute) * 60 + second
-    return (seconds * 10**9 + fraction).cast(pl.Duration("ns"))
-
-
-def _timestamps(cells: pl.Series, text: pl.Series, raw: RawTable) -> pl.Series:
-    parts = text.str.extract_groups(_ISO).struct.unnest()
-    parts = parts.with_columns(pl.col("hour", "minute", "second").fill_null("0").cast(pl.Int64))
-    dates = parts["year"] + "-" + parts["month"] + "-" + parts["day"]
-    days = dates.str.to_date("%F", strict=False)
-    valid = days.dt.year().is_between(*_YEARS) & (parts["hour"] < 24)
-    valid &= (parts["minute"] < 60) & (parts["second"] <= 60)  # 60 is a leap second.
-    raw.refuse(cells, text.is_not_null() & ~valid.fill_null(False), f"not a timestamp; {_ADVICE}")
-    local = (days.cast(pl.Datetime("ns")) + _since_midnight(parts)).alias(cells.name)
-
-    zone = parts["zone"]
-    if not zone.count():
-        return local
-    why = "without the time zone that other rows have; give all of them one, or none"
-    raw.refuse(cells, text.is_not_null() & zone.is_null(), why)
-    digits = zone.str.replace_all("[^0-9]", "").str.pad_end(4, "0").cast(pl.Int64)
-    sign = 1 - 2 * zone.str.starts_with("-").cast(pl.Int64)
-    minutes = sign * (digits // 100 * 60 + digits % 100)
-    instants = local - (minutes * 60 * 10**9).cast(pl.Duration("ns"))
-    return instants.dt.replace_time_zone("UTC").dt.convert_time_zone(_zone_name(minutes))
-
-
-def _zone_name(minutes: pl.Series) -> str:
-    """Name the zone of a constant offset. The zone database has those of whole hours only."""
-    offsets = minutes.drop_nulls().unique()
-    hours, rest = divmod(offsets[0], 60)
-    if len(offsets) > 1 or rest or not hours or not -12 <= hours <= 14:
-        return "UTC"
-    return f"Etc/GMT{-hours:+d}"  # These names have the opposite sign, as in POSIX.
+    return parse_times(cells, text, raw)
 
 
 def to_seconds(
@@ -146,10 +102,11 @@ def to_seconds(
     columns = [pl.concat([part.cast(dtype) for part in parts]) for parts in times.values()]
     notes = []
     if dtype.is_numeric():
-        clock = _numeric_clock(columns, raws, request)
-        if clock.unit in _UNIT_WORDS and clock.unit != request.roles.time_unit:
+        clock, epochs = _numeric_clock(columns, raws, request)
+        if epochs:
+            others = (f"; for {each.words}, give --time-unit {each.unit}" for each in epochs[1:])
             notes.append(
-                f"{name}: read {' and '.join(times)} as {_UNIT_WORDS[clock.unit]} since 1970"
+                f"{name}: read {' and '.join(times)} as {epochs[0].words}{''.join(others)}"
             )
     else:
         if "time_unit" in request.given:
@@ -197,31 +154,30 @@ def _time_format(dtype: pl.DataType) -> str:
 
 def _numeric_clock(
     columns: list[pl.Series], raws: Sequence[RawTable], request: ReadRequest
-) -> Clock:
+) -> tuple[Clock, list[_Epoch]]:
+    """Return the clock and, if its unit was guessed, the epochs that fit."""
     values = pl.concat(columns).drop_nulls().to_numpy()
-    unit = request.roles.time_unit
+    unit, epochs = request.roles.time_unit, []
     # A remembered unit of seconds or ticks gives way to values that look like epoch times. A
     # remembered finer unit does not, since time since boot can be that large in it.
-    unit_is_known = "time_unit" in request.given or unit in _UNIT_WORDS
-    if len(values) and not unit_is_known and (epoch_unit := _epoch_unit(values.max())):
-        unit = epoch_unit
-        _check_all_epoch(columns, raws, epoch_unit)
+    unit_is_known = "time_unit" in request.given or (unit in PER_SECOND and unit != "s")
+    if len(values) and not unit_is_known:
+        epochs = [epoch for epoch in _EPOCHS if epoch.fits(values.max())]
+    if epochs:
+        unit = epochs[0].unit
+        _check_all_epoch(columns, raws, epochs[0])
     origin = 0
-    if len(values) and _EPOCH_RANGE[0] <= values.min() < 2**63:
+    if len(values) and (unit == "days" or _EPOCH_RANGE[0] <= values.min() < 2**63):
         origin = int(values.min()) if values.dtype.kind == "i" else math.floor(values.min())
-    return replace(Clock.of_unit(unit or "s"), origin=origin, whole=columns[0].dtype.is_integer())
+    whole = columns[0].dtype.is_integer()
+    return replace(Clock.of_unit(unit or "s"), origin=origin, whole=whole), epochs
 
 
-def _epoch_unit(value: float) -> str | None:
-    low, high = _EPOCH_RANGE
-    return next((unit for unit in _UNIT_WORDS if low <= value / PER_SECOND[unit] <= high), None)
-
-
-def _check_all_epoch(columns: list[pl.Series], raws: Sequence[RawTable], unit: str) -> None:
+def _check_all_epoch(columns: list[pl.Series], raws: Sequence[RawTable], epoch: _Epoch) -> None:
     for column in columns:
-        if (early := column < _EPOCH_RANGE[0] * PER_SECOND[unit]).any():
+        if (early := column < epoch.count(_EPOCH_RANGE[0])).any():
             row = early.arg_true()[0]
             raise InputError(
                 f"{locate_row(raws, row)}: {column.name} is {column[row]}, but other times look "
-                f"like {_UNIT_WORDS[unit]} since 1970; correct it, or give --time-unit"
+                f"like {epoch.words}; correct it, or give --time-unit"
             )
