@@ -53,3 +53,9 @@ def test_a_series_in_milliseconds_is_pointed_out():
 def test_a_fault_that_stops_both_ways_of_reading_is_listed_once(file):
     (problem,) = describe(file("t,x,y\n0,1,2\n"), features="hp").problems
     assert 'no column matches --features "hp"' in problem
+
+
+def test_labelled_positions_are_checked_as_tracks_too():
+    rows = {"episode": "e", "label": "a", "t": [0.0, 0.1, 0.2, 0.3], "x": [0, 1, 900, 2]}
+    (problem,) = describe(pl.DataFrame(rows | {"y": [0, 1, 2, 3]})).problems
+    assert problem.startswith("read as tracks, the data frame: dropped 1 row")

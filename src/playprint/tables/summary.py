@@ -13,7 +13,7 @@ from playprint.names import standard_name
 from playprint.tables.parsing.raw_table import RawTable
 from playprint.tables.parsing.sources import Source, load_raw_tables
 from playprint.tables.roles import ReadRequest, RoleOptions, Roles
-from playprint.tables.schemas import QUERIES, SCHEMAS, Schema
+from playprint.tables.schemas import QUERIES, SCHEMAS, SERIES, TRACKS, Schema
 from playprint.tables.table import Table, time_steps
 from playprint.tables.validation.headers import mapped_columns
 from playprint.tables.validation.kinds.tracks import track_pieces
@@ -81,7 +81,16 @@ def describe(
         )
     else:
         try:
-            return _of_table(validate(name, raws, schema, request))
+            table = validate(name, raws, schema, request)
+            if schema == SERIES and all(table.frame.schema.get(c) == pl.Float64 for c in "xy"):
+                # Labelled positions may be read as tracks too, which have further repairs.
+                try:
+                    as_tracks = validate(name, raws, TRACKS, request).notes
+                except InputError as error:
+                    as_tracks = (str(error),)
+                more = (f"read as tracks, {note}" for note in as_tracks if note not in table.notes)
+                table = replace(table, notes=(*table.notes, *more))
+            return _of_table(table)
         except InputError as error:
             problem, refusal = f"this cannot be read as {schema.kind}: {error}", error
     try:

@@ -55,3 +55,9 @@ def test_one_id_in_two_places_is_counted_in_frames():
 
 def test_a_coarse_clock_is_not_taken_for_two_bodies():
     assert read_tracks(lap(0, rows=40).with_columns(pl.col("t").floor())).notes == ()
+
+
+def test_a_clock_that_slips_back_a_little_has_not_restarted():
+    slipped = pl.col("t") - 0.55 * (pl.col("x") >= 60)
+    with pytest.warns(PlayprintWarning, match="sorted 1 row"):
+        assert read_tracks(lap(0, rows=60).with_columns(slipped)).keys == ()

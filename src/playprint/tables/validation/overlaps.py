@@ -16,6 +16,9 @@ from playprint.tables.validation.collisions import ROW, file_of_rows
 _SHUFFLED_SHARE = 0.25  # of steps that go back; shuffled rows have a half, and laps very few
 _SWAP_STEPS = 1.5  # Two rows that changed places go back one usual step, and a restart further.
 _FEWEST_SHARED = 3  # rows of each lap in the time that both cover
+# A system clock that is set right slips back a few rows, 3 or 4 in the SapiMouse logs. A restart
+# goes back more rows than this, or most of the way.
+_LONGEST_SLIP = 20
 _RATE_RATIO = 4  # Two laps are sampled alike, unlike events and the samples between them.
 _ON_PATH = 0.25  # of a usual move: how near to the path the rows that came late lie
 _APART = 4  # times a body's own move: how far off a second body is
@@ -70,7 +73,8 @@ def _restarts(rows: _Floats) -> Iterator[int]:
 def _is_another_lap(before: _Floats, after: _Floats) -> bool:
     """Rows that are only out of order fill a gap in the time, or lie on the same path."""
     again = after[(after[:, 0] >= before[0, 0]) & (after[:, 0] <= before[-1, 0])]
-    if len(again) < _FEWEST_SHARED:
+    undone = np.sum(before[:, 0] >= after[0, 0])
+    if len(again) < _FEWEST_SHARED or undone < min(_LONGEST_SLIP, len(before) / 2):
         return False
     shared = np.sum((before[:, 0] >= again[:, 0].min()) & (before[:, 0] <= again[:, 0].max()))
     if shared < _FEWEST_SHARED - 1 or not 1 / _RATE_RATIO <= shared / len(again) <= _RATE_RATIO:
@@ -85,7 +89,8 @@ def _is_another_lap(before: _Floats, after: _Floats) -> bool:
 def two_bodies(table: Table) -> Iterator[str]:
     """Point out a key whose rows go to and fro between two places, frame after frame."""
     frame = table.frame
-    if "t" not in frame or not frame.schema.get("x") == frame.schema.get("y") == pl.Float64:
+    timed = "t" in frame and "t" not in table.features
+    if not timed or not frame.schema.get("x") == frame.schema.get("y") == pl.Float64:
         return
     offsets = run_offsets(frame, (*table.keys, "t"))
     if len(offsets) > len(frame):
@@ -101,7 +106,7 @@ def two_bodies(table: Table) -> Iterator[str]:
     found = np.flatnonzero(returns >= np.minimum(_FEWEST_FRAMES, doubled - 1).clip(2))
     if len(found := found[2 * returns[found] > doubled[found]]):
         who = first_key(table.firsts()[found[:1]], table.keys) or "the track"
-        others = f", and so are {count_of(len(found) - 1, 'more id')}" if len(found) > 1 else ""
+        others = f", as with {count_of(len(found) - 1, 'other id')}" if len(found) > 1 else ""
         yield (
             f"{table.source}: {who} is in two places in {count_of(doubled[found[0]], 'frame')}"
             f"{others}; if these are several bodies, give each its own id (--column player=NAME)"

@@ -34,11 +34,11 @@ class _Epoch(NamedTuple):
     zero: float
     words: str
 
-    def count(self, seconds: int) -> float:
+    def value_at(self, seconds: int) -> float:
         return (seconds - self.zero) * PER_SECOND[self.unit]
 
     def fits(self, value: float) -> bool:
-        return self.count(_EPOCH_RANGE[0]) <= value <= self.count(_EPOCH_RANGE[1])
+        return self.value_at(_EPOCH_RANGE[0]) <= value <= self.value_at(_EPOCH_RANGE[1])
 
 
 # Where two fit, the first is taken: today's date by it is a date long past by the other.
@@ -175,7 +175,7 @@ def _numeric_clock(
 
 def _check_all_epoch(columns: list[pl.Series], raws: Sequence[RawTable], epoch: _Epoch) -> None:
     for column in columns:
-        if (early := column < epoch.count(_EPOCH_RANGE[0])).any():
+        if (early := column < epoch.value_at(_EPOCH_RANGE[0])).any():
             row = early.arg_true()[0]
             raise InputError(
                 f"{locate_row(raws, row)}: {column.name} is {column[row]}, but other times look "
