@@ -30,6 +30,7 @@ def level(real_data):
 def test_dooms_friction_and_buttons_are_learned_at_either_lag(match, shift):
     model = pp.BotModel().fit(match.with_columns(INPUTS.shift(shift).over("player")))
     state = model._state
+    assert model.summary()["input_shift"] == 1 + shift
     assert state.input_model.inertia == pytest.approx(FRICTION, abs=0.003)
     buttons = [state.encoder.inputs[at].column.name for at in map_index(model).buttons]
     assert buttons == ["action_attack", "action_use"]

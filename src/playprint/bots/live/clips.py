@@ -57,3 +57,7 @@ class ClipIndex:
         """The rows that many ticks later, or the ends of their clips."""
         later: Ints = np.minimum(rows + ticks, self.last[rows])
         return later
+
+    def reaches(self, rows: Ints, ticks: int) -> Bools:
+        """Whether each row's clip has a row that many ticks later, or earlier if negative."""
+        return (self.age[rows] + ticks >= 0) & (rows + ticks <= self.last[rows])

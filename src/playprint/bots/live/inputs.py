@@ -29,7 +29,8 @@ class InputModel:
     """`effects` has a row for each level of each input: forward, left, x, y and turn.
 
     `bounds` says where each input's rows begin. `steers` and `turns` say whether the inputs explain
-    the body's course and its turns.
+    the body's course and its turns. `shift` is how many ticks late they were logged, or early if
+    negative; the recordings hold them in step.
     """
 
     steers: bool = stored("steers")
@@ -37,6 +38,7 @@ class InputModel:
     inertia: float = stored("inertia")
     bounds: Ints = stored("bounds", Shape("input_bounds"))
     effects: Floats = stored("effects", Shape("all_levels", 5))
+    shift: int = stored("shift", default=0)
 
     def check(self) -> None:
         bounds = self.bounds

@@ -27,6 +27,19 @@ def warn_of_coarse_times(table: Table) -> None:
         )
 
 
+def warn_of_shift(table: Table, shift: int, tick: float) -> None:
+    """A shift of 1 is no fault: Doom's tracks, like many, hold an input with the state after it."""
+    if shift in (0, 1):
+        return
+    # Tracks cannot tell inputs that are logged early from a game that is slow to act on them.
+    remedy = "" if shift > 0 else "unless the game itself delays them so long, "
+    warn(
+        f"{table.source}: the inputs are logged {count_of(abs(shift), 'tick')} "
+        f"({abs(shift) * tick:.3g} s) {'after' if shift > 0 else 'before'} the motion that they "
+        f"cause, and were moved into step; {remedy}log each with the state that it acts on"
+    )
+
+
 def warn_of_headings(table: Table, encoder: Encoder) -> None:
     """As a mere condition, a heading is no help, and inputs that act along it cannot steer."""
     for name in () if encoder.has_yaw else table.features:

@@ -5,7 +5,12 @@ import numpy as np
 from playprint.bots.encoding.recording import encode_tracks
 from playprint.bots.encoding.resampling import Resampler, usual_tick
 from playprint.bots.fitted import FittedBots, FittedMap, GridSettings
-from playprint.bots.training.checks import on_named_maps, warn_of_coarse_times, warn_of_headings
+from playprint.bots.training.checks import (
+    on_named_maps,
+    warn_of_coarse_times,
+    warn_of_headings,
+    warn_of_shift,
+)
 from playprint.bots.training.encoder import fit_encoder
 from playprint.bots.training.input_model import fit_input_model
 from playprint.errors import InputError
@@ -34,6 +39,7 @@ def fit_bots(table: Table) -> FittedBots:
     warn_of_coarse_times(table)
     warn_of_headings(table, encoder)
     input_model, recording = fit_input_model(recording, resampler.logged, encoder, tick)
+    warn_of_shift(table, input_model.shift, tick)
     names = resampler.of_clips("map").to_numpy()
     order = np.argsort(recording.player, kind="stable")
     maps = {m: FittedMap(recording.clips(order[names[order] == m])) for m in sorted(set(names))}
