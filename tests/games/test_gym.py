@@ -8,6 +8,7 @@ from gymnasium import spaces
 from hypothesis import given
 from hypothesis import strategies as st
 
+from playprint.bots.model import BotModel
 from playprint.errors import InputError
 from playprint.games.gym import GymWorld, record
 from playprint.games.maze_arena import Arena
@@ -69,6 +70,18 @@ def test_the_states_are_the_environments_own_until_it_terminates():
 def test_truncation_ends_a_life():
     tracks = record(gym.make("CartPole-v1", max_episode_steps=7), balance, lives=1, **CART)
     assert len(tracks) == 8
+
+
+def test_only_actions_that_were_played_are_asked_for_and_logged():
+    env, asked = gym.make("CartPole-v1", max_episode_steps=7), []
+    tracks = record(env, lambda seen: asked.append(balance(seen)) or asked[-1], lives=1, **CART)
+    assert tracks["action_0"].to_list() == [*asked, None]
+    assert len(asked) == 7
+    assert not read_tracks(tracks).notes
+    world = GymWorld(env, **CART)
+    by_hand = record(world, lambda _: {"action_0": 1}, lives=2)
+    for each in (by_hand, BotModel().fit(tracks).run(world, lives=2)):
+        assert each["action_0"].is_null().to_list() == ([False] * 7 + [True]) * 2
 
 
 @pytest.mark.parametrize("space", SPACES, ids=str)

@@ -63,3 +63,8 @@ class World(Protocol):
             >>> arena.step({"vx": 100})["t"]
             0.05
         """
+
+
+def has_ended(world: World) -> bool:
+    """Whether a world says that its last state ended the life, so no action is played in it."""
+    return getattr(world, "life_is_over", False) is True

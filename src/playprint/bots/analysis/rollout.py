@@ -10,7 +10,7 @@ import polars as pl
 
 from playprint.arguments import checked_seed, checked_whole
 from playprint.bots.encoding.encoder import INPUT_PREFIX
-from playprint.bots.world import Action, State, World
+from playprint.bots.world import Action, State, World, has_ended
 from playprint.errors import InputError
 from playprint.names import standard_name
 from playprint.progress import counted
@@ -60,6 +60,8 @@ def play_lives(
             seen["t"] = ticks * world.tick * per_second
             action = bot.act(seen)
             inputs = {name: action[name] for name in action if name.startswith(INPUT_PREFIX)}
+            # No input is played in the state that ends a Gymnasium episode.
+            inputs = dict.fromkeys(inputs) if has_ended(world) else inputs
             rows.append({**seen, **inputs, "arrived": bot.arrived})
             ticks += 1
             if (following := world.step(action)) is None:

@@ -7,7 +7,7 @@ from typing import Any
 import polars as pl
 
 from playprint.arguments import checked_name, checked_seed, checked_whole
-from playprint.bots.world import Action, State, World
+from playprint.bots.world import Action, State, World, has_ended
 from playprint.errors import InputError
 from playprint.games.gym.world import (
     GymWorld,
@@ -45,7 +45,8 @@ def record(
         from_env: For a bare environment, as for `GymWorld`.
 
     Returns:
-        Tracks. A row holds a state and the inputs pressed in it.
+        Tracks. A row holds a state and the inputs pressed in it. They are empty in the state in
+        which an environment terminates or truncates, and the policy is not asked there.
 
     Raises:
         InputError: An argument is not valid, or the policy returns something that is no action.
@@ -75,7 +76,7 @@ def record(
     frames = []
     for life in range(1, lives + 1):
         keys = {"player": player, "episode": f"{player}-{life:03}"}
-        rows = _life(world.reset(random.getrandbits(31)), play, tick, seconds)
+        rows = _life(world, random.getrandbits(31), play, tick, seconds)
         frames.append(pl.DataFrame([keys | row | keys for row in rows], infer_schema_length=None))
     return pl.concat(frames, how="diagonal_relaxed", rechunk=True)
 
@@ -84,11 +85,16 @@ _Play = Callable[[State], tuple[Action, State | None]]
 """Plays one tick from a state, and returns the inputs and the next state."""
 
 
-def _life(first: State, play: _Play, tick: float, seconds: float) -> Iterator[dict[str, Any]]:
-    state = first
+def _life(
+    world: World, seed: int, play: _Play, tick: float, seconds: float
+) -> Iterator[dict[str, Any]]:
+    state = world.reset(seed)
     for number in range(max(1, round(seconds / tick))):
         # Copied before the step, as a world may reuse its state's dict.
         row = {"t": number * tick, **plain_values(state)}
+        if has_ended(world):
+            yield row
+            return
         inputs, following = play(state)
         yield row | inputs
         if following is None:

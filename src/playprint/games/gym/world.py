@@ -69,7 +69,8 @@ class GymWorld:
         if to_env is None and from_env is None:
             self._known_space("to_env (to play) or from_env (to record)")
         self._ticks: int | None = None
-        self._over = False
+        self.life_is_over = False
+        """Whether the last state ended the life, so that no action is played in it."""
 
     def reset(self, seed: int) -> State:
         """Begin a life. The seed also goes to the action space, so that its samples repeat.
@@ -93,7 +94,7 @@ class GymWorld:
         self.observation, _ = _unpacked("reset", self.env.reset(seed=seed), 2)
         if hasattr(self.env.action_space, "seed"):
             self.env.action_space.seed(seed)
-        self._ticks, self._over = 0, False
+        self._ticks, self.life_is_over = 0, False
         return self._state(0)
 
     def step(self, action: Action) -> State | None:
@@ -185,10 +186,10 @@ class GymWorld:
         """For `record`: like `step`, with an action of the environment."""
         if self._ticks is None:
             raise InputError("no life has begun; call reset before step")
-        if self._over:
+        if self.life_is_over:
             return None
         self.observation, _, terminated, truncated, _ = _unpacked("step", self.env.step(action), 5)
-        self._over = bool(terminated or truncated)
+        self.life_is_over = bool(terminated or truncated)
         self._ticks += 1
         return self._state(self._ticks)
 
