@@ -123,3 +123,16 @@ def test_any_states_get_finite_actions(method, states, goal):
     bot = roamer(method).spawn(goal=goal, seed=0)
     for state in states:
         assert np.isfinite(list(bot.act(state).values())).all()
+
+
+def test_spawn_suggests_the_player_that_was_meant(method):
+    with pytest.warns(pp.PlayprintWarning, match="no player 'P02'.*Did you mean 'p02'") as caught:
+        roamer(method).spawn(player="P02")
+    assert [each.filename for each in caught] == [__file__]
+
+
+def test_a_run_warns_once_of_an_unknown_player(method):
+    with pytest.warns(pp.PlayprintWarning, match="no player 'zed'") as caught:
+        roamer(method).run(player="zed", lives=3, seconds=1)
+    assert len(caught) == 1
+    assert "Did you mean" not in str(caught[0].message)

@@ -205,3 +205,18 @@ def test_a_profile_too_large_for_one_answer_is_left_to_the_command(serve, models
     with pytest.raises(pp.PlayprintError, match="limit of 100 bytes a call; use the command"):
         asyncio.run(ask(service, "export", player="ada"))
     assert asyncio.run(ask(service, "export", player="bob"))["records"] == []
+
+
+def test_spawn_warns_alike_of_an_unknown_and_an_erased_player_and_names_no_other(serve, models):
+    service = serve(models["runner"])
+
+    def warnings(player):
+        return asyncio.run(ask(service, "spawn", "runner", player=player)).get("warnings")
+
+    assert warnings("p01") is None
+    [unknown] = warnings("p0l")
+    assert "'p0l'" in unknown
+    assert "p01" not in unknown
+    assert "p02" not in unknown
+    asyncio.run(ask(service, "erase", player="p01"))
+    assert warnings("p01") == [unknown.replace("p0l", "p01")]

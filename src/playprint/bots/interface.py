@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from playprint.arguments import checked_name
 from playprint.bots.evaluation.evaluate import BotEvaluation, Comparison
 from playprint.bots.live.clips import Points as Points
 from playprint.bots.model import BotModel
@@ -30,6 +31,11 @@ class LearnedGraph(NamedTuple):
     target: Ints
     weights: Floats
     of_prototypes: bool
+
+
+def has_style(model: BotModel, player: str, map: str | None) -> bool:
+    """Whether the model learned from this player on the map that `spawn` would take."""
+    return checked_name(player) in model._indexes[model._map_of(None, map)].player_rows
 
 
 def recorded_play(model: BotModel, map: str) -> RecordedPlay:

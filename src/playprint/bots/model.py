@@ -19,11 +19,11 @@ from playprint.bots.papers.codebook import PRIMITIVES, fit_codebook
 from playprint.bots.papers.policy import CHOICES, BayesianPolicy
 from playprint.bots.papers.probabilities import BayesianTables
 from playprint.bots.session import Bot
+from playprint.bots.styles import style_of
 from playprint.bots.training.map_index import MapIndex, index_map
 from playprint.bots.training.pipeline import fit_bots
 from playprint.bots.world import World
 from playprint.errors import InputError, warn
-from playprint.messages import listing
 from playprint.model import Model
 from playprint.progress import announce, counted
 from playprint.tables import Clock, RoleOptions, Roles, Source, read_tracks
@@ -121,7 +121,8 @@ class BotModel(Model[FittedBots]):
         """Make a bot for one life. A model can drive any number of them at once.
 
         Args:
-            player: Whose style to keep to. For None or an unknown player, it is everyone's.
+            player: Whose style to keep to. For None it is everyone's; so too, with a warning, for
+                a player who is unknown on the map.
             goal: Values of any state columns to go for first, as for `Bot.go_to`.
             map: Which map, if the model knows several.
             seed: Decides the bot's play. Without one, each bot gets the next of the model's series.
@@ -144,7 +145,8 @@ class BotModel(Model[FittedBots]):
             self._spawned += seed is None
             series = [self.seed, self._spawned] if seed is None else checked_seed(seed)
             rng = np.random.default_rng(series)
-            index, style = self._indexes[name], self._style(player, name)
+            index = self._indexes[name]
+            style = style_of(player, index.player_rows, name)
             if name in self._tables:
                 policy: Policy = self._bayesian_policy(name, style, self.choice, rng)
             else:
@@ -171,7 +173,8 @@ class BotModel(Model[FittedBots]):
             world: The game. Without one, bots move wherever people have been, with no physics.
             lives: How many lives to play.
             seconds: The longest that a life lasts.
-            player: Whose style to keep to. For None or an unknown player, it is everyone's.
+            player: Whose style to keep to. For None it is everyone's; so too, with a warning, for
+                a player who is unknown on the map.
             goal: Values of any state columns to go for first, as for `Bot.go_to`.
             map: Which map, if the model knows several and the world does not say.
             seed: Decides the starts and the play.
@@ -192,15 +195,11 @@ class BotModel(Model[FittedBots]):
         """
         name = self._map_of(world, map)
         index, fitted = self._indexes[name], self._fitted
-        if player is not None and self._style(player, name) is None:
-            warn(
-                f"there is no player {player!r}{f' on {name}' if name else ''}, so the bot plays "
-                f"in everyone's style; the players are {listing(index.player_rows)}"
-            )
+        style = style_of(player, index.player_rows, name)
         parts = (index.clips, index.nav, fitted.encoder, fitted.tick, self._roles.columns)
         tracks = self._play(
             NavWorld(*parts) if world is None else world,
-            lambda own: self.spawn(player=player, goal=goal, map=name, seed=own),
+            lambda own: self.spawn(player=style, goal=goal, map=name, seed=own),
             lives,
             seconds,
             seed,
@@ -302,7 +301,8 @@ class BotModel(Model[FittedBots]):
 
         Returns:
             Plain JSON values: the settings, the maps, the numbers of players and samples, the tick,
-            the state and input columns, and whether it `steers_by` inputs or velocity. For
+            the state and input columns, and whether it `steers_by` inputs or velocity.
+            `input_shift` is how many ticks late the inputs were logged, or early if negative. For
             `bayesian`, also the prototypes and primitives of each map, and the babbled trials.
 
         Raises:
@@ -324,6 +324,7 @@ class BotModel(Model[FittedBots]):
             "tick": fitted.tick * self._clock.per_second,
             "state": list(fitted.encoder.state),
             "inputs": [each.column.name for each in fitted.encoder.inputs],
+            "input_shift": fitted.input_model.shift,
             "steers_by": "inputs" if fitted.input_model.steers else "velocity",
         }
         if codebooks := [each.codebook for each in fitted.maps.values() if each.codebook]:
@@ -352,10 +353,6 @@ class BotModel(Model[FittedBots]):
         with self._lock:
             super()._adopt(fitted, roles, clock)
             self._indexes, self._tables = indexes, tables
-
-    def _style(self, player: str | None, map: str) -> str | None:
-        name = None if player is None else checked_name(player)
-        return name if name in self._indexes[map].player_rows else None
 
     def _map_of(self, world: World | None, map: str | None) -> str:
         """A world may say, as `map`, which map it is."""

@@ -5,9 +5,10 @@ from typing import Any
 
 from pydantic import Field
 
-from playprint.bots.interface import warm_up
+from playprint.bots.interface import has_style, warm_up
 from playprint.bots.model import BotModel
 from playprint.bots.session import Bot
+from playprint.errors import warn
 from playprint.server.call import Call, Context
 from playprint.server.calls.rows import Recorded, record
 from playprint.server.schemas import Answer, Arguments, Handle, Name, Result, Row, Seed
@@ -57,7 +58,14 @@ class Acted(Result):
 async def spawn(context: Context, arguments: Spawning) -> Answer:
     """Make a bot for one life."""
     served: ServedBots = context.subject
-    style = None if arguments.player in served.erased else arguments.player
+    style = arguments.player
+    if style is not None and (
+        style in served.erased or not has_style(served.model, style, arguments.map)
+    ):
+        # The model's own warning names other players. This one is the same for an erased player
+        # as for one who was never seen.
+        warn(f"there is no style of player {style!r} here, so the bot plays in everyone's style")
+        style = None
     bot = served.model.spawn(
         player=style, goal=arguments.goal, map=arguments.map, seed=arguments.seed
     )
