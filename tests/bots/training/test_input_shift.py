@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import gymnasium as gym
 import numpy as np
 import polars as pl
@@ -37,6 +39,12 @@ def fit_out_of_step(tracks, method="auto", match="moved into step"):
         return pp.BotModel(method=method).fit(tracks)
 
 
+def keys_of(model):
+    """Forward and strafe in each recorded row, by value, as models number their levels apart."""
+    inputs, columns = model._state.maps["courtyard"].recording.inputs, model._state.encoder.inputs
+    return np.column_stack([columns[at].levels[inputs[:, at]] for at in (0, 1)])
+
+
 def shift_of(model):
     return model.summary()["input_shift"]
 
@@ -54,14 +62,11 @@ def shift_of(model):
 def test_a_shift_is_found_reported_and_undone_within_each_clip(ticks, words):
     model = fit_out_of_step(shifted(roaming(), ticks), match=words)
     assert shift_of(model) == ticks
-    found, true = (each._state.maps["courtyard"].recording for each in (model, roamer()))
+    offsets = model._state.maps["courtyard"].recording.offsets
     logged = np.concatenate(
-        [
-            np.arange(first + max(-ticks, 0), end - max(ticks, 0))
-            for first, end in zip(true.offsets, true.offsets[1:], strict=False)
-        ]
+        [np.arange(first + max(-ticks, 0), end - max(ticks, 0)) for first, end in pairwise(offsets)]
     )
-    keys = (found.inputs == true.inputs)[:, :2]
+    keys = keys_of(model) == keys_of(roamer())
     assert keys[logged].all()
     assert np.delete(keys, logged, axis=0).mean() > 0.8
 
