@@ -16,7 +16,7 @@ from playprint.formats.replays import storable_stem
 from playprint.messages import count_of, shown
 from playprint.progress import counted
 from playprint.tables import RoleOptions
-from playprint.tables.parsing.decoding import as_utf8
+from playprint.tables.parsing.decoding import decode
 from playprint.tables.parsing.paths import name_of_files
 from playprint.tables.parsing.raw_table import RawTable
 from playprint.tables.parsing.sources import read_bytes
@@ -65,8 +65,8 @@ def activity_label(stem: str) -> str:
 
 def _read_file(path: Path, uses: Counter[str]) -> RawTable:
     """Read one file. `uses` counts the episodes' names through all files, to keep them apart."""
-    data, notes = as_utf8(read_bytes(path), str(path))
-    text = re.sub(r"\r\n?", "\n", data.decode())
+    text, notes = decode(read_bytes(path), str(path))
+    text = re.sub(r"\r\n?", "\n", text)
     episodes = _whole_episodes(_Parser(text, path), notes)
     label = activity_label(storable_stem(path))
     names: list[str] = []

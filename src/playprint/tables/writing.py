@@ -12,7 +12,7 @@ from playprint.errors import InputError
 from playprint.files import StrPath, atomic_path
 from playprint.messages import listing
 from playprint.tables.parsing.formulas import escape_formulas
-from playprint.tables.parsing.paths import TABLE_SUFFIXES
+from playprint.tables.parsing.paths import WRITTEN_SUFFIXES
 
 _SEPARATORS = {".csv": ",", ".tsv": "\t"}
 
@@ -22,8 +22,10 @@ def check_table_path(path: StrPath) -> Path:
     path = Path(path)
     if path.is_dir():
         raise InputError(f"{path} is a folder; name a file to write")
-    if path.suffix.lower() not in TABLE_SUFFIXES:
-        raise InputError(f"{path} has no table's extension; end it in {listing(TABLE_SUFFIXES)}")
+    if path.suffix.lower() not in WRITTEN_SUFFIXES:
+        raise InputError(
+            f"{path} has no extension that can be written; end it in {listing(WRITTEN_SUFFIXES)}"
+        )
     return path
 
 

@@ -86,7 +86,7 @@ def test_line_numbers_count_titles_empty_rows_and_breaks_within_cells(file):
         ('t,x,y\n0,"1"2"3",2\n', "line 2: a quote in cell 2"),
         ("t,x,y,a\n0,1,2,é\n".encode() + b"1,1,2,\xe9\n", "line 3: the text is damaged"),
         (b"PK\x03\x04workbook", "is a ZIP or Excel file"),
-        ("0,1,2\n1,2,3\n", "has no column t, x, y"),
+        ("0,1,2\n1,2,3\n", "line 1: .* is data, not a header"),
     ],
 )
 def test_a_malformed_file_is_refused_with_its_cause(file, content, message):

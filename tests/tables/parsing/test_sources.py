@@ -84,7 +84,7 @@ def test_what_is_not_a_table_is_refused(file, tmp_path):
         (file((tmp_path / "whole.parquet").read_bytes()[:-20], "cut.parquet"), "cut short"),
         (file(b"", "empty.parquet"), "is empty"),
         (file(b"not gzip", "a.csv.gz"), "cannot be read"),
-        (file("a", "a.xlsx"), r"unknown extension; known are \.parquet, \.csv"),
+        (file("a", "a.dat"), r"unknown extension; known are \.parquet, \.csv.*--format csv"),
         (tmp_path / "gone.csv", "does not exist"),
         (tmp_path / "none", "holds no file"),
         ([], "no file was named"),
@@ -115,3 +115,11 @@ def test_a_pandas_frame_keeps_its_ids_zone_and_gaps():
 def test_importing_tables_loads_no_heavy_library():
     code = "import sys, playprint.tables; print({'numba', 'sklearn', 'pandas'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_named_format_is_for_unknown_extensions_only(file, tmp_path):
+    file("episode,t\na,0\n", "session_01")
+    file("episode,t\nb,0\n", "session.log")
+    file('{"episode": "c", "t": 0}', "c.jsonl")
+    file("# Notes", "README.md")
+    assert groups(read_series(tmp_path, format="csv")) == [("a",), ("b",), ("c",)]

@@ -62,7 +62,7 @@ def _column(name: str, column: Any) -> pl.Series:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         return pl.Series(name, column.to_numpy(), nan_to_null=True)
     values = [
-        None if missing else value.item() if isinstance(value, np.generic) else value
+        None if missing else value.tolist() if isinstance(value, np.generic | np.ndarray) else value
         for value, missing in zip(
             column.astype(object).tolist(), column.isna().tolist(), strict=True
         )

@@ -1,43 +1,48 @@
-"""JSON Lines files and JSON arrays of records."""
+"""JSON Lines files, and JSON arrays of records, bare or wrapped in an object."""
 
 import json
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import polars as pl
 
 from playprint.errors import InputError
-from playprint.messages import shown
-from playprint.tables.parsing.decoding import as_utf8
+from playprint.messages import listing, shown
+from playprint.tables.parsing.decoding import decode
 from playprint.tables.parsing.frames import LARGEST_EXACT, series_of
 from playprint.tables.parsing.raw_table import RawTable
 
-_BETWEEN_ITEMS = re.compile(r"\s*(,?)\s*")
-_Rows = Iterator[tuple[int, Any]]
+# A string, which the end of a cut line may leave open.
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*+(?:"|\\?$)')
+# An array, or an object that is spread over several lines.
+_DOCUMENT = re.compile(r"\s*(\[|\{\s*[\r\n]|\{[^\r\n]*\[\s*[\r\n])")
 
 
 def read_json(content: bytes, name: str) -> RawTable:
     """Read records. The fields of a nested object become columns such as `pos.x`."""
-    data, notes = as_utf8(content, name)
+    text, notes = decode(content, name)
     raw = RawTable(name, pl.DataFrame(), notes=notes)
-    is_array = re.match(rb"\s*\[", data)
-    if not is_array and (frame := _read_with_polars(data.rstrip())) is not None:
+    if _DOCUMENT.match(text):
+        records = _document(text, name)
+    elif (frame := _read_with_polars(text.rstrip().encode())) is not None:
         raw.frame, raw.lines = frame, pl.int_range(1, frame.height + 1, eager=True)
         return raw
-
-    records, lines = [], []
-    for line, record in (_array_items if is_array else _lines)(data.decode(), raw):
+    else:
+        by_line = dict(_lines(text, raw))
+        records, raw.lines = list(by_line.values()), pl.Series(list(by_line), dtype=pl.Int64)
+    rows = []
+    for at, record in enumerate(_unwrapped(records, raw)):
         if not isinstance(record, dict):
             raise InputError(
-                f"{name}, line {line}: {shown(record)} is not a record; "
+                f"{raw.locate(at)}: {shown(record)} is not a record; "
                 'write each row as an object, such as {"t": 0, "x": 1}'
             )
-        records.append(dict(_flattened(record, "")))
-        lines.append(line)
+        rows.append(dict(_flattened(record, "")))
     columns = []
-    for key in dict.fromkeys(key for record in records for key in record):
-        values = [record.get(key) for record in records]
+    for key in dict.fromkeys(key for row in rows for key in row):
+        values = [row.get(key) for row in rows]
         if any(isinstance(value, list) for value in values):
             raw.unusable[key] = "holds lists"
         try:
@@ -46,40 +51,35 @@ def read_json(content: bytes, name: str) -> RawTable:
             raise InputError(
                 f"{name}: {key!a} holds half of a \\u escape pair; repair it"
             ) from None
-    raw.frame, raw.lines = pl.DataFrame(columns), pl.Series(lines, dtype=pl.Int64)
+    raw.frame = pl.DataFrame(columns)
     return raw
 
 
 def _read_with_polars(data: bytes) -> pl.DataFrame | None:
     """Read with Polars, if every line is one flat record and no value is changed by it."""
-    try:
+    with suppress(pl.exceptions.PolarsError):
         frame = pl.read_ndjson(data, infer_schema_length=None)
-    except pl.exceptions.PolarsError:
-        return None
-    if frame.height != data.count(b"\n") + 1 or any(each.is_nested() for each in frame.dtypes):
-        return None
-    # A key that is there twice, or a value that Polars could not hold, leaves a cell short.
-    filled = sum(len(column) - column.null_count() for column in frame)
-    nulls = data.count(b'":null') + data.count(b'": null') if b"null" in data else 0
-    if data.count(b'":') != filled + nulls:
-        return None
-    rounded = any(
-        column.dtype.is_float() and (column.abs() >= LARGEST_EXACT).any() for column in frame
-    )
-    return None if rounded else frame
+        flat = not any(each.is_nested() for each in frame.dtypes)
+        # A key that is there twice, or a value that Polars could not hold, leaves a cell short.
+        cells = sum(each.count() for each in frame) + data.count(b'":null') + data.count(b'": null')
+        whole = frame.height == data.count(b"\n") + 1 and data.count(b'":') == cells
+        floats = (each for each in frame if each.dtype.is_float())
+        if flat and whole and not any((each.abs() >= LARGEST_EXACT).any() for each in floats):
+            return frame
+    return None
 
 
-def _lines(text: str, raw: RawTable) -> _Rows:
-    lines = re.split(r"\r\n|\r|\n", text.rstrip())
-    any_whole = False
+def _lines(text: str, raw: RawTable) -> Iterator[tuple[int, Any]]:
+    # A logger that appends writes its byte-order mark again.
+    lines = [line.lstrip("\ufeff") for line in re.split(r"\r\n|\r|\n", text.rstrip())]
     for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
         try:
-            yield number, _DECODER.decode(line)
-            any_whole = True
+            if line.strip():
+                yield number, _DECODER.decode(line)
         except (ValueError, RecursionError) as error:
-            if not (any_whole and number == len(lines) and _is_cut_off(line, error)):
+            bare = _STRING.sub("", line).lstrip()
+            still_open = bare.startswith("{") and bare.count("{") > bare.count("}")
+            if not (still_open and number == len(lines) and any(map(str.strip, lines[:-1]))):
                 raise InputError(
                     f"{raw.name}, line {number}: {shown(line)} is not a JSON record "
                     f"({getattr(error, 'msg', error)}); write one object on each line"
@@ -87,46 +87,30 @@ def _lines(text: str, raw: RawTable) -> _Rows:
             raw.note(f"dropped line {number}, the last, which is cut off")
 
 
-def _is_cut_off(line: str, error: Exception) -> bool:
-    """Tell a record that stops early from one that is whole but malformed."""
-    if not isinstance(error, json.JSONDecodeError) or not line.lstrip().startswith("{"):
-        return False
-    text = line.lstrip(" \t")
-    if (stop := _error_position(text)) < 0:
-        return False  # A whole record, with more text after it.
-    # A brace after the error may be within an open string, in which case closing that moves the
-    # error on. It takes two quotes, since the line may end in a backslash.
-    return "}" not in text[stop:] or _error_position(text + '""') > stop
-
-
-def _error_position(text: str) -> int:
-    """Where decoding the first value fails, or -1 if it does not."""
+def _document(text: str, name: str) -> list[Any]:
     try:
-        json.JSONDecoder().raw_decode(text)
-    except json.JSONDecodeError as error:
-        return error.pos
-    return -1
+        document = _DECODER.decode(text)
+    except (ValueError, RecursionError) as error:
+        place = f"{name}, line {error.lineno}" if isinstance(error, json.JSONDecodeError) else name
+        raise InputError(
+            f"{place}: not a JSON array of records ({getattr(error, 'msg', error)}); "
+            "repair it, or write one object on each line"
+        ) from None
+    return document if isinstance(document, list) else [document]
 
 
-def _array_items(text: str, raw: RawTable) -> _Rows:
-    text = text.rstrip()
-    at, counted, line, first = text.index("[") + 1, 0, 1, True
-    while gap := _BETWEEN_ITEMS.match(text, at):
-        at = gap.end()
-        line, counted = line + text.count("\n", counted, at), at
-        if at == len(text) - 1 and text[at] == "]":
-            return
-        try:
-            if bool(gap[1]) == first:
-                raise ValueError("expected a comma between records and one ] at the end")
-            item, at = _DECODER.raw_decode(text, at)
-        except (ValueError, RecursionError) as error:
-            raise InputError(
-                f"{raw.name}, line {getattr(error, 'lineno', line)}: not a JSON array of "
-                f"records ({getattr(error, 'msg', error)}); repair it or export it again"
-            ) from None
-        first = False
-        yield line, item
+def _unwrapped(records: list[Any], raw: RawTable) -> list[Any]:
+    """Take the records out of a lone object. Its other fields hold for each of them."""
+    fields = dict(_flattened(records[0], "")) if [*map(type, records)] == [dict] else {}
+    lists = [key for key, each in fields.items() if type(each) is list and dict in map(type, each)]
+    # With a time of its own, the object is one row that happens to hold a list.
+    if not lists or "t" in fields:
+        return [] if list(fields.values()) == [[]] else records
+    key, raw.lines = max(lists, key=lambda key: len(fields[key])), None
+    if len(lists) > 1:
+        raw.note(f"took the rows from {shown(key)}, the longest of the lists {listing(lists)}")
+    shared = {name: each for name, each in fields.items() if not isinstance(each, list)}
+    return [shared | each if isinstance(each, dict) else each for each in fields[key]]
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import math
 import os
 from contextlib import suppress
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile
 
 import polars as pl
 
@@ -13,6 +14,8 @@ _DEFAULT_GB = 16.0  # what a developer's machine has
 # The peak memory of reading and fitting a million rows of matches, rounded up.
 BYTES_A_CELL = 32
 BYTES_A_CHARACTER = 12
+# A cell takes some 30 bytes of a workbook's XML, and is held in several forms while it is read.
+_BYTES_AN_XML_CHARACTER = 8
 
 
 def check(name: str, memory: float) -> None:
@@ -24,13 +27,16 @@ def check(name: str, memory: float) -> None:
         )
 
 
-def estimate(path: Path) -> int:
-    """Estimate bytes from a text file's size or a Parquet footer.
+def estimate(path: Path, suffix: str) -> int:
+    """Estimate bytes from a text file's size, a workbook's unzipped size or a Parquet footer.
 
     A file that cannot be read counts as 0, and is refused later by its parser.
     """
-    with suppress(pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
-        if path.suffix.lower() != ".parquet":
+    with suppress(pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError, BadZipFile):
+        if suffix == ".xlsx":
+            with ZipFile(path) as book:
+                return _BYTES_AN_XML_CHARACTER * sum(part.file_size for part in book.infolist())
+        if suffix != ".parquet" or path.suffix.lower() == ".gz":
             return BYTES_A_CHARACTER * path.stat().st_size
         with path.open("rb") as file:
             scan = pl.scan_parquet(file)

@@ -6,12 +6,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from playprint.errors import InputError
+from playprint.errors import InputError, warn
 from playprint.files import StrPath
-from playprint.messages import count_of, listing
+from playprint.messages import count_of
 
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
-TABLE_SUFFIXES = (".parquet", ".csv", ".tsv", *JSON_SUFFIXES)
+WRITTEN_SUFFIXES = (".parquet", ".csv", ".tsv", *JSON_SUFFIXES)
+TABLE_SUFFIXES = (*WRITTEN_SUFFIXES, ".xlsx")
+# What lies beside logs in a folder, and is no table whatever format is named.
+_NEVER_TABLES = (".playprint", ".md", ".html", ".pdf", ".png", ".jpg", ".zip", ".meta", ".gst")
 
 
 def file_stem(path: Path) -> str:
@@ -19,13 +22,19 @@ def file_stem(path: Path) -> str:
     return (path.with_suffix("") if path.suffix.lower() == ".gz" else path).stem
 
 
-def suffix_of(path: Path) -> str:
-    """Return the extension that tells the format: `.csv` for `runs.CSV.gz`."""
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+def suffix_of(path: Path, format: str | None = None, known: Sequence[str] = TABLE_SUFFIXES) -> str:
+    """Return the extension that tells the format: `.csv` for `runs.CSV.gz`.
+
+    `format` stands in for an extension that is not `known`.
+    """
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    return f".{format}" if format and suffix not in (*known, *_NEVER_TABLES) else suffix
 
 
-def list_files(paths: StrPath | Sequence[StrPath], suffixes: Sequence[str]) -> list[Path]:
-    """Return the files named, and those in the folders named that have one of the suffixes."""
+def list_files(
+    paths: StrPath | Sequence[StrPath], suffixes: Sequence[str], format: str | None = None
+) -> list[Path]:
+    """Return the files named, and those in the folders named whose `suffix_of` is among these."""
     if isinstance(paths, str | os.PathLike):
         paths = [paths]
     if not isinstance(paths, Sequence) or not all(isinstance(p, str | os.PathLike) for p in paths):
@@ -38,29 +47,37 @@ def list_files(paths: StrPath | Sequence[StrPath], suffixes: Sequence[str]) -> l
     files: dict[Path, Path] = {}
     for path in map(Path, paths):
         with reading(path):
-            found = _files_in(path, suffixes) if path.is_dir() else [path]
+            found = _files_in(path, suffixes, format) if path.is_dir() else [path]
             if not path.exists():
                 raise InputError(f"{path} does not exist")
-        if not found:
-            raise InputError(f"{path} holds no file that ends in {listing(suffixes)}")
-        if suffix_of(found[0]) not in suffixes:
-            raise InputError(f"{path} has an unknown extension; known are {listing(suffixes)}")
+        if not found or suffix_of(found[0], format, suffixes) not in suffixes:
+            cause = "has an unknown extension" if found else "holds no file of a known extension"
+            raise InputError(
+                f"{path} {cause}; known are {', '.join(suffixes)}. "
+                "For a table of another name, give its format, as in --format csv"
+            )
         for file in found:
             files.setdefault(file.resolve(), file)
     return list(files.values())
 
 
-def _files_in(folder: Path, suffixes: Sequence[str]) -> list[Path]:
+def _files_in(folder: Path, suffixes: Sequence[str], format: str | None) -> list[Path]:
     # Dots mark hidden files, "~$" the locks of Excel, and "__MACOSX" the leftovers of a ZIP file.
-    return sorted(
+    files = sorted(
         path
         for path in folder.rglob("*")
-        if suffix_of(path) in suffixes
+        if suffix_of(path, format, suffixes) in suffixes
         and path.is_file()
         and not any(
             part.startswith((".", "~$", "__MACOSX")) for part in path.relative_to(folder).parts
         )
     )
+    # A workbook beside logs is most often a copy or a summary of them.
+    books = [path for path in files if suffix_of(path) == ".xlsx" and format != "xlsx"]
+    if 0 < len(books) < len(files):
+        warn(f"passed over {name_of_files(books)}; name a workbook to read it with other files")
+        return [path for path in files if suffix_of(path) != ".xlsx"]
+    return files
 
 
 def name_of_files(paths: Sequence[Path]) -> str:

@@ -18,6 +18,8 @@ from playprint.tables.parsing.delimited import read_delimited
 from playprint.tables.parsing.frames import PandasFrame, from_pandas, from_polars, is_pandas
 from playprint.tables.parsing.json_lines import read_json
 from playprint.tables.parsing.raw_table import RawTable
+from playprint.tables.parsing.vectors import split_vectors
+from playprint.tables.parsing.workbooks import read_workbook
 from playprint.tables.roles import Roles
 from playprint.tables.schemas import KNOWN_COLUMNS
 from playprint.tables.table import Table
@@ -29,17 +31,18 @@ _BLOCK = 2**24  # bytes unzipped between two checks of the memory limit
 
 def load_raw_tables(source: Source, roles: Roles) -> tuple[str, list[RawTable]]:
     """Return the name of the source for messages, and a raw table for each of its files."""
+    known = KNOWN_COLUMNS.union(map(standard_name, roles.columns.values()))
     if isinstance(source, pl.DataFrame | pl.LazyFrame) or is_pandas(source):
         polars = isinstance(source, pl.DataFrame | pl.LazyFrame)
         frame = source.lazy().collect() if polars else from_pandas(source)  # type: ignore[union-attr]
         name = current_wording().frame_name
         memory_limit.check(name, memory_limit.BYTES_A_CELL * frame.height * frame.width)
-        return name, [from_polars(name, frame)]
-    files = paths.list_files(source, paths.TABLE_SUFFIXES)  # type: ignore[arg-type]
+        return name, [split_vectors(from_polars(name, frame), roles, known)]
+    files = paths.list_files(source, paths.TABLE_SUFFIXES, roles.format)  # type: ignore[arg-type]
     name = str(source) if isinstance(source, str | os.PathLike) else paths.name_of_files(files)
-    memory_limit.check(name, sum(map(memory_limit.estimate, files)))
-    known = KNOWN_COLUMNS.union(map(standard_name, roles.columns.values()))
-    return name, [_load_file(path, known) for path in counted("Reading", files)]
+    suffixes = [paths.suffix_of(path, roles.format) for path in files]
+    memory_limit.check(name, sum(map(memory_limit.estimate, files, suffixes)))
+    return name, [_load_file(path, roles, known) for path in counted("Reading", files)]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -58,18 +61,20 @@ def _unzipped(path: Path) -> bytes:
     return b"".join(blocks)
 
 
-def _load_file(path: Path, known: frozenset[str]) -> RawTable:
-    data = read_bytes(path)
+def _load_file(path: Path, roles: Roles, known: frozenset[str]) -> RawTable:
+    data, suffix = read_bytes(path), paths.suffix_of(path, roles.format)
     if not data:
         raise InputError(f"{path} is empty")
-    if paths.suffix_of(path) == ".parquet":
+    if suffix == ".parquet":
         raw = _read_parquet(data, str(path))
-    elif paths.suffix_of(path) in paths.JSON_SUFFIXES:
+    elif suffix in paths.JSON_SUFFIXES:
         raw = read_json(data, str(path))
+    elif suffix == ".xlsx":
+        raw = read_workbook(data, str(path), known)
     else:
         raw = read_delimited(data, str(path), known)
     raw.path = path
-    return raw
+    return split_vectors(raw, roles, known)
 
 
 def _read_parquet(data: bytes, name: str) -> RawTable:

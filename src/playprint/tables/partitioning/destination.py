@@ -11,7 +11,7 @@ import polars as pl
 
 from playprint.errors import InputError
 from playprint.files import atomic_folder, atomic_path, scratch_folder
-from playprint.tables.parsing.paths import TABLE_SUFFIXES
+from playprint.tables.parsing.paths import WRITTEN_SUFFIXES
 from playprint.tables.writing import reporting_as, serialize, write_frames
 
 # Parquet's writer holds a few groups of this many rows at a time.
@@ -32,7 +32,7 @@ class Destination:
         if not name:
             raise InputError("the output's name is empty; name a file or a folder")
         path = Path(name)
-        plain = not path.suffix or (path.is_dir() and path.suffix.lower() not in TABLE_SUFFIXES)
+        plain = not path.suffix or (path.is_dir() and path.suffix.lower() not in WRITTEN_SUFFIXES)
         return cls(path, plain or name.endswith(("/", os.sep)), spreadsheet)
 
     def write(self, frames: Iterable[pl.DataFrame], count: int) -> int:
@@ -65,7 +65,7 @@ class Destination:
 
     def _write_folder(self, frames: Iterable[pl.DataFrame], count: int) -> None:
         suffix, digits = self.path.suffix.lower(), max(5, len(str(count)))
-        if suffix not in TABLE_SUFFIXES:
+        if suffix not in WRITTEN_SUFFIXES:
             suffix = ".csv" if self.spreadsheet else ".parquet"
         with atomic_folder(self.path) as folder:
             for at, frame in enumerate(_without_empty(frames)):
