@@ -10,7 +10,7 @@ def test_a_header_written_again_names_the_rows_below_it(file, again):
         assert read_frame(file("t,x\n0,5\n" + again)).rows() == [(0, 5), (1, 6)]
 
 
-@pytest.mark.parametrize("units", ["s,m,km/h", "[s],[m],[-]", "ms,,"])
+@pytest.mark.parametrize("units", ["s,m,km/h", "[s],[m],[-]", "ms,,", ",-,-"])
 def test_a_row_of_units_is_skipped(file, units):
     with pytest.warns(PlayprintWarning, match="skipped the units .* on line 2"):
         assert read_frame(file(f"t,x,speed\n{units}\n0,1,2\n")).rows() == [(0, 1, 2)]

@@ -55,3 +55,8 @@ def test_a_workbook_is_never_written(tmp_path):
     with pytest.raises(InputError, match="no extension that can be written"):
         write_table(pl.DataFrame({"t": [0]}), tmp_path / "out.xlsx")
     assert not list(tmp_path.iterdir())
+
+
+def test_a_long_id_stored_as_a_number_is_refused(book):
+    with pytest.raises(InputError, match=r"line 2: player is .* digits"):
+        read_tracks(book(["player", "t", "x", "y"], [76561198000000102, 0, 1, 2]))

@@ -62,6 +62,10 @@ def is_units(cells: list[str], below: list[str]) -> bool:
     """Say whether a row has no values, and mostly units where the row below has values."""
     words = [cell for cell in _above_values(cells, below) if cell.strip("-")]
     units = sum(bool(_UNIT.fullmatch(word)) for word in words)
+    if set(cells) - {""} == {"-"} and _above_values(
+        cells, below
+    ):  # How a row of units says that no column has one.
+        return True
     return 2 * units >= len(words) > 0 and not any(map(_VALUE.fullmatch, cells))
 
 

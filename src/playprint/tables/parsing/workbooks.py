@@ -8,6 +8,7 @@ import polars as pl
 from playprint.errors import InputError
 from playprint.messages import shown
 from playprint.tables.parsing.delimited import read_delimited
+from playprint.tables.parsing.frames import LARGEST_EXACT
 from playprint.tables.parsing.raw_table import RawTable
 
 # Excel keeps a time of day or a duration as a date in the first days of its calendar.
@@ -31,6 +32,12 @@ def read_workbook(data: bytes, name: str, known: Collection[str]) -> RawTable:
         ) from error
     sheet = pl.DataFrame([_as_text(*columns) for columns in zip(*views, strict=True)])
     raw = read_delimited(sheet.write_csv(include_header=False).encode(), name, known)
+    # Numbers too large to be exact stay floats, so that ids among them are refused as in Parquet.
+    for cells in raw.frame:
+        numbers = cells.cast(pl.Float64, strict=False)
+        rounded = cells.str.contains("E", literal=True) & (numbers.abs() >= LARGEST_EXACT)
+        if rounded.any() and numbers.count() == cells.count():
+            raw.frame = raw.frame.with_columns(numbers)
     if len(book.sheet_names) > 1:
         raw.note(f"read only the first sheet, {shown(book.sheet_names[0])}")
     return raw
@@ -38,7 +45,6 @@ def read_workbook(data: bytes, name: str, known: Collection[str]) -> RawTable:
 
 def _as_text(text: pl.Series, number: pl.Series, flag: pl.Series, span: pl.Series) -> pl.Series:
     is_number = flag.is_not_null() & ~text.is_in(["true", "false"])
-    # The exponent shows that an id has lost digits, as it does in Excel's own CSV.
     digits = number.cast(pl.String).str.strip_suffix(".0").str.to_uppercase()
     clock = span.dt.total_hours().cast(pl.String).str.zfill(2) + text.str.slice(
         len("1900-01-01 00")
