@@ -3,6 +3,7 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import polars as pl
@@ -134,9 +135,9 @@ def from_file(cls: type[_Model], contents: ModelFile, path: StrPath) -> _Model:
         raise ModelFileError(f"{path} holds a model of {contents.kind}, not of {cls.kind}")
     try:
         model, tree = cls(**contents.settings), contents.state
-        if contents.format == 1:
-            tree = upgraded(tree, cls._from_format_1)
         roles, clock = Roles.from_dict(contents.roles), Clock.from_dict(contents.clock)
+        if contents.format == 1:
+            tree, roles = upgraded(tree, cls._from_format_1), replace(roles, whole_vectors=True)
         model._adopt(from_tree(cls._layout, tree), roles, clock)
     except (LayoutError, LookupError, TypeError, ValueError) as error:
         raise damaged(path, str(error)) from error

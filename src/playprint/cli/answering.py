@@ -69,8 +69,9 @@ def answer(
 ) -> int:
     """Write the answers, and return their number of rows. An input row counts `weight` times."""
     destination = checked_destination(out, question.path, *tables, *(objects or ()))
-    request, files = question.request(), list_files(tables, TABLE_SUFFIXES)
-    object_files = objects and list_files(objects, TABLE_SUFFIXES)
+    request = question.request()
+    files = list_files(tables, TABLE_SUFFIXES, request.roles.format)
+    object_files = objects and list_files(objects, TABLE_SUFFIXES, request.roles.format)
     rows = -(-partition_rows() // weight)
     with runner(scheduler) as tasks:
         if len(files) > 1:

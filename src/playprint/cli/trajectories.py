@@ -82,6 +82,8 @@ def cut(
         **roles,
     )
     save_table(strokes, out, count_of(strokes["stroke"].n_unique(), "stroke"))
+    if roles["time_deltas"]:
+        print("Its t is added up, so read it without --time-deltas")
     if unit := roles["time_unit"]:
         print(f"Its t is on the input's clock, so read it with --time-unit {unit}")
 

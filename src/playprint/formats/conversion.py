@@ -28,7 +28,8 @@ def convert_by_partition(
     paths: Sequence[Path], destination: Destination, tasks: Runner, **options: Any
 ) -> int:
     """Write what `read_recordings` returns for these options. Return the number of rows."""
-    partitions = _partitions(list_files(paths, list(READERS)))
+    roles = Roles().updated(categories=options.get("categories"), format=options.get("format"))
+    partitions = _partitions(list_files(paths, list(READERS), roles.format), roles.format)
     demos = any(map(_has_demos, partitions))
 
     def read(**more: Any) -> Iterator[pl.DataFrame]:
@@ -38,12 +39,11 @@ def convert_by_partition(
     if len(partitions) == 1:
         return destination.write(read(), 1)
     texts: list[str] = []
-    categories = Roles().updated(categories=options.get("categories")).categories
     # A column that turns out to be text is read again, since 1.50 must not become 1.5.
     for _ in range(2):
         with destination.spool() as spool:
             schema = _MergedSchema()
-            spool.extend(map(schema.add, read(categories=[*categories, *texts])))
+            spool.extend(map(schema.add, read(categories=[*roles.categories, *texts])))
             if not (texts := schema.conflicts()):
                 return destination.write(map(schema.cast, spool), len(partitions))
     raise InputError(
@@ -51,11 +51,11 @@ def convert_by_partition(
     )
 
 
-def _partitions(files: list[Path]) -> list[list[Path]]:
+def _partitions(files: list[Path], format: str | None) -> list[list[Path]]:
     """Replays that would get the same name stay together, for their reader to tell them apart."""
     by_reader: dict[Reader, dict[object, list[Path]]] = {}
     for path in files:
-        suffix, name = suffix_of(path), file_stem(path).partition("#")[0]
+        suffix, name = suffix_of(path, format, list(READERS)), file_stem(path).partition("#")[0]
         if suffix == ".lisp":
             name = activity_label(name)
         by_name = by_reader.setdefault(READERS[suffix], {})

@@ -71,8 +71,9 @@ def read_recordings(
         [('007', 0.5)]
     """
     batches: dict[Reader, list[Path]] = {}
-    for path in list_files(paths, list(READERS)):
-        batches.setdefault(READERS[suffix_of(path)], []).append(path)
+    roles = Roles().updated(**options)
+    for path in list_files(paths, list(READERS), roles.format):
+        batches.setdefault(READERS[suffix_of(path, roles.format, list(READERS))], []).append(path)
     if read_doom not in batches and (level, iwad) != (None, None):
         raise InputError("--level and --iwad are for Doom demos, but no file ends in .lmp")
     play_doom = partial(read_doom, level=level, iwad=iwad)
@@ -84,7 +85,7 @@ def read_recordings(
             return error
 
     frame = pl.concat(without_skipped(map(attempt, batches)), how="diagonal_relaxed")
-    return _with_hidden(frame, Roles().updated(**options).hidden)
+    return _with_hidden(frame, roles.hidden)
 
 
 def _with_hidden(frame: pl.DataFrame, patterns: Sequence[str]) -> pl.DataFrame:

@@ -25,7 +25,7 @@ def warm_up(model: StrategyModel) -> None:
     fitted = model._fitted
     for name, cases in fitted.cases.items():
         game = as_matches({name: cases.subset(np.zeros(1, dtype=np.int64))}, fitted.encoder)
-        model.predict(game, time_unit="s")
+        model.predict(game, time_unit="s", time_deltas=False)
         for mode in ("auto", "om") if name in fitted.maps else ():
             match = model.start(map=name, mode=mode, seed=0)
             for row in game.filter(player=game["player"][0]).rows(named=True):

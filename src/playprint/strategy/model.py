@@ -372,7 +372,7 @@ class StrategyModel(Model[FittedStrategy]):
 
     def _read_case_base(self, games: pl.DataFrame) -> Table:
         """Read a frame of `as_matches`, which is in seconds and holds no column to leave out."""
-        own = replace(self._roles, time_unit="s", features=None, ignore=())
+        own = replace(self._roles, time_unit="s", time_deltas=False, features=None, ignore=())
         return read_matches(games, roles=own)
 
     def _read(self, matches: Source, roles: RoleOptions) -> Table:

@@ -82,6 +82,8 @@ class Roles:
     parameters: tuple[str, ...] = ("strategy*",)
     decimal: str | None = None
     format: str | None = None
+    whole_vectors: bool = False
+    """Set for a model from before vectors were split, which may know one as a text feature."""
     time_deltas: bool | None = None
 
     def __post_init__(self) -> None:
@@ -190,4 +192,5 @@ _CHECKS: dict[str, Callable[[str, object], object]] = {
     "time_deltas": _flag,
     "decimal": _decimal,
     "format": _format,
+    "whole_vectors": lambda role, value: bool(value),
 }

@@ -30,7 +30,7 @@ def split_vectors(raw: RawTable, roles: Roles, known: Collection[str]) -> RawTab
     columns = []
     for cells in raw.frame:
         mapped = any(matches(each, [f"{cells.name}.*"]) for each in roles.columns.values())
-        whole = matches(cells.name, (*roles.categories, *roles.ignore))
+        whole = roles.whole_vectors or matches(cells.name, (*roles.categories, *roles.ignore))
         split = cells.count() and (mapped or not (whole or standard_name(cells.name) in known))
         found = _components(cells, raw) if split else {}
         parts = [part.alias(f"{cells.name}.{axis}") for axis, part in found.items()]

@@ -66,6 +66,10 @@ def join_lossless(
     notes = check_patterns(raws, request, name, "features", "ignore")
     spellings: dict[str, str] = {}
     chosen = [_renamed_columns(raw, request, spellings) for raw in raws]
+    if "time_deltas" in request.given and request.roles.time_deltas:
+        notes.append(
+            f"{name}: kept the deltas as they are; give --time-deltas when reading the result"
+        )
     columns, times = {}, {}
     for column, pairs in aligned_columns(raws, chosen):
         if column in TIME_COLUMNS and request.roles.time_unit is not None:
