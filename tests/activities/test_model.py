@@ -212,7 +212,8 @@ def test_a_watch_on_a_series_sees_what_a_table_would(moving):
     rows, watch = pursuits(each=1, seed=1, rate=23).filter(episode="near0"), moving.watch()
     now = [watch.observe(row["t"], row) for row in rows.rows(named=True)][-1]
     watcher, (episode,) = moving._fitted.watcher, moving._read(rows, {})[1]
-    weights = watcher.ensemble.probabilities(episode)[-1] ** (1 / watcher.temperature)
+    ((_, probabilities),) = watcher.ensemble.probabilities(episode)
+    weights = probabilities[-1].astype(float) ** (1 / watcher.temperature)
     np.testing.assert_allclose(list(now.probabilities.values()), weights / weights.sum(), atol=1e-3)
     assert now.label == "near"
     assert watch.observe(1e9, rows.row(0, named=True)).probability <= 1

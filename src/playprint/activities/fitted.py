@@ -77,8 +77,8 @@ class FittedActivities:
         classes = self.method.predict(episodes).probabilities.argmax(axis=1)
         usual = [summary.hidden_occupancy.T > 0.5 for summary in self.summaries]
         return [
-            runs(usual[label], episode, episode.ticks / len(usual[label]))
-            for label, episode in zip(classes, episodes, strict=True)
+            runs(holds, np.arange(len(holds) + 1), episode, episode.ticks / len(holds))
+            for holds, episode in zip((usual[label] for label in classes), episodes, strict=True)
         ]
 
     def sizes(self) -> dict[str, int]:

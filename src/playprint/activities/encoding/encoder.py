@@ -8,11 +8,11 @@ import polars as pl
 from playprint.activities.encoding.channels import table_values
 from playprint.activities.encoding.labels import IntervalLabels, SampleLabels
 from playprint.activities.live.channels import Channels
-from playprint.activities.live.discretizer import Discretizer, with_history
+from playprint.activities.live.discretizer import BLOCK_TICKS, HISTORY, Discretizer
 from playprint.activities.live.episodes import Episode, Series
 from playprint.activities.live.intervals import Intervals
 from playprint.errors import InputError, warn
-from playprint.kernels import Bools, Floats, Ints
+from playprint.kernels import Bools, Floats, Ints, blocks
 from playprint.messages import count_of, listing
 from playprint.names import matches_fluent
 from playprint.storage.layout import expect, storable, stored
@@ -189,8 +189,16 @@ def resampled_episodes(table: Table, channels: Channels, tick: float) -> list[Fl
         )
     values = table_values(channels, table)
     return [
-        with_history(
-            channels.resample(ticks[low:high], values[low:high], ticks[low] + np.arange(count))
-        )
+        _resampled(channels, ticks[low:high], values[low:high], int(count))
         for low, high, count in zip(offsets, offsets[1:], counts, strict=False)
     ]
+
+
+def _resampled(channels: Channels, ticks: Floats, values: Floats, count: int) -> Floats:
+    rows = np.empty((HISTORY + count, len(channels.items)))
+    for block in blocks(count, BLOCK_TICKS):
+        grid = ticks[0] + np.arange(block.start, block.stop)
+        rows[HISTORY:][block] = channels.resample(ticks, values, grid)
+    # The series stood still before its first tick.
+    rows[:HISTORY] = rows[HISTORY]
+    return rows

@@ -13,12 +13,13 @@ import numpy as np
 from playprint.activities.live.channels import CATEGORY, FLAG, Channels
 from playprint.activities.live.intervals import Intervals
 from playprint.activities.live.motion import Motion
-from playprint.kernels import Bools, Floats, Ints, Singles, kernel
+from playprint.kernels import Bools, Floats, Ints, Singles, blocks, kernel
 from playprint.storage.layout import Shape, expect, storable, stored
 
 HISTORY = 2  # ticks before the present one; acceleration needs two
 LEVELS = {3: ("low", "medium", "high"), 5: ("very low", "low", "medium", "high", "very high")}
 SHAPES = ("falling", "steady", "rising")
+BLOCK_TICKS = 8192  # A long series is worked through in blocks, to bound the memory.
 _NONE = -1  # No fluent of this signal holds.
 
 
@@ -91,14 +92,21 @@ class Discretizer:
 
     def intervals(self, signals: Singles, first: float, only: Bools | None = None) -> Intervals:
         """The runs of each fluent, of all signals or `only` of some."""
-        active = self.active(signals)
-        rows = (active if only is None else active[:, only]).T
-        opens = np.ones(rows.shape, dtype=bool)
-        opens[:, 1:] = rows[:, 1:] != rows[:, :-1]
-        starts = np.flatnonzero(opens)
-        fluents, lengths = rows.ravel()[starts], np.diff(starts, append=rows.size)
-        ticks, held = first + starts % max(len(signals), 1), fluents != _NONE
-        return Intervals.of(fluents[held], ticks[held], (ticks + lengths)[held])
+        found, count = [], len(self._rules) if only is None else int(only.sum())
+        before = np.full(count, _NONE - 1)
+        for block in blocks(len(signals), BLOCK_TICKS):
+            active = self.active(signals[block])
+            active = active if only is None else active[:, only]
+            ticks, signal = np.nonzero(active != np.vstack([before, active[:-1]]))
+            found.append((signal, block.start + ticks, active[ticks, signal]))
+            before = active[-1]
+        signal, starts, fluents = map(np.concatenate, zip(*found, strict=True))
+        order = np.argsort(signal, kind="stable")
+        starts, fluents = starts[order], fluents[order]
+        # A run lasts until its signal's next one. The next signal's first run starts at 0.
+        ends, held = np.roll(starts, -1), fluents != _NONE
+        ends[ends == 0] = len(signals)
+        return Intervals.of(fluents[held], first + starts[held], first + ends[held])
 
     def sizes(self) -> dict[str, int]:
         return {"channels": len(self.channels.items), "signals": len(self._rules)}
@@ -107,15 +115,14 @@ class Discretizer:
         expect(self.breaks.shape[1] + 1 in LEVELS, "three or five levels")
 
 
-def with_history(rows: Floats) -> Floats:
-    """Let a series have stood still before its first tick."""
-    return np.concatenate([rows[:1]] * HISTORY + [rows])
-
-
 def derive_signals(channels: Channels, motion: Motion, rows: Floats) -> Singles:
-    changes = channels.wrapped(rows[HISTORY:] - rows[HISTORY - 1 : -1])[:, channels.numeric]
-    parts = [rows[HISTORY:], motion.derive(np.ascontiguousarray(rows)), changes]
-    return np.ascontiguousarray(np.concatenate(parts, axis=1), dtype=np.float32)
+    width = len(channels.items) + len(motion.signals) + int(channels.numeric.sum())
+    signals = np.empty((len(rows) - HISTORY, width), dtype=np.float32)
+    for block in blocks(len(signals), BLOCK_TICKS):
+        own = np.ascontiguousarray(rows[block.start : block.stop + HISTORY])
+        changes = channels.wrapped(own[HISTORY:] - own[HISTORY - 1 : -1])[:, channels.numeric]
+        signals[block] = np.concatenate([own[HISTORY:], motion.derive(own), changes], axis=1)
+    return signals
 
 
 _BY_LEVEL, _BY_SHAPE, _BY_TRUTH, _BY_INDEX = range(4)

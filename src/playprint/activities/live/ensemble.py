@@ -1,10 +1,13 @@
 """A few small networks that read traces, and answer together."""
 
+from collections.abc import Iterator
+from itertools import pairwise
+
 import numpy as np
 
-from playprint.activities.live.episodes import Episode
+from playprint.activities.live.episodes import Episode, raster
 from playprint.activities.live.traces import TraceFilter
-from playprint.kernels import Floats, Singles, blocks
+from playprint.kernels import Ints, Singles
 from playprint.learning.network import Network
 from playprint.learning.probabilities import sigmoid, softmax
 from playprint.storage.layout import expect, storable, stored
@@ -31,15 +34,18 @@ class Ensemble:
             sum(network.predict(rows) for network in self.networks) / len(self.networks)
         )
 
-    def probabilities(self, episode: Episode) -> Floats:
-        """The probability of each output at each step."""
-        shares, parts = self.trace_filter.shares(episode), []
-        margin = int(_MARGIN * self.trace_filter.recency)
-        for block in blocks(len(shares), BLOCK_STEPS):
-            low = max(block.start - margin, 0)
-            rows = self.trace_filter.inputs(shares[low : block.stop + margin], self.bidirectional)
-            parts.append(self.scores(rows[block.start - low : block.stop - low]))
-        return output_probabilities(np.concatenate(parts), self.exclusive).astype(np.float64)
+    def probabilities(self, episode: Episode) -> Iterator[tuple[Ints, Singles]]:
+        """Block by block: the unsettled steps, and the probability of each output at each."""
+        traces = self.trace_filter
+        own, margin = traces.followed(episode), int(_MARGIN * traces.recency)
+        for part in traces.unsettled(episode, own):
+            cuts = range((part.start // BLOCK_STEPS + 1) * BLOCK_STEPS, part.stop, BLOCK_STEPS)
+            for start, stop in pairwise([part.start, *cuts, part.stop]):
+                read = slice(max(start - margin, 0), stop + margin)
+                shares = raster(episode, own, len(traces.chosen), traces.step, read)
+                rows = traces.inputs(shares, self.bidirectional)
+                scores = self.scores(rows[start - read.start : stop - read.start])
+                yield np.arange(start, stop), output_probabilities(scores, self.exclusive)
 
     def check(self) -> None:
         width = self.trace_filter.width(self.bidirectional)

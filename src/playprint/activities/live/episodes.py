@@ -100,22 +100,27 @@ class Episode:
         ]
 
 
-def raster(episode: Episode, intervals: Intervals, fluents: int, step: float) -> Singles:
-    """Steps by fluents: the share of each step in which each holds. An instant lasts a tick."""
-    steps = step_count(episode, step)
-    return _raster(*intervals, fluents, float(episode.first), float(step), steps)
+def raster(
+    episode: Episode, intervals: Intervals, fluents: int, step: float, part: slice | None = None
+) -> Singles:
+    """Steps by fluents: the share of each step in which each holds. An instant lasts a tick.
+
+    It has all steps of the episode, or a `part` of them.
+    """
+    low, high, _ = (part or slice(None)).indices(step_count(episode, step))
+    return _raster(*intervals, fluents, float(episode.first), float(step), low, high)
 
 
 def normalised_raster(episode: Episode, intervals: Intervals, fluents: int, steps: int) -> Singles:
     """The raster of a whole episode, in so many steps however long it is."""
-    return _raster(*intervals, fluents, float(episode.first), episode.ticks / steps, steps)
+    return _raster(*intervals, fluents, float(episode.first), episode.ticks / steps, 0, steps)
 
 
-def runs(holds: Bools, episode: Episode, step: float) -> Intervals:
-    """The reverse of `raster`: intervals from steps by fluents, in which each holds or not."""
+def runs(holds: Bools, bounds: Ints, episode: Episode, step: float) -> Intervals:
+    """The reverse of `raster`. Each row of `holds` lasts from one step of `bounds` to the next."""
     edges = np.diff(holds.T.astype(np.int8), prepend=0, append=0, axis=1)
     (fluent, opens), (_, closes) = np.nonzero(edges > 0), np.nonzero(edges < 0)
-    start, end = (episode.time_of(at, step) for at in (opens, closes))
+    start, end = (episode.time_of(bounds[at], step) for at in (opens, closes))
     return Intervals.of(fluent[end > start], start[end > start], end[end > start])
 
 
@@ -125,14 +130,22 @@ def step_count(episode: Episode, step: float) -> int:
 
 @kernel
 def _raster(
-    fluent: Ints, start: Floats, end: Floats, fluents: int, first: float, step: float, steps: int
+    fluent: Ints,
+    start: Floats,
+    end: Floats,
+    fluents: int,
+    first: float,
+    step: float,
+    since: int,
+    until: int,
 ) -> Singles:
-    shares = np.zeros((steps, fluents), dtype=np.float32)
+    shares = np.zeros((until - since, fluents), dtype=np.float32)
     for index in range(len(fluent)):
         low = (start[index] - first) / step
         high = (end[index] - first + (end[index] == start[index])) / step
         if 0 <= fluent[index] < fluents:
-            for at in range(max(int(low), 0), min(int(high) + 1, steps)):
+            for at in range(max(int(low), since), min(int(high) + 1, until)):
                 covered = max(min(high, at + 1) - max(low, at), 0.0)
-                shares[at, fluent[index]] = min(shares[at, fluent[index]] + covered, 1.0)
+                cell = (at - since, fluent[index])
+                shares[cell] = min(shares[cell] + covered, 1.0)
     return shares

@@ -1,14 +1,15 @@
 """A long recording cut into activities."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from playprint.activities.live.ensemble import Ensemble
-from playprint.activities.live.episodes import Episode
+from playprint.activities.live.episodes import Episode, step_count
 from playprint.activities.live.predictions import Predictions
-from playprint.kernels import Floats, Ints, kernel
+from playprint.kernels import Floats, Ints, Singles, kernel
 from playprint.storage.layout import expect, storable, stored
 
 
@@ -23,6 +24,7 @@ class Segmenter:
     boundary_gap: int = stored("boundary_gap")
     label_threshold: float = stored("label_threshold")
     floor: float = stored("floor")
+    none_threshold: float = stored("none_threshold", default=0.0)
 
     def segment(
         self, episode: Episode, predict: Callable[[Sequence[Episode]], Predictions]
@@ -32,32 +34,38 @@ class Segmenter:
         The networks place the boundaries. Each span then goes to the classifier of whole episodes,
         which also votes on its label, and says whether it is like any activity at all.
         """
-        outputs = self.ensemble.probabilities(episode)
-        probabilities, boundary = outputs[:, :-1], outputs[:, -1]
+        starts, outputs = map(
+            np.concatenate, zip(*self.ensemble.probabilities(episode), strict=True)
+        )
+        step = self.ensemble.trace_filter.step
+        # The row before a settled stretch counts for all of its steps.
+        starts = np.append(starts, step_count(episode, step))
+        lengths = np.diff(starts)
+        probabilities, boundary = outputs[:, :-1], outputs[:, -1].astype(np.float64)
         entering = np.r_[0, np.maximum(boundary[1:] * boundary[:-1], 0) ** 0.5]
         path = _viterbi(
-            self.step_weight * np.log(probabilities + self.floor),
+            probabilities,
+            self.floor,
+            self.step_weight * lengths,
             np.log(entering + self.floor) - self.switch_cost,
         )
         cuts = _with_restarts(
             np.flatnonzero(np.diff(path)) + 1, entering, self.boundary_threshold, self.boundary_gap
         )
         bounds = np.array([0, *cuts, len(path)])
-        times, kept = np.unique(
-            episode.time_of(bounds, self.ensemble.trace_filter.step), return_index=True
-        )
-        steps = bounds[kept].tolist()
+        times, kept = np.unique(episode.time_of(starts[bounds], step), return_index=True)
+        rows = bounds[kept].tolist()
         predictions = predict([episode.within(start, end) for start, end in pairwise(times)])
 
         none, spans = probabilities.shape[1] - 1, list[tuple[int, float, float]]()
-        for at, (low, high) in enumerate(pairwise(steps)):
-            mean = probabilities[low:high].mean(axis=0)
+        for at, (low, high) in enumerate(pairwise(rows)):
+            mean = np.einsum("s,sc->c", lengths[low:high], probabilities[low:high])
+            mean /= starts[high] - starts[low]
             label = int(
                 np.argmax((mean[:none] + self.floor) * (predictions.probabilities[at] + self.floor))
             )
-            if mean.argmax() == none or not (
-                predictions.familiar[at] or mean[label] > self.label_threshold
-            ):
+            vetoed = mean.argmax() == none and mean[none] > self.none_threshold
+            if vetoed or not (predictions.familiar[at] or mean[label] > self.label_threshold):
                 label = none
             start = spans.pop()[1] if spans and spans[-1][0] == label else times[at]
             spans.append((label, start, times[at + 1]))
@@ -68,7 +76,7 @@ class Segmenter:
         expect(whole and self.ensemble.bidirectional, "a network for classes and boundaries")
         expect(min(self.step_weight, self.floor, self.boundary_gap) > 0, "settings above zero")
         expect(self.switch_cost >= 0, "a cost of switching from zero up")
-        thresholds = (self.boundary_threshold, self.label_threshold)
+        thresholds = (self.boundary_threshold, self.label_threshold, self.none_threshold)
         expect(all(0 <= each <= 1 for each in thresholds), "thresholds from 0 to 1")
 
 
@@ -86,20 +94,21 @@ def _with_restarts(cuts: Ints, entering: Floats, threshold: float, gap: int) -> 
 
 
 @kernel
-def _viterbi(evidence: Floats, switching: Floats) -> Ints:
+def _viterbi(probabilities: Singles, floor: float, weights: Floats, switching: Floats) -> Ints:
     """Viterbi's algorithm, where a change of class at a step has that step's log probability."""
-    steps, classes = evidence.shape
-    best, came_from = evidence[0].copy(), np.empty((steps, classes), dtype=np.int32)
-    leader = 0
-    for step in range(1, steps + 1):
+    steps, classes = probabilities.shape
+    best, switched = np.zeros(classes), np.zeros((steps, classes), dtype=np.bool_)
+    leaders, leader = np.empty(steps, dtype=np.int64), 0
+    for step in range(steps):
+        by_switching = best[leader] + switching[step] if step else -np.inf
+        for label in range(classes):
+            switched[step, label] = by_switching > best[label]
+            evidence = weights[step] * math.log(probabilities[step, label] + floor)
+            best[label] = max(best[label], by_switching) + evidence
         for label in range(classes):
             leader = label if best[label] > best[leader] else leader
-        if step < steps:
-            by_switching = best[leader] + switching[step]
-            for label in range(classes):
-                came_from[step, label] = leader if by_switching > best[label] else label
-                best[label] = max(best[label], by_switching) + evidence[step, label]
+        leaders[step] = leader
     path = np.full(steps, leader)
     for step in range(steps - 1, 0, -1):
-        path[step - 1] = came_from[step, path[step]]
+        path[step - 1] = leaders[step - 1] if switched[step, path[step]] else path[step]
     return path

@@ -1,5 +1,6 @@
 """Long recordings to learn from: the real ones, and examples joined end to end."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -18,6 +19,7 @@ SCRAMBLED = 0.12  # This share of the joined clips is like nothing in the data, 
 FROZEN = 0.3  # the share of the scrambled clips in which nothing changes
 SCRAMBLED_GROUPS = 8  # groups of fluents in a scrambled clip, each from another source
 MAX_EXAMPLES = 1500  # This bounds the memory.
+KEPT_PER_LABEL = 2  # So many examples of each label are kept, even beyond that bound.
 MAX_FLUENTS = 160  # This bounds the networks' width, and so the time of `observe`.
 
 
@@ -46,7 +48,7 @@ class Clips:
             # A gap between labels is known to be none of them. An unlabelled episode may be any.
             if activity.label is not None or len(episode.activities) > 1
         ]
-        spans = [spans[at] for at in np.sort(rng.permutation(len(spans))[:MAX_EXAMPLES])]
+        spans = [spans[at] for at in _sample([activity.label for _, activity in spans], rng)]
         parts = [episode.within(activity.start, activity.end) for episode, activity in spans]
         index = {label: at for at, label in enumerate(labels) if label != NONE}
         classes = [index.get(activity.label or NONE, len(labels)) for _, activity in spans]
@@ -58,7 +60,7 @@ class Clips:
         return cls(trace_filter, len(labels) + 1, shares, classes, [part.row for part in parts])
 
     def sequences(self, chosen: Sequence[int], rng: np.random.Generator) -> list[TrainingSequence]:
-        """The targets are the classes, and then whether an activity starts or ends in the step."""
+        """The targets are the class, and then whether an activity starts or ends in the step."""
         runs: dict[int, list[int]] = {}
         for clip in chosen:
             runs.setdefault(self.recordings[clip], []).append(clip)
@@ -99,10 +101,20 @@ class Clips:
 
     def _sequence(self, run: list[tuple[Singles, int]]) -> TrainingSequence:
         lengths = [len(shares) for shares, _ in run]
-        targets = np.zeros((sum(lengths), self.classes + 1), dtype=np.float32)
-        targets[np.arange(len(targets)), np.repeat([label for _, label in run], lengths)] = 1
+        targets = np.zeros((sum(lengths), 2), dtype=np.float32)
+        targets[:, 0] = np.repeat([label for _, label in run], lengths)
         starts = np.cumsum(lengths)[:-1]
         targets[np.r_[starts - 1, starts], -1] = 1
         return TrainingSequence(
             np.ascontiguousarray(np.concatenate([shares for shares, _ in run])), targets
         )
+
+
+def _sample(labels: Sequence[str | None], rng: np.random.Generator) -> list[int]:
+    """The positions of a random sample that leaves no label out."""
+    kept, taken = list[int](), Counter[str | None]()
+    for at in rng.permutation(len(labels)).tolist():
+        if len(kept) < MAX_EXAMPLES or taken[labels[at]] < KEPT_PER_LABEL:
+            kept.append(at)
+            taken[labels[at]] += 1
+    return sorted(kept)

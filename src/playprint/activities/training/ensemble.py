@@ -1,5 +1,6 @@
 """The choice of fluents to trace, and the training of the networks that read the traces."""
 
+import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -24,6 +25,10 @@ AMPLE_FLUENTS = 100  # With fewer, the input noise is scaled down.
 COMMON = 0.25  # An output that holds less often is weighted up, by the root of how much less.
 MAX_EMPHASIS = 6.0  # the greatest such weight
 MAX_ROWS = 12_000  # This bounds the time to train one network.
+# With more classes than this, one draw of sequences has too few clips of each, or none.
+CLASSES_PER_DRAW = 40
+MAX_EFFORT = 8  # However many the draws, training takes at most as long as for so many.
+MAX_CELLS = 40_000_000  # rows times inputs, of all draws; this bounds the memory
 
 
 class TrainingSettings(NamedTuple):
@@ -34,7 +39,10 @@ class TrainingSettings(NamedTuple):
 
 
 class TrainingSequence(NamedTuple):
-    """Steps of one recording: the fluents' shares, and what to answer."""
+    """Steps of one recording: the fluents' shares, and what to answer.
+
+    Where there are classes, the first column of `targets` is the index of the one that holds.
+    """
 
     shares: Singles
     targets: Singles
@@ -80,17 +88,31 @@ def fit_ensemble(
     settings: TrainingSettings,
     rng: np.random.Generator,
 ) -> Ensemble:
-    """Train each member on the sequences that are made for it."""
+    """Train each member on the sequences that are made for it: for many classes, several draws."""
+    draws = max(math.ceil(exclusive / CLASSES_PER_DRAW), 1)
+    effort = min(draws, MAX_EFFORT)
+    room = max(MAX_CELLS // trace_filter.width(bidirectional), MAX_ROWS)
+    rows_per_draw = min(effort * MAX_ROWS, room) // draws
 
     def train(job: tuple[int, np.random.Generator]) -> Network:
-        rows, targets = as_rows(trace_filter, sequences_for(*job), bidirectional, job[1])
+        drawn = (
+            as_rows(trace_filter, sequences_for(*job), bidirectional, job[1], rows_per_draw)
+            for _ in range(draws)
+        )
+        rows, targets = map(np.concatenate, zip(*drawn, strict=True))
         centre = rows.mean(axis=0)
         rows -= centre
         rarity = np.sqrt(COMMON / (targets.mean(axis=0) + 1e-6))
-        emphasis = (rarity.clip(1, MAX_EMPHASIS) - 1) * (exclusive == 0)
+        emphasis = 0 if exclusive else rarity.clip(1, MAX_EMPHASIS) - 1
+        # Where memory kept the rows few, each is seen more often.
+        epochs = settings.epochs * effort * MAX_ROWS // (draws * rows_per_draw)
+
+        def expanded(batch: Ints) -> Singles:
+            own = targets[batch]
+            return np.hstack([own[:, :1] == np.arange(exclusive), own[:, 1:]]) if exclusive else own
 
         def gradient(outputs: Singles, batch: Ints) -> Singles:
-            wanted = targets[batch]
+            wanted = expanded(batch)
             slope: Singles = output_probabilities(outputs, exclusive) - wanted
             slope *= 1 + emphasis * wanted
             return slope
@@ -98,8 +120,8 @@ def fit_ensemble(
         network = train_network(
             rows,
             gradient,
-            widths=(HIDDEN, targets.shape[1]),
-            steps=max(settings.epochs * len(rows) // BATCH, MIN_STEPS),
+            widths=(HIDDEN, targets.shape[1] + max(exclusive - 1, 0)),
+            steps=max(epochs * len(rows) // BATCH, MIN_STEPS),
             decay=DECAY,
             # Noise works by making the network lean on many fluents, so few can bear little.
             noise=settings.noise * min(len(trace_filter.chosen) / AMPLE_FLUENTS, 1) ** 0.5,
@@ -121,9 +143,10 @@ def as_rows(
     sequences: Sequence[TrainingSequence],
     bidirectional: bool,
     rng: np.random.Generator,
+    most: int = MAX_ROWS,
 ) -> tuple[Singles, Singles]:
-    """The inputs and targets of up to `MAX_ROWS` steps, drawn from all sequences."""
-    share = MAX_ROWS / sum(len(sequence.shares) for sequence in sequences)
+    """The inputs and targets of up to about `most` steps, drawn from all sequences."""
+    share = most / sum(len(sequence.shares) for sequence in sequences)
     rows, targets = [], []
     for sequence in sequences:
         for block in blocks(len(sequence.shares), BLOCK_STEPS):

@@ -11,7 +11,7 @@ from playprint.activities.encoding.encoder import Encoder, require_labels
 from playprint.activities.fitted import FittedActivities, Relations
 from playprint.activities.live.episodes import Episode
 from playprint.activities.papers.cave import CaveMethod, hidden_relations, whole_sequence
-from playprint.activities.training.checks import warn_of_leakage
+from playprint.activities.training.checks import warn_of_leakage, warn_of_numeric_labels
 from playprint.activities.training.classifier import fit_auto
 from playprint.activities.training.clips import Clips
 from playprint.activities.training.encoder import fit_encoder
@@ -54,10 +54,11 @@ class TrainingSet(NamedTuple):
 
 
 def training_set(table: Table, method: str, levels: int, seed: int) -> TrainingSet:
-    """Encode a labelled table, and warn of fluents that leak its labels."""
+    """Encode a labelled table, and warn of labels that are numbers, or that fluents leak."""
     require_labels(table)
     encoder = fit_encoder(table, levels=levels, derive=method == "auto")
     data = TrainingSet.of(encoder, encoder.labelled_episodes(table), seed)
+    warn_of_numeric_labels(data.labels, len(data.examples), table.source)
     warn_of_leakage(data.examples, data.classes, encoder)
     return data
 
@@ -82,7 +83,7 @@ def with_all_parts(fitted: FittedActivities, data: TrainingSet) -> FittedActivit
 
 def with_segmenter(fitted: FittedActivities, data: TrainingSet) -> FittedActivities:
     with _step("Learning to segment", data.seed, SEGMENTER_STREAM) as rng:
-        return replace(fitted, segmenter=fit_segmenter(data.clips(rng), rng))
+        return replace(fitted, segmenter=fit_segmenter(data.clips(rng), data.examples, rng))
 
 
 def with_hidden_state(fitted: FittedActivities, data: TrainingSet) -> FittedActivities:

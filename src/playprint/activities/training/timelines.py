@@ -5,9 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from playprint.activities.encoding.encoder import Encoder
-from playprint.activities.live.episodes import Episode, normalised_raster, raster
+from playprint.activities.live.ensemble import Ensemble
+from playprint.activities.live.episodes import NONE, Episode, normalised_raster, raster
 from playprint.activities.live.hidden_state import HiddenStateDecoder
 from playprint.activities.live.segmenter import Segmenter
+from playprint.activities.live.traces import TraceFilter
 from playprint.activities.live.watcher import Watcher
 from playprint.activities.training.clips import Clips
 from playprint.activities.training.ensemble import (
@@ -30,6 +32,10 @@ BOUNDARY_GAP = 10  # steps that such a cut must keep from any other
 # An activity that is cut short or drawn out is unfamiliar as a whole, but sure from step to step.
 LABEL_THRESHOLD = 0.8
 PROBABILITY_FLOOR = 1e-3  # No single step or classifier can rule a label out.
+# "None" is one class beside all activities, so the more they are, the more easily it beats each.
+# The networks may therefore overrule the classifier only on this share of the real examples.
+VETOED_SHARE = 0.01
+VETO_EXAMPLES = 300  # enough to find that share
 
 FOLDS = 6  # Each of the watcher's networks is calibrated on one of so many folds of the clips.
 MIN_CLIPS_PER_CLASS = 4  # A rarer class is never held out.
@@ -45,7 +51,7 @@ HIDDEN_THRESHOLD = 0.4
 MAX_OVERLAP = 0.02  # Fluents that overlap for less of their time than this exclude each other.
 
 
-def fit_segmenter(clips: Clips, rng: np.random.Generator) -> Segmenter:
+def fit_segmenter(clips: Clips, examples: Sequence[Episode], rng: np.random.Generator) -> Segmenter:
     ensemble = fit_ensemble(
         clips.trace_filter,
         lambda member, rng: clips.sequences(range(len(clips.labels)), rng),
@@ -62,7 +68,19 @@ def fit_segmenter(clips: Clips, rng: np.random.Generator) -> Segmenter:
         BOUNDARY_GAP,
         LABEL_THRESHOLD,
         PROBABILITY_FLOOR,
+        _none_threshold(ensemble, examples, rng),
     )
+
+
+def _none_threshold(
+    ensemble: Ensemble, examples: Sequence[Episode], rng: np.random.Generator
+) -> float:
+    """The mean probability of "none" that hardly any example of a known activity exceeds."""
+    known, means = [example for example in examples if example.label != NONE], []
+    for at in rng.permutation(len(known))[:VETO_EXAMPLES]:
+        parts = [rows[:, ensemble.exclusive - 1] for _, rows in ensemble.probabilities(known[at])]
+        means.append(np.concatenate(parts).mean(dtype=np.float64))
+    return float(np.quantile(means, 1 - VETOED_SHARE)) if means else 0.0
 
 
 def fit_watcher(clips: Clips, rng: np.random.Generator) -> Watcher:
@@ -88,7 +106,7 @@ def fit_watcher(clips: Clips, rng: np.random.Generator) -> Watcher:
         if (fold == member).any():
             rows, targets = as_rows(clips.trace_filter, sequences(fold == member, rng), False, rng)
             scores.append(network.predict(rows[::5]).astype(np.float64))
-            truths.append(targets[::5].argmax(axis=1))
+            truths.append(targets[::5, 0].astype(np.int64))
     held_out = np.concatenate(scores)
     temperature = fit_temperature(held_out, np.concatenate(truths))
     confidence = softmax(held_out / temperature).max(axis=1) if len(held_out) else np.ones(1)
@@ -110,10 +128,7 @@ def fit_hidden_state(
     parts = [part for episode in known for part in episode.examples() or [episode]]
     targets = [normalised_raster(part, part.hidden, count, 12) for part in parts]
     trace_filter = fit_trace_filter(parts, targets, len(encoder.observable), MAX_FLUENTS)
-    sequences = [
-        TrainingSequence(trace_filter.shares(e), raster(e, e.hidden, count, trace_filter.step))
-        for e in known
-    ]
+    sequences = [_hidden_sequence(trace_filter, episode, count) for episode in known]
     ensemble = fit_ensemble(
         trace_filter,
         lambda *_: sequences,
@@ -126,3 +141,9 @@ def fit_hidden_state(
     overlap = throughout.T @ throughout
     excludes = overlap < MAX_OVERLAP * np.minimum.outer(np.diag(overlap), np.diag(overlap))
     return HiddenStateDecoder(ensemble, excludes, SMOOTHING, HIDDEN_THRESHOLD)
+
+
+def _hidden_sequence(trace_filter: TraceFilter, episode: Episode, count: int) -> TrainingSequence:
+    parts = trace_filter.unsettled(episode, trace_filter.followed(episode), episode.hidden)
+    targets = [raster(episode, episode.hidden, count, trace_filter.step, part) for part in parts]
+    return TrainingSequence(trace_filter.shares(episode, parts), np.concatenate(targets))
