@@ -16,7 +16,7 @@ def fitted(labels):
     ids=["fractions", "decimal commas", "an exponent", "one each", "points"],
 )
 def test_a_score_is_said_to_need_bins(labels):
-    with pytest.warns(pp.PlayprintWarning, match="measurement or a score.*classification.*qcut"):
+    with pytest.warns(pp.PlayprintWarning, match="measurement or a score.*classification.*Bin it"):
         fitted(labels)
 
 
@@ -33,7 +33,9 @@ def test_class_ids_and_names_draw_no_warning(labels, recwarn):
     assert not recwarn
 
 
-def test_the_advice_gives_named_classes():
+def test_the_advice_can_be_run_as_it_is_given():
     scores = pl.DataFrame({"label": np.linspace(0, 1, 12)})
-    binned = scores.select(pl.col("label").qcut(3, labels=["low", "medium", "high"]))
-    assert fitted(binned["label"]).labels == ["high", "low", "medium"]
+    with pytest.warns(pp.PlayprintWarning) as caught:
+        fitted(scores["label"])
+    advice = str(caught[0].message).partition("as with label=")[2]
+    assert fitted(scores.select(label=eval(advice))["label"]).labels == ["high", "low"]

@@ -37,7 +37,8 @@ def warn_of_numeric_labels(labels: Sequence[str], examples: int, source: str) ->
             f"{source}: label looks like a measurement or a score, with {found} {span} in "
             f"{count_of(examples, 'example')}. This is classification, not regression: each value "
             "becomes a class of its own, and no other can be predicted. Bin it into a few named "
-            'ranges first, as with pl.col("label").qcut(3, labels=["low", "medium", "high"])'
+            f'ranges first, as with label=pl.when(pl.col("label") < {np.median(values):g})'
+            '.then(pl.lit("low")).otherwise(pl.lit("high"))'
         )
     elif values.min() not in (0, 1) or (np.diff(values[order]) != 1).any():
         warn(
