@@ -29,6 +29,6 @@ def test_a_named_format_serves_convert_and_predict(run, monkeypatch, partition_r
 
 def test_a_model_of_format_1_still_gets_a_vector_as_the_text_that_it_learned(tmp_path):
     pp.load(STORED / "bots-auto.playprint").save(tmp_path / "again")
-    tracks = pl.DataFrame({"t": [0, 0.1], "x": [0, 1], "y": 0, "cell": ["(1, 2)", "(3, 4)"]})
+    tracks = pl.DataFrame({"t": [0.0, 0.1], "x": [0, 1], "y": 0, "cell": ["(1, 2)", "(3, 4)"]})
     assert pp.read_tracks(tracks).features == ("cell.x", "cell.y")
     assert pp.read_tracks(tracks, roles=roles_of(pp.load(tmp_path / "again"))).features == ("cell",)

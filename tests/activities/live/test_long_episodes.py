@@ -63,3 +63,12 @@ def test_a_series_gives_the_same_answers_in_blocks(monkeypatch):
     monkeypatch.setattr("playprint.activities.live.ensemble.BLOCK_STEPS", 5)
     assert_frame_equal(moving.infer(episodes), whole[0])
     assert_frame_equal(moving.segment(episodes), whole[1])
+
+
+def test_a_series_stands_still_in_a_long_pause():
+    episodes = pursuits(each=2)
+    moving = pp.ActivityModel().fit(episodes, hidden="mood")
+    two_rows = episodes[[0, 20]].with_columns(t=pl.Series([0.0, 4999.0]))
+    moving.infer(episodes)
+    assert peak_megabytes(lambda: moving.infer(two_rows)) < 150
+    assert moving.infer(two_rows).filter(pl.col("start").is_between(100, 4900)).is_empty()

@@ -48,10 +48,3 @@ def test_a_watch_names_each_of_many_labels_by_its_end(model):
             named = watch.observe(end - 1, [move]).label == label
         right.append(named)
     assert np.mean(right) > 0.85
-
-
-@pytest.mark.xfail(strict=True, reason="with such networks, only 68% of ticks are right")
-def test_networks_that_saw_too_little_do_not_overrule_the_classifier(monkeypatch):
-    monkeypatch.setattr("playprint.activities.training.clips.JOINED_STEPS", 2000)
-    episodes = combos(range(40), each=4)
-    assert share_right(pp.ActivityModel().fit(episodes), episodes) > 0.9

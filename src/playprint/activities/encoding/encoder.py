@@ -18,6 +18,7 @@ from playprint.names import matches_fluent
 from playprint.storage.layout import expect, storable, stored
 from playprint.tables import Table
 
+PAUSE_TICKS = 5000  # A series stands still in a longer gap, where interpolation would be invention.
 MAX_CELLS = 200_000_000  # ticks times channels, of a series on its even clock
 # Training tables are seldom downsampled by this much, so such rows are on another clock.
 _OTHER_UNIT = 20
@@ -196,8 +197,11 @@ def resampled_episodes(table: Table, channels: Channels, tick: float) -> list[Fl
 
 def _resampled(channels: Channels, ticks: Floats, values: Floats, count: int) -> Floats:
     rows = np.empty((HISTORY + count, len(channels.items)))
+    pauses = np.diff(ticks, append=ticks[-1]) > PAUSE_TICKS
     for block in blocks(count, BLOCK_TICKS):
         grid = ticks[0] + np.arange(block.start, block.stop)
+        before = np.searchsorted(ticks, grid + 1e-3, side="right") - 1
+        grid = np.where(pauses[before], ticks[before], grid)
         rows[HISTORY:][block] = channels.resample(ticks, values, grid)
     # The series stood still before its first tick.
     rows[:HISTORY] = rows[HISTORY]

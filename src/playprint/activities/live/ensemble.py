@@ -43,8 +43,8 @@ class Ensemble:
             for start, stop in pairwise([part.start, *cuts, part.stop]):
                 read = slice(max(start - margin, 0), stop + margin)
                 shares = raster(episode, own, len(traces.chosen), traces.step, read)
-                rows = traces.inputs(shares, self.bidirectional)
-                scores = self.scores(rows[start - read.start : stop - read.start])
+                kept = slice(start - read.start, stop - read.start)
+                scores = self.scores(traces.inputs(shares, self.bidirectional, kept))
                 yield np.arange(start, stop), output_probabilities(scores, self.exclusive)
 
     def check(self) -> None:

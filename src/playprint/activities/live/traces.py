@@ -78,12 +78,12 @@ class TraceFilter:
         parts = parts or self.unsettled(episode, own)
         return np.concatenate([raster(episode, own, count, self.step, part) for part in parts])
 
-    def inputs(self, shares: Singles, bidirectional: bool) -> Singles:
-        """The networks' input, with a row for each step."""
-        past = _traces(shares, self.spans, self.recency)
+    def inputs(self, shares: Singles, bidirectional: bool, kept: slice = slice(None)) -> Singles:
+        """The networks' input, with a row for each of the `kept` steps."""
+        past = _traces(shares, self.spans, self.recency)[kept]
         if not bidirectional:
             return self.features(past)
-        future = _traces(shares[::-1].copy(), self.spans, self.recency)[::-1]
+        future = _traces(shares[::-1].copy(), self.spans, self.recency)[::-1][kept]
         across = self.change_gain * np.abs(past[:, :2] - future[:, :2]).mean(axis=2)
         return np.concatenate([self.features(past), self.features(future), across], axis=1)
 
