@@ -41,6 +41,21 @@ class ModelFileError(InputError):
     """
 
 
+class NoPathError(InputError):
+    """No path meets the demands: an end is forbidden, or forbidden objects close every way.
+
+    Example:
+        >>> import polars as pl
+        >>> import playprint as pp
+        >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
+        >>> model, pit = pp.TrajectoryModel().fit(strokes), [("pit", 9, 0, 2)]
+        >>> model.predict_one(start=(0, 0), goal=(9, 0), objects=pit, never_touch=["pit"])
+        Traceback (most recent call last):
+        playprint.errors.NoPathError: there is no path: the goal, (9, 0), touches a forbidden \
+object or lies outside the bounds
+    """
+
+
 class NotFittedError(PlayprintError, RuntimeError):
     """A model was asked something before `fit`.
 

@@ -10,7 +10,8 @@ from playprint.trajectories.encoding.encoder import Encoder
 from playprint.trajectories.live.auto import AutoMethod, AutoProfile
 from playprint.trajectories.live.geometry import PATH_POINTS, SHORTEST, straight_length, to_world
 from playprint.trajectories.live.identifier import Identifier, PlayerEmbedding
-from playprint.trajectories.live.stroke import Situation, Stroke
+from playprint.trajectories.live.obstacles.demands import meet_demands
+from playprint.trajectories.live.stroke import UNBOUNDED, Situation, Stroke
 from playprint.trajectories.papers.clusters import ClustersMethod
 from playprint.trajectories.papers.likelihoods import Likelihoods
 from playprint.trajectories.papers.neighbours import CellCounts, NeighboursMethod
@@ -26,7 +27,7 @@ class Scene:
     """A situation from training, kept so that a model can be described without its data."""
 
     ends: Floats = stored("ends", Shape(4))
-    objects: Floats = stored("objects", Shape("objects", 3))
+    objects: Floats = stored("objects", Shape("objects", 4))
     context: Floats = stored("context", Shape("context"))
 
     @property
@@ -61,11 +62,14 @@ class FittedTrajectories:
     ) -> Floats:
         """Points in the world: the best guess, or with `rng` a sample."""
         if straight_length(situation.ends) < SHORTEST:
-            return to_world(np.zeros((PATH_POINTS, 3)), situation.ends)
-        if rng is None:
-            return to_world(self.predict(player, situation), situation.ends)
-        path = self.method.sample(self.method_profile(player), situation, rng)
-        return to_world(path, situation.ends)
+            path = np.zeros((PATH_POINTS, 3))
+        elif rng is None:
+            path = self.predict(player, situation)
+        else:
+            path = self.method.sample(self.method_profile(player), situation, rng)
+        points = to_world(path, situation.ends)
+        demanding = len(situation.forbidden) or situation.bounds is not UNBOUNDED
+        return meet_demands(points, situation) if demanding else points
 
     def learn(self, player: str, stroke: Stroke) -> None:
         known = self.profiles.get(player)

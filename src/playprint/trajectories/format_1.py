@@ -79,6 +79,7 @@ def _root(fields: dict[str, Any]) -> dict[str, Any]:
 UPGRADES: dict[str, Upgrade] = {
     "TrajectoryState": _root,
     "Column": changed(),
+    "Scene": lambda fields: {**fields, "objects": np.pad(fields["objects"], ((0, 0), (0, 1)))},
     "Identifier": changed(add={"daily_share": 0.1, "memory": 2000}),
     "AutoImitator": changed(
         {"pool_codes": "pool_coefficients"},

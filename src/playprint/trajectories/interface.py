@@ -11,7 +11,9 @@ from numpy.typing import ArrayLike
 from playprint.kernels import Floats
 from playprint.trajectories.analysis.styles import MIN_STROKES as MIN_STROKES
 from playprint.trajectories.analysis.styles import radial_paths, sidestep, styles
-from playprint.trajectories.encoding.encoder import Objects
+from playprint.trajectories.encoding.objects import (
+    Objects,
+)
 from playprint.trajectories.live.geometry import PATH_POINTS as PATH_POINTS
 from playprint.trajectories.live.geometry import acd, straight_length, to_path
 from playprint.trajectories.live.stroke import Situation as Situation

@@ -25,13 +25,20 @@ from playprint.tables import (
 from playprint.trajectories.analysis.identification import best_matches, warn_of_sampling_rate
 from playprint.trajectories.analysis.insights import insights
 from playprint.trajectories.analysis.paths import path_table
+from playprint.trajectories.analysis.reactions import reactions
 from playprint.trajectories.analysis.styles import styles
 from playprint.trajectories.encoding.encoder import (
     Encoder,
-    Objects,
     checked_ends,
     checked_points,
     objects_beside,
+)
+from playprint.trajectories.encoding.objects import (
+    NO_DEMANDS,
+    Demands,
+    NeverTouch,
+    Objects,
+    checked_demands,
 )
 from playprint.trajectories.fitted import FittedTrajectories
 from playprint.trajectories.format_1 import UPGRADES
@@ -90,7 +97,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
         Args:
             strokes: Files or a frame, with a row for each point: player, stroke, t, x and y.
                 Further columns, read at a stroke's first point, are context for "auto".
-            objects: What was in view when each stroke began: stroke, kind, x and y.
+            objects: What was in view when each stroke began: stroke, kind, x, y and [radius].
             **roles: How to read the table, such as `columns={"player": "user_id"}` or
                 `time_unit="ms"`. The model remembers them. `playprint.tables.RoleOptions` has all.
 
@@ -124,7 +131,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
 
         Args:
             strokes: As for `fit`. Strokes that the model has already learned count again.
-            objects: What was in view when each stroke began: stroke, kind, x and y.
+            objects: What was in view when each stroke began: stroke, kind, x, y and [radius].
             **roles: How to read the table, where that differs from training. See `fit`.
 
         Returns:
@@ -154,6 +161,8 @@ class TrajectoryModel(Model[FittedTrajectories]):
         objects: Source | None = None,
         sample: bool = False,
         seed: int | None = None,
+        never_touch: NeverTouch | None = None,
+        bounds: ArrayLike | None = None,
         **roles: Unpack[RoleOptions],
     ) -> pl.DataFrame:
         """Predict a path for each query of a table.
@@ -161,13 +170,17 @@ class TrajectoryModel(Model[FittedTrajectories]):
         Args:
             queries: Files or a frame, with a row for each path: stroke, [player], start_x,
                 start_y, goal_x, goal_y, and the model's context columns.
-            objects: What was in view when each stroke began: stroke, kind, x and y.
+            objects: What was in view when each stroke began: stroke, kind, x, y and [radius].
             sample: Draw a varied, human-like path in place of the best guess.
             seed: By default the model's. A sample depends only on it and on its own query.
+            never_touch: Kinds that a path must not touch, or a mapping from each to the distance
+                to keep from its objects' edges. The model need not know them.
+            bounds: The box that a path must keep within: least x and y, then greatest x and y.
             **roles: How to read the table, where that differs from training. See `fit`.
 
         Returns:
-            The queries' keys with t, x and y: 50 rows a query.
+            The queries' keys with t, x and y: 50 rows a query. Where no path meets the demands,
+            t, x and y are null, and a warning says so.
 
         Raises:
             NotFittedError: The model has not been fitted.
@@ -182,7 +195,8 @@ class TrajectoryModel(Model[FittedTrajectories]):
         """
         fitted, table = self._fitted, read_queries(queries, roles=self._roles, **roles)
         seed = self.seed if seed is None else checked_seed(seed)
-        situations = fitted.encoder.queries(table, objects_beside(table, objects))
+        demands = checked_demands(never_touch, bounds)
+        situations = fitted.encoder.queries(table, objects_beside(table, objects), demands)
         clock = Clock.of_unit(unit) if (unit := table.roles.time_unit) else self._clock
         return path_table(table, situations, self._answer, clock, seed if sample else None)
 
@@ -196,6 +210,8 @@ class TrajectoryModel(Model[FittedTrajectories]):
         context: Mapping[str, Any] | None = None,
         sample: bool = False,
         seed: int | None = None,
+        never_touch: NeverTouch | None = None,
+        bounds: ArrayLike | None = None,
     ) -> Floats:
         """Predict one path. Any thread may call this.
 
@@ -203,10 +219,14 @@ class TrajectoryModel(Model[FittedTrajectories]):
             player: Whose path. An unknown player, or None, gets the population's.
             start: Where the path begins, as (x, y).
             goal: Where it ends, as (x, y).
-            objects: What is in view at the start, as (kind, x, y). Unknown kinds are left out.
+            objects: What is in view at the start, as (kind, x, y) or (kind, x, y, radius).
+                Unknown kinds are left out.
             context: A value, or None, for each of `summary()["features"]`.
             sample: Draw a varied, human-like path in place of the best guess.
             seed: Fixes the sample. Without it, each is the next of the model's own random stream.
+            never_touch: Kinds that a path must not touch, or a mapping from each to the distance
+                to keep from its objects' edges. The model need not know them.
+            bounds: The box that a path must keep within: least x and y, then greatest x and y.
 
         Returns:
             50 rows of (t, x, y), with t from 0 in the unit of the training table.
@@ -214,6 +234,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
         Raises:
             NotFittedError: The model has not been fitted.
             InputError: A place is not finite, an object is malformed, or context is missing.
+            NoPathError: No path meets the demands.
 
         Example:
             >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
@@ -221,7 +242,8 @@ class TrajectoryModel(Model[FittedTrajectories]):
             >>> model.predict_one(player="a", start=(0, 0), goal=(20, 0))[-1, 1:].tolist()
             [20.0, 0.0]
         """
-        situation = self._situation(checked_ends(start, goal), objects, context)
+        demands = checked_demands(never_touch, bounds)
+        situation = self._situation(checked_ends(start, goal), objects, context, demands)
         rng = self._rng if seed is None else np.random.default_rng(checked_seed(seed))
         name = None if player is None else checked_name(player)
         points = self._answer(name, situation, rng if sample else None)
@@ -241,7 +263,8 @@ class TrajectoryModel(Model[FittedTrajectories]):
         Args:
             player: Who drew it.
             points: Rows of (t, x, y), or of (x, y) if they are evenly spaced in time.
-            objects: What is in view at the start, as (kind, x, y). Unknown kinds are left out.
+            objects: What is in view at the start, as (kind, x, y) or (kind, x, y, radius).
+                Unknown kinds are left out.
             context: A value, or None, for each of `summary()["features"]`.
 
         Returns:
@@ -332,6 +355,34 @@ class TrajectoryModel(Model[FittedTrajectories]):
         """
         with self._lock:
             return styles(self._fitted)
+
+    def reactions(self, *, context: Mapping[str, Any] | None = None) -> pl.DataFrame:
+        """Say which kinds of object each player avoids, seeks or follows, and from how far.
+
+        Only "auto" learns this; for the papers' methods every kind reads "ignores".
+
+        Args:
+            context: As for `predict_one`, since people may heed a kind only in some. By default,
+                the average of the training strokes'.
+
+        Returns:
+            Rows of player (null for the population), kind, reaction ("avoids", "seeks", "follows"
+            or "ignores") and distance: from an object's edge, in the game's units, within which
+            the player's paths are about three times rarer, or commoner, than by style alone.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The context lacks a value.
+
+        Example:
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
+            >>> rock = pl.DataFrame(dict(stroke=[1], kind="rock", x=4, y=3))
+            >>> TrajectoryModel().fit(strokes, objects=rock).reactions().rows()
+            [(None, 'rock', 'ignores', None), ('a', 'rock', 'ignores', None)]
+        """
+        setting = None if context is None else self._situation(np.zeros(4), None, context).context
+        with self._lock:
+            return reactions(self._fitted, [None, *self._fitted.profiles], setting)
 
     def insights(self) -> pl.DataFrame:
         """Say which features of a situation go with larger differences between players.
@@ -432,12 +483,16 @@ class TrajectoryModel(Model[FittedTrajectories]):
             self._fitted.learn(player, stroke)
 
     def _situation(
-        self, ends: Floats, objects: Objects | None, context: Mapping[str, Any] | None
+        self,
+        ends: Floats,
+        objects: Objects | None,
+        context: Mapping[str, Any] | None,
+        demands: Demands = NO_DEMANDS,
     ) -> Situation:
         if context is not None and not isinstance(context, Mapping):
             raise InputError(f'context is {context!r}, not a mapping such as {{"vx": 1.5}}')
         values = under_our_names(context, self._roles.columns) if context else {}
-        return self._fitted.encoder.situation(ends, objects, values)
+        return self._fitted.encoder.situation(ends, objects, values, demands)
 
 
 def with_fitted(

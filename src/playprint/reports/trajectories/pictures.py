@@ -116,7 +116,7 @@ def _scene(situation: Situation, lines: Sequence[Floats]) -> Axes:
     centre, reach = (points.min(0) + points.max(0)) / 2, 0.56 * np.ptp(points, axis=0).max()
     axes.update_datalim([centre - reach, centre + reach])
     axes.margins(0)
-    near = situation.objects[np.abs(situation.objects[:, 1:] - centre).max(axis=1) < reach]
+    near = situation.objects[np.abs(situation.objects[:, 1:3] - centre).max(axis=1) < reach]
     colours = [kind_colour(int(kind)) for kind in near[:, 0]]
     axes.scatter(near[:, 1], near[:, 2], s=70, c=colours, linewidths=0, alpha=0.8, clip_on=False)
     _mark_ends(axes, situation.ends)

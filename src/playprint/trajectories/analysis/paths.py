@@ -6,7 +6,9 @@ from collections.abc import Callable
 import numpy as np
 import polars as pl
 
+from playprint.errors import NoPathError, warn
 from playprint.kernels import Floats
+from playprint.messages import count_of
 from playprint.progress import counted
 from playprint.tables import Clock, Table
 from playprint.trajectories.live.geometry import PATH_POINTS
@@ -20,11 +22,18 @@ def path_table(
 ) -> pl.DataFrame:
     """The queries' keys with t, x and y: best guesses, or with a seed samples."""
     keys = queries.frame.select(queries.keys)
-    points = np.empty((len(keys), PATH_POINTS, 3))
+    points = np.full((len(keys), PATH_POINTS, 3), np.nan)
+    refusals = []
     for row, key in enumerate(counted("Predicting", keys.rows(named=True))):
         rng = None if seed is None else _generator_for(seed, key)
-        points[row] = answer(key.get("player"), situations[row], rng)
-    seconds, x, y = (pl.Series(column) for column in points.reshape(-1, 3).T)
+        try:
+            points[row] = answer(key.get("player"), situations[row], rng)
+        except NoPathError as error:
+            refusals.append(f"stroke {key['stroke']}: {error}")
+    if refusals:
+        count = count_of(len(refusals), "path")
+        warn(f"{queries.source}: left {count} empty (first: {refusals[0]})")
+    seconds, x, y = (pl.Series(column, nan_to_null=True) for column in points.reshape(-1, 3).T)
     repeated = keys[np.repeat(np.arange(len(keys)), PATH_POINTS)]
     return repeated.with_columns(t=clock.durations(seconds), x=x, y=y)
 

@@ -77,7 +77,9 @@ def sidestep(fitted: FittedTrajectories, player: str | None, kind: int) -> float
         clear = scene.situation._replace(objects=scene.objects[:0])
         bow = fitted.predict(player, clear)[PATH_POINTS // 2, 2]
         left, right = (
-            fitted.predict(player, _with_object(clear, kind, bow + gap))
+            fitted.predict(
+                player, _with_object(clear, kind, fitted.encoder.radius_of(kind), bow + gap)
+            )
             for gap in (PROBE_GAP, -PROBE_GAP)
         )
         shifts.append((right - left)[PATH_POINTS // 2, 2] / 2)
@@ -93,15 +95,15 @@ def radial_paths(fitted: FittedTrajectories, player: str | None) -> Floats:
     lines = []
     for angle in np.linspace(0, 2 * np.pi, DIRECTIONS, endpoint=False):
         half = length / 2 * np.array([np.cos(angle), np.sin(angle)])
-        situation = Situation(np.r_[centre - half, centre + half], np.zeros((0, 3)), context)
+        situation = Situation(np.r_[centre - half, centre + half], np.zeros((0, 4)), context)
         lines.append((fitted.answer(player, situation)[:, 1:] - (centre - half)) / length)
     return np.array(lines)
 
 
-def _with_object(situation: Situation, kind: int, gap: float) -> Situation:
+def _with_object(situation: Situation, kind: int, radius: float, gap: float) -> Situation:
     start, goal = situation.ends.view(np.complex128)
     place = start + (goal - start) * complex(0.5, gap)
-    return situation._replace(objects=np.array([[kind, place.real, place.imag]]))
+    return situation._replace(objects=np.array([[kind, place.real, place.imag, radius]]))
 
 
 def _reaction(kind: str, own: float, usual: float) -> str:

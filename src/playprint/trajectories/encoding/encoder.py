@@ -1,50 +1,68 @@
 """Checked tables and single calls, turned into situations and strokes."""
 
-import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from itertools import repeat
 from typing import Any, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from playprint.arguments import checked_name
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats
 from playprint.messages import count_of, listing
 from playprint.storage.layout import storable, stored
 from playprint.tables import Source, Table, join_objects, read_objects, warn_of_units
 from playprint.trajectories.encoding.context import ContextEncoder
+from playprint.trajectories.encoding.objects import (
+    MAX_COORDINATE,
+    NO_DEMANDS,
+    Demands,
+    Objects,
+    checked_object,
+    with_radii,
+)
 from playprint.trajectories.encoding.strokes import Strokes
 from playprint.trajectories.live.geometry import goes_somewhere
-from playprint.trajectories.live.stroke import Situation, Stroke
+from playprint.trajectories.live.stroke import NO_DISCS, Situation, Stroke
 
 MAX_KINDS = 32  # Each adds features to every stroke.
-MAX_COORDINATE = 1e15  # Beyond it, floats no longer hold whole units.
 
-Objects = Iterable[tuple[str, float, float]]
 _ENDS = ["start_x", "start_y", "goal_x", "goal_y"]
 
 
 @storable
 class Encoder:
-    """The kinds of object and the context columns that a model knows."""
+    """The kinds of object and the context columns that a model knows.
+
+    `radii` has each kind's usual radius, for objects that come without one.
+    """
 
     kinds: tuple[str, ...] = stored("kinds")
     context: ContextEncoder = stored("context")
+    radii: tuple[float, ...] = stored("radii", default=())
 
     @classmethod
     def fit(cls, table: Table, objects: Table | None, *, with_context: bool) -> Self:
         warn_of_units(table)
         kinds: list[str] = []
+        radii: dict[str, float] = {}
         if objects is not None:
-            counts = join_objects(table, objects)["kind"].value_counts()
+            joined = with_radii(join_objects(table, objects), objects.source, None)
+            radii = dict(joined.group_by("kind").agg(pl.median("radius").fill_null(0)).iter_rows())
+            counts = joined["kind"].value_counts()
             kinds = counts.sort("count", "kind", descending=[True, False])["kind"].to_list()
         if rare := kinds[MAX_KINDS:]:
             warn(f"only the {MAX_KINDS} commonest kinds of object are used, not {listing(rare)}")
         features = [name for name in table.features if with_context and name not in _ENDS]
         firsts = table.firsts().select(features)
-        return cls(tuple(sorted(kinds[:MAX_KINDS])), ContextEncoder.fit(firsts, table.angles))
+        kept = tuple(sorted(kinds[:MAX_KINDS]))
+        return cls(
+            kept, ContextEncoder.fit(firsts, table.angles), tuple(map(radii.__getitem__, kept))
+        )
+
+    def radius_of(self, kind: int) -> float:
+        return self.radii[kind] if kind < len(self.radii) else 0.0
 
     def strokes(self, table: Table, objects: Table | None) -> Strokes:
         """The strokes that can be learned from. The others are counted in a warning."""
@@ -54,42 +72,49 @@ class Encoder:
         ends = np.zeros((len(firsts), 4))
         for group, points in found.items():
             ends[group] = points[[0, -1], 1:].ravel()
-        situations = self._situations(table, firsts, ends, objects)
+        situations = self._situations(table, firsts, ends, objects, NO_DEMANDS)
         strokes = [Stroke(situations[group], points) for group, points in found.items()]
         return Strokes(
             strokes, firsts["player"].gather(list(found)).to_list(), np.array(list(found))
         )
 
-    def queries(self, table: Table, objects: Table | None) -> list[Situation]:
-        return self._situations(table, table.frame, _coordinates(table, _ENDS), objects)
+    def queries(self, table: Table, objects: Table | None, demands: Demands) -> list[Situation]:
+        return self._situations(table, table.frame, _coordinates(table, _ENDS), objects, demands)
 
     def situation(
-        self, ends: Floats, objects: Objects | None, context: Mapping[str, Any]
+        self,
+        ends: Floats,
+        objects: Objects | None,
+        context: Mapping[str, Any],
+        demands: Demands = NO_DEMANDS,
     ) -> Situation:
         """The situation of a single call, whose `context` is under our names."""
-        rows = []
-        for thing in () if objects is None else objects:
-            try:
-                kind, x, y = thing
-                place = float(x), float(y)
-            except (TypeError, ValueError, OverflowError):
-                raise InputError(f"an object is {thing!r}, not (kind, x, y)") from None
-            if not math.hypot(*place) < MAX_COORDINATE:
-                raise InputError(f"an object is {thing!r}, which is at no finite place")
-            if (name := checked_name(kind)) in self.kinds:
-                rows.append((self.kinds.index(name), *place))
-            else:
+        rows, forbidden = [], []
+        for name, x, y, radius in map(checked_object, () if objects is None else objects):
+            if known := name in self.kinds:
+                kind = self.kinds.index(name)
+                radius = self.radius_of(kind) if radius is None else radius
+                rows.append((kind, x, y, radius))
+            if name in demands.margins:
+                forbidden.append((x, y, demands.reach(name, radius or 0.0)))
+            elif not known:
                 warn(f"left out an object of a kind the model lacks: {name}")
         if missing := [name for name in self.context.names if name not in context]:
             raise InputError(
                 f"context lacks {listing(missing)}, which the model was fitted with; "
                 "give None (null) for a value that is not known"
             )
-        placed = np.array(sorted(rows), dtype=np.float64).reshape(-1, 3)
-        return Situation(ends, placed, self.context.encode(context))
+        placed = np.array(sorted(rows), dtype=np.float64).reshape(-1, 4)
+        discs = np.array(sorted(forbidden)) if forbidden else NO_DISCS
+        return Situation(ends, placed, self.context.encode(context), discs, demands.bounds)
 
     def _situations(
-        self, table: Table, firsts: pl.DataFrame, ends: Floats, objects: Table | None
+        self,
+        table: Table,
+        firsts: pl.DataFrame,
+        ends: Floats,
+        objects: Table | None,
+        demands: Demands,
     ) -> list[Situation]:
         names = self.context.names
         table.require(*names, why="the model was fitted with it; fit with --ignore to do without")
@@ -98,24 +123,40 @@ class Encoder:
             contexts = [self.context.encode(row) for row in rows]
         except InputError as error:
             raise InputError(f"{table.source}: {error}") from None
-        return list(map(Situation, ends, self._objects(table, len(firsts), objects), contexts))
+        known, forbidden = self._objects(table, len(firsts), objects, demands)
+        return list(map(Situation, ends, known, contexts, forbidden, repeat(demands.bounds)))
 
-    def _objects(self, table: Table, groups: int, objects: Table | None) -> list[Floats]:
+    def _objects(
+        self, table: Table, groups: int, objects: Table | None, demands: Demands
+    ) -> tuple[list[Floats], list[Floats]]:
+        """For each stroke, the objects that the model knows, and the discs that are forbidden."""
         if objects is None:
             if self.kinds:
                 warn(f"the model knows objects ({listing(self.kinds)}), but none were given")
-            return [np.zeros((0, 3))] * groups
+            if demands.margins:
+                raise InputError("kinds that must never be touched were named, but no objects")
+            return [np.zeros((0, 4))] * groups, [NO_DISCS] * groups
         _coordinates(objects, ["x", "y"])
-        joined = join_objects(table, objects)
-        known = joined.with_columns(pl.col("kind").cast(pl.Enum(self.kinds), strict=False))
-        if known["kind"].has_nulls():
-            strange = joined["kind"].filter(known["kind"].is_null()).unique().sort()
-            known = known.drop_nulls("kind")
-            count = count_of(len(joined) - len(known), "object")
-            warn(f"{objects.source}: left out {count} of kinds the model lacks: {listing(strange)}")
-        index = pl.col("kind").to_physical().cast(pl.Float64)
-        rows = known.select(index, "x", "y").to_numpy(order="c", writable=True).reshape(-1, 3)
-        return np.split(rows, np.searchsorted(known["group"].to_numpy(), np.arange(1, groups)))
+        usual = dict(zip(self.kinds, self.radii, strict=False))
+        joined = with_radii(join_objects(table, objects), objects.source, usual)
+        demanded = joined["kind"].is_in(list(demands.margins))
+        known = joined["kind"].is_in(self.kinds)
+        if not (strange := joined["kind"].filter(~known & ~demanded)).is_empty():
+            count, names = count_of(len(strange), "object"), listing(strange.unique().sort())
+            warn(f"{objects.source}: left out {count} of kinds the model lacks: {names}")
+
+        def by_stroke(frame: pl.DataFrame, *columns: str | pl.Expr) -> list[Floats]:
+            rows = frame.select(columns).to_numpy(order="c", writable=True)
+            firsts = np.searchsorted(frame["group"].to_numpy(), np.arange(1, groups))
+            return np.split(rows.reshape(-1, len(columns)), firsts)
+
+        index = pl.col("kind").cast(pl.Enum(self.kinds)).to_physical().cast(pl.Float64)
+        discs = joined.filter(demanded)
+        reach = pl.Series("reach", map(demands.reach, discs["kind"], discs["radius"]), pl.Float64)
+        return (
+            by_stroke(joined.filter(known), index, "x", "y", "radius"),
+            by_stroke(discs.with_columns(reach), "x", "y", "reach"),
+        )
 
 
 def objects_beside(table: Table, objects: Source | None) -> Table | None:

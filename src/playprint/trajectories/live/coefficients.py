@@ -67,3 +67,8 @@ def decode(coefficients: Floats, duration_offset: float) -> Floats:
         path[index, 0] = max(path[index - 1, 0] + duration / (10 * PATH_POINTS), duration * clock)
         path[index, 1], path[index, 2] = along, across
     return path
+
+
+def expected_length(coefficients: Floats) -> float:
+    """The distance along a path, in chords, which `decode` loses with the fine grain."""
+    return math.exp(min(coefficients[SHAPE + 1], 50)) + 0.99

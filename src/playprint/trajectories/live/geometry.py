@@ -9,7 +9,7 @@ import math
 
 import numpy as np
 
-from playprint.kernels import Floats, kernel
+from playprint.kernels import Floats, Singles, kernel
 
 PATH_POINTS = 50  # Both papers: about the mean number of points in their strokes.
 PROGRESS = np.linspace(0.0, 1.0, PATH_POINTS)
@@ -54,6 +54,60 @@ def to_world(path: Floats, ends: Floats) -> Floats:
     return points
 
 
+@kernel
+def in_frame_of(rows: Floats, ends: Floats) -> Floats:
+    """Move rows of (x, y), (x, y, radius) or (kind, x, y, radius) into the frame of `ends`."""
+    chord, x = complex(ends[2] - ends[0], ends[3] - ends[1]), int(rows.shape[1] == 4)
+    moved = rows.copy()
+    for row in moved:
+        place = complex(row[x] - ends[0], row[x + 1] - ends[1]) / chord
+        row[x], row[x + 1] = place.real, place.imag
+        if len(row) > 2:
+            row[-1] /= abs(chord)
+    return moved
+
+
+@kernel
+def travelled(line: Floats | Singles) -> Floats:
+    """The distance along rows that end in (x, y), up to each of them."""
+    distances = np.zeros(len(line))
+    for at in range(1, len(line)):
+        step = math.hypot(line[at, -2] - line[at - 1, -2], line[at, -1] - line[at - 1, -1])
+        distances[at] = distances[at - 1] + step
+    return distances
+
+
+def arc_length(line: Floats) -> float:
+    return float(travelled(line)[-1])
+
+
+@kernel
+def mean_pace(paths: Floats | Singles) -> Floats:
+    """The mean share of its length that a path has behind it at each point."""
+    pace = np.zeros(paths.shape[1])
+    for row in range(len(paths)):
+        distances = travelled(paths[row])
+        for at in range(len(pace)):
+            pace[at] += distances[at] / distances[-1] / len(paths)
+    return pace
+
+
+@kernel
+def paced(line: Floats, pace: Floats) -> Floats:
+    """Points (x, y) on a line, at these shares of its length, which rise from 0 to 1."""
+    along, points, before = travelled(line), np.empty((len(pace), 2)), 0
+    for at in range(len(pace)):
+        stop = pace[at] * along[-1]
+        while before < len(line) - 2 and along[before + 1] <= stop:
+            before += 1
+        share = (stop - along[before]) / max(along[before + 1] - along[before], 1e-300)
+        for axis in range(2):
+            first, second = line[before, axis], line[before + 1, axis]
+            points[at, axis] = first + share * (second - first)
+    points[-1, 0], points[-1, 1] = line[-1, 0], line[-1, 1]
+    return points
+
+
 def straight_length(ends: Floats) -> float:
     return math.hypot(ends[2] - ends[0], ends[3] - ends[1])
 
@@ -79,9 +133,7 @@ def in_frame(points: Floats) -> Floats:
 
 def by_arc_length(line: Floats) -> Floats:
     """Resample rows of (x, y) to 50 evenly spaced points: the shape without the speed profile."""
-    travelled = np.r_[0.0, np.cumsum(np.hypot(*np.diff(line, axis=0).T))]
-    targets = PROGRESS * travelled[-1]
-    return np.column_stack([np.interp(targets, travelled, column) for column in line.T])
+    return paced(np.ascontiguousarray(line), PROGRESS)
 
 
 def acd(first: Floats, second: Floats) -> Floats:

@@ -7,13 +7,18 @@ from numpy.typing import NDArray
 
 from playprint.kernels import Floats
 
+NO_DISCS = np.zeros((0, 3))
+UNBOUNDED = np.array([-np.inf, -np.inf, np.inf, np.inf])
+
 
 class Situation(NamedTuple):
     """What a player faces before a stroke."""
 
     ends: Floats  # start x, start y, goal x, goal y
-    objects: Floats  # rows of kind, x, y; the kind is an index into the model's kinds
+    objects: Floats  # rows of kind, x, y, radius; the kind is an index into the model's kinds
     context: Floats  # as `ContextEncoder` writes it
+    forbidden: Floats = NO_DISCS  # rows of x, y, radius, which a path must never touch
+    bounds: Floats = UNBOUNDED  # least x and y, then greatest, which it must keep within
 
 
 class Stroke(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 
 from playprint.kernels import Floats, kernel
 from playprint.storage.layout import expect, storable, stored
-from playprint.trajectories.live.geometry import PATH_POINTS, PROGRESS
+from playprint.trajectories.live.geometry import PATH_POINTS, PROGRESS, travelled
 
 COURSE_WAVES = 4
 _ORDERS = np.arange(1.0, COURSE_WAVES + 1)
@@ -86,10 +86,10 @@ def vary(
 @kernel
 def _swerved(path: Floats, waves: Floats) -> Floats:
     """Add a sideways swing. It follows the distance travelled, so that a pause stays a pause."""
-    travelled, swerved = _travelled(path), path.copy()
+    shares, swerved = _travelled(path), path.copy()
     for index in range(1, PATH_POINTS - 1):
         for wave in range(COURSE_WAVES):
-            swerved[index, 2] += waves[wave] * math.sin((wave + 1) * math.pi * travelled[index])
+            swerved[index, 2] += waves[wave] * math.sin((wave + 1) * math.pi * shares[index])
     return swerved
 
 
@@ -112,23 +112,17 @@ def _repaced(path: Floats, waves: Floats) -> Floats:
 @kernel
 def _travelled(path: Floats) -> Floats:
     """The share of the path's length that lies behind each point."""
-    shares = np.zeros(PATH_POINTS)
-    for index in range(1, PATH_POINTS):
-        step = math.hypot(path[index, 1] - path[index - 1, 1], path[index, 2] - path[index - 1, 2])
-        shares[index] = shares[index - 1] + step
-    for index in range(PATH_POINTS):
-        shares[index] /= shares[-1]
+    distances = travelled(path)
+    shares: Floats = distances / distances[-1]
     return shares
 
 
 @kernel
 def _course(path: Floats) -> Floats:
     """The sideways swing, as sine waves over the distance travelled."""
-    travelled, waves = _travelled(path), np.zeros(COURSE_WAVES)
+    shares, waves = _travelled(path), np.zeros(COURSE_WAVES)
     for index in range(1, PATH_POINTS - 1):
-        width = travelled[index + 1] - travelled[index - 1]
+        width = shares[index + 1] - shares[index - 1]
         for wave in range(COURSE_WAVES):
-            waves[wave] += (
-                width * path[index, 2] * math.sin((wave + 1) * math.pi * travelled[index])
-            )
+            waves[wave] += width * path[index, 2] * math.sin((wave + 1) * math.pi * shares[index])
     return waves

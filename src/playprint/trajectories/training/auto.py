@@ -2,19 +2,27 @@
 
 import numpy as np
 
+from playprint.kernels import Ints
 from playprint.learning.scaling import StandardScores
 from playprint.progress import announce
 from playprint.trajectories.encoding.strokes import Strokes
-from playprint.trajectories.live.auto import AutoMethod, AutoProfile, linear_coefficients
+from playprint.trajectories.live.auto import (
+    AutoMethod,
+    AutoProfile,
+    expectation,
+    linear_coefficients,
+)
 from playprint.trajectories.live.coefficients import SHAPE, encode
 from playprint.trajectories.live.exemplars import Exemplars, SamplingSettings
 from playprint.trajectories.live.features import FeatureSettings, Featurizer
 from playprint.trajectories.live.kalman import KalmanState
+from playprint.trajectories.live.obstacles.steering import Expectation
 from playprint.trajectories.live.variation import VariationSettings
 from playprint.trajectories.training.correction import fit_correction
 from playprint.trajectories.training.loss import Residuals
 from playprint.trajectories.training.population import fit_population
 from playprint.trajectories.training.prequential import PrequentialReplay
+from playprint.trajectories.training.steering import fit_steering
 
 HELD_OUT_RUN = 10  # Consecutive strokes are alike, so they are held out in runs.
 HELD_OUT_EVERY = 5  # One run in so many is held out.
@@ -54,16 +62,24 @@ def fit_auto(
         linear, left, rows // HELD_OUT_RUN % HELD_OUT_EVERY == 0, len(np.unique(rows)), seed
     )
 
-    def exemplars(kept: np.ndarray) -> Exemplars:
-        return Exemplars.of(strokes.ends[kept], design[kept], strokes.paths[kept])
+    def exemplars(rows: Ints) -> Exemplars:
+        return Exemplars.of(strokes.ends[rows], design[rows], strokes.paths[rows])
 
-    profiles = {
-        name: AutoProfile(
-            replay.learn(KalmanState.initial(prior), prior, own),
-            exemplars(own[-SAMPLING.own_strokes :]),
-        )
+    def style_of(row: int) -> Expectation:
+        # The correction is left out, as it has seen these strokes and would explain them away.
+        kalman, recent = filters[strokes.owners[row]], kept[strokes.owners[row]].paths
+        coefficients = linear_coefficients(design[row, None], population, kalman)[0]
+        return expectation(coefficients, kalman, recent, DURATION_OFFSET)
+
+    filters = {
+        name: replay.learn(KalmanState.initial(prior), prior, own)
         for name, own in strokes.by_player.items()
     }
+    kept = {
+        name: exemplars(own[-SAMPLING.own_strokes :]) for name, own in strokes.by_player.items()
+    }
+    steering, costs = fit_steering(strokes, style_of, kinds, seed) or (None, {})
+    profiles = {name: AutoProfile(filters[name], kept[name], costs.get(name)) for name in filters}
     pooled = np.sort(rng.permutation(len(strokes))[:POPULATION_STROKES])
     pool_coefficients = [
         linear_coefficients(design[row, None], population, profiles[strokes.owners[row]].kalman)[0]
@@ -71,7 +87,7 @@ def fit_auto(
     ]
     stages = featurizer, scores, DURATION_OFFSET, population, prior, correction
     sampling = exemplars(pooled), np.array(pool_coefficients), SAMPLING, VariationSettings()
-    return AutoMethod(*stages, *sampling), profiles
+    return AutoMethod(*stages, *sampling, steering), profiles
 
 
 def _fit_featurizer(strokes: Strokes, kinds: int, vectors: int) -> Featurizer:

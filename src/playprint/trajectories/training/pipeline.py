@@ -54,6 +54,6 @@ def fit_model(
     with single_threaded_blas():
         identifier, embeddings = fit_identifier(strokes, seed)
     kept = np.random.default_rng(seed).permutation(len(strokes))[:SCENES]
-    scenes = tuple(Scene(*map(np.array, strokes.items[row].situation)) for row in kept)
+    scenes = tuple(Scene(*map(np.array, strokes.items[row].situation[:3])) for row in kept)
     profiles = {name: Profile(trained.profiles[name], own) for name, own in embeddings.items()}
     return FittedTrajectories(encoder, trained.method, identifier, scenes, profiles)

@@ -30,7 +30,7 @@ def one_row_a_query(table: Table, raws: Sequence[RawTable]) -> Table:
 
 
 def join_objects(table: Table, objects: Table) -> pl.DataFrame:
-    """Return group, kind, x and y, sorted; `group` counts the strokes or queries of `table`.
+    """Return group, kind, x, y and any radius, sorted; `group` counts the keys of `table`.
 
     Objects of other strokes are left out, since one file may serve several tables.
     """
@@ -53,7 +53,9 @@ def join_objects(table: Table, objects: Table) -> pl.DataFrame:
     joined = used.join(groups, on=keys).sort("group")
     rows = joined.select(pl.col("group").cast(pl.Int64), row=pl.int_ranges("first", "end"))
     rows = rows.explode("row")
-    return rows.select("group").hstack(objects.frame.select("kind", "x", "y")[rows["row"]])
+    return rows.select("group").hstack(
+        objects.frame.select("kind", "x", "y", "^radius$")[rows["row"]]
+    )
 
 
 def _refuse_repeats(strokes: pl.DataFrame, keys: list[str], finer: Table, coarser: Table) -> None:
