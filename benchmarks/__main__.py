@@ -9,6 +9,7 @@ from playprint import PlayprintWarning
 
 BENCHMARKS = (
     "trajectories",
+    "obstacles",
     "trajectory_speed",
     "ward",
     "activities",
