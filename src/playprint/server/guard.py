@@ -87,7 +87,11 @@ class Guard:
                 if scope["type"] == "http":
                     receive = await _whole_body(receive)
             except RefusedError as error:
-                return await refusal(error)(scope, receive, send)
+                response = refusal(error)
+                if scope["type"] == "websocket":
+                    # Older versions of uvicorn add their own, and clients refuse the two.
+                    del response.headers["content-length"]
+                return await response(scope, receive, send)
             return await self._app(scope, receive, send)
         finally:
             self._open -= 1
