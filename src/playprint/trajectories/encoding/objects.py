@@ -68,8 +68,9 @@ def _checked_bounds(bounds: ArrayLike) -> Floats:
 def checked_object(thing: Any) -> tuple[str, float, float, float | None]:
     """One object of a single call. Its radius is None if it has none."""
     try:
-        kind, x, y, radius = (*thing, None) if len(thing) == 3 else thing
-        x, y, radius = float(x), float(y), None if radius is None else float(radius)
+        kind, x, y, *rest = thing
+        (size,) = rest or (None,)
+        x, y, radius = float(x), float(y), None if size is None else float(size)
     except (TypeError, ValueError, OverflowError):
         raise InputError(
             f"an object is {thing!r}, not (kind, x, y) or (kind, x, y, radius)"

@@ -52,7 +52,7 @@ class CostModel:
     last_rate: float = stored("last_rate")
 
     def weights_for(self, player: PlayerCosts | None, context: Floats) -> Floats:
-        weights = self.weights[0] + player.weights if player else self.weights[0].copy()
+        weights: Floats = self.weights[0] + (player.weights if player else 0)
         if len(context):
             weights += self.context.apply(context) @ self.weights[1:]
         return weights

@@ -13,6 +13,7 @@ from playprint.kernels import Floats, kernel
 ROUNDS = 12  # enough to cover several radii, and for a bend to settle
 STEP = 0.4  # of the smallest radius: the longest move in a round, so that no disc is jumped
 STIFFNESS = 0.7  # how far a point follows its neighbours, which spreads a bend smoothly
+_RUN = 5  # segments that share a box, by which most discs are passed over
 
 
 @kernel
@@ -51,20 +52,31 @@ def pull(anchor: Floats, target: Floats, discs: Floats) -> Floats:
 @kernel
 def push_out(line: Floats, discs: Floats) -> None:
     """Move each segment out of each disc in turn, in place. The ends stay."""
-    for x, y, radius in discs:
-        for at in range(len(line) - 1):
-            if abs(x - line[at, 0]) > radius + abs(line[at + 1, 0] - line[at, 0]):
-                continue
-            share, dx, dy = _nearest(line, at, x, y)
-            distance = math.sqrt(dx * dx + dy * dy)
-            if 0 < distance < radius:
-                first, second = (1 - share) * (at > 0), share * (at < len(line) - 2)
-                # Beside a fixed end, the free one would otherwise be thrown far.
-                force = (radius / distance - 1) / max(first * first + second * second, 0.25)
-                line[at, 0] -= first * force * dx
-                line[at, 1] -= first * force * dy
-                line[at + 1, 0] -= second * force * dx
-                line[at + 1, 1] -= second * force * dy
+    for first in range(0, len(line) - 1, _RUN):
+        last = min(first + _RUN, len(line) - 1)
+        left = right = line[first, 0]
+        bottom = top = line[first, 1]
+        for at in range(first + 1, last + 1):
+            left, right = min(left, line[at, 0]), max(right, line[at, 0])
+            bottom, top = min(bottom, line[at, 1]), max(top, line[at, 1])
+        for row in range(len(discs)):
+            x, y, radius = discs[row, 0], discs[row, 1], discs[row, 2]
+            if max(left - x, x - right, bottom - y, y - top) < radius:
+                for at in range(first, last):
+                    _push_segment(line, at, x, y, radius)
+
+
+@kernel
+def _push_segment(line: Floats, at: int, x: float, y: float, radius: float) -> None:
+    share, dx, dy = _nearest(line, at, x, y)
+    if 0 < dx * dx + dy * dy < radius * radius:
+        first, second = (1 - share) * (at > 0), share * (at < len(line) - 2)
+        # Beside a fixed end, the free one would otherwise be thrown far.
+        force = (radius / math.sqrt(dx * dx + dy * dy) - 1) / max(first**2 + second**2, 0.25)
+        line[at, 0] -= first * force * dx
+        line[at, 1] -= first * force * dy
+        line[at + 1, 0] -= second * force * dx
+        line[at + 1, 1] -= second * force * dy
 
 
 @kernel

@@ -19,6 +19,7 @@ LONGEST = 1.8  # times the shortest route; people hardly take a longer one
 SOFT_EDGE = 0.9
 SOFT_COST = 2000.0
 BLOCKED_COST = 1e6  # of a node in a disc's core: more than any way round on the finest grid
+_ROUNDING = 1e-6  # Equal routes differ by less, and need not replace each other.
 
 
 @kernel
@@ -92,28 +93,55 @@ def _distances(costs: Floats, source: int) -> tuple[Floats, Ints]:
     Sweeping the grid to and fro until nothing changes is quicker here than Dijkstra's heap.
     """
     rows, columns = costs.shape
-    flat, distances = costs.ravel(), np.full(costs.size, np.inf)
-    previous = np.full(costs.size, -1, dtype=np.int64)
-    distances[source], quiet, sweep = 0.0, 0, 0
-    while quiet < 2:
-        down, quiet, sweep = 1 - 2 * (sweep % 2), quiet + 1, sweep + 1
-        for row in range(rows) if down > 0 else range(rows - 1, -1, -1):
-            first = row * columns
-            for column in range(columns if 0 <= row - down < rows else 0):
-                for other in range(max(column - 1, 0), min(column + 2, columns)):
-                    node, near = first + column, first - down * columns + other
-                    half = 0.5 if other == column else math.sqrt(0.5)
-                    found = distances[near] + half * (flat[node] + flat[near])
-                    if found < distances[node]:
-                        distances[node], previous[node], quiet = found, near, 0
-            for across in (1, -1):
-                for column in range(1, columns):
-                    node = first + (column if across > 0 else columns - 1 - column)
-                    near = node - across
-                    found = distances[near] + (flat[node] + flat[near]) / 2
-                    if found < distances[node]:
-                        distances[node], previous[node], quiet = found, near, 0
-    return distances, previous
+    distances, previous = np.full(costs.shape, np.inf), np.full(costs.shape, -1, dtype=np.int64)
+    # Whether a row has changed since it was last passed on to the next row, and to the one before.
+    changed = np.zeros((2, rows), dtype=np.bool_)
+    first = source // columns
+    distances[first, source % columns], changed[0, first], changed[1, first] = 0.0, True, True
+    _relax_along(costs, distances, previous, first)
+    while changed.any():
+        for side in range(2):
+            for step in range(rows):
+                near = rows - 1 - step if side else step
+                row, pending = near + 1 - 2 * side, changed[side, near]
+                changed[side, near] = False
+                if (
+                    pending
+                    and 0 <= row < rows
+                    and _relax_from(costs, distances, previous, row, near)
+                ):
+                    _relax_along(costs, distances, previous, row)
+                    changed[0, row] = changed[1, row] = True
+    return distances.ravel(), previous.ravel()
+
+
+@kernel
+def _relax_from(costs: Floats, distances: Floats, previous: Ints, row: int, near: int) -> bool:
+    columns, improved = costs.shape[1], False
+    for shift in range(-1, 2):
+        half = math.sqrt(0.5) if shift else 0.5
+        for column in range(max(-shift, 0), columns - max(shift, 0)):
+            here, there = np.uint32(column), np.uint32(column + shift)  # Unsigned is unchecked.
+            found = distances[near, there] + half * (costs[row, here] + costs[near, there])
+            if found < distances[row, here] - _ROUNDING:
+                distances[row, here], previous[row, here] = found, near * columns + column + shift
+                improved = True
+    return improved
+
+
+@kernel
+def _relax_along(costs: Floats, distances: Floats, previous: Ints, row: int) -> None:
+    columns = costs.shape[1]
+    for direction in (1, -1):
+        for step in range(1, columns):
+            column = step if direction > 0 else columns - 1 - step
+            here, there = np.uint32(column), np.uint32(column - direction)
+            found = distances[row, there] + (costs[row, here] + costs[row, there]) / 2
+            if found < distances[row, here] - _ROUNDING:
+                distances[row, here], previous[row, here] = (
+                    found,
+                    row * columns + column - direction,
+                )
 
 
 @kernel

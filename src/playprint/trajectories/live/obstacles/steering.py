@@ -16,6 +16,7 @@ from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.live.coefficients import SINES
 from playprint.trajectories.live.geometry import (
     PATH_POINTS,
+    acd,
     arc_length,
     in_frame_of,
     mean_pace,
@@ -102,14 +103,13 @@ class Steering:
     ) -> Floats:
         """The median of the candidates that take the likeliest way round."""
         settings, weights = self.settings, self.costs.weights_for(player, situation.context)
-        bundle = self.costs.bundle(style.path, self.departures, situation.ends, style.path)
-        discs, clear, ways = self._screen(bundle, situation, weights)
-        if self._is_blocked(clear):
+        screened = self._screen(situation, weights, style.path, style.path)
+        if screened is None:
             routes = self.routes(situation, weights, style)
             odds = softmax(routes.features @ -self.route_costs)
-            lines = np.ascontiguousarray(routes.lines.T, dtype=np.float32)
+            planned = np.ascontiguousarray(routes.lines.T, dtype=np.float32)
             middle = geometric_median(
-                lines, odds.astype(np.float32), settings.softness, settings.rounds
+                planned, odds.astype(np.float32), settings.softness, settings.rounds
             )
             target = (
                 middle
@@ -119,6 +119,7 @@ class Steering:
             line = self._bent(routes.lines[odds.argmax()], target, routes.discs)
             return self._timed(line, style.path, style.length)
 
+        bundle, discs, clear, ways = screened
         odds = self._odds(bundle, situation, weights / settings.temperature, clear)
         odds[:-1] *= self.shares
         odds[-1] = 0
@@ -145,11 +146,10 @@ class Steering:
         candidates that the objects make likelier, so that all ways come up as often as they should.
         """
         settings, weights = self.settings, self.costs.weights_for(player, situation.context)
-        bundle = self.costs.bundle(style.path, self.departures, situation.ends, drawn)
-        discs, clear, _ = self._screen(bundle, situation, weights)
+        screened = self._screen(situation, weights, style.path, drawn)
         departure = drawn[:, 1:] - style.path[:, 1:]
         grain = departure - (1 - settings.jitter) * SMOOTHER @ departure
-        if self._is_blocked(clear):
+        if screened is None:
             routes = self.routes(
                 situation, weights, style._replace(recent=drawn[None].astype(np.float32))
             )
@@ -157,6 +157,7 @@ class Steering:
             line = self._bent(anchor, anchor + grain + settings.habit * style.habit, routes.discs)
             return self._timed(line, drawn, arc_length(drawn[:, 1:]))
 
+        bundle, discs, clear, _ = screened
         odds = self._odds(bundle, situation, weights, clear)
         usual = self.shares @ odds[:-1]
         if rng.random() * usual < odds[-1]:
@@ -176,21 +177,27 @@ class Steering:
         step, pace = grid_step(box, settings.nodes), mean_pace(style.recent)
         found, detours = plan_routes(ends, discs, box, step, settings.core)
         lines = np.array([paced(in_frame_of(route, ends), pace) for route in found])
-        gaps = np.sqrt(np.square(lines - style.path[:, 1:]).sum(axis=2)).mean(axis=1)
+        gaps = acd(lines, style.path)
         return Routes(lines, np.array([detours, gaps]).T, in_frame_of(discs, ends))
 
     def _screen(
-        self, bundle: Singles, situation: Situation, weights: Floats
-    ) -> tuple[Floats, Bools, Ints]:
-        """The obstacles in the frame, which candidates keep clear of them, and their ways round."""
+        self, situation: Situation, weights: Floats, expected: Floats, last: Floats
+    ) -> tuple[Singles, Floats, Bools, Ints] | None:
+        """The candidates, the obstacles in the frame, which candidates keep clear of them, and
+        their ways round. None if too few get through, so that a route must be planned.
+        """
         settings, (ends, objects, _, forbidden, _) = self.settings, situation
         parting, berths = self.costs.berths(weights, settings.parting_cost, settings.obstacle_cost)
         discs = _discs(objects, forbidden, ends, np.where(parting > 0, berths, -1.0))
         discs = in_frame_of(discs, ends)
-        return discs[discs[:, 2] > 0], *ways_round(bundle, discs, settings.core)
-
-    def _is_blocked(self, clear: Bools) -> bool:
-        return bool(self.shares @ clear[:-1] < self.plan_below)
+        obstacles = discs[discs[:, 2] > 0]
+        # Where most must get through, the one in their middle is a quick first test.
+        if self.plan_below > 0.5 and clearance(expected[:, 1:].copy(), obstacles) < settings.core:
+            return None
+        bundle = self.costs.bundle(expected, self.departures, ends, last)
+        clear, ways = ways_round(bundle, discs, settings.core)
+        blocked = self.shares @ clear[:-1] < self.plan_below
+        return None if blocked else (bundle, obstacles, clear, ways)
 
     def _odds(self, bundle: Singles, situation: Situation, weights: Floats, clear: Bools) -> Floats:
         costs = weights.astype(np.float32) @ self.costs.features(bundle, situation)
@@ -202,11 +209,8 @@ class Steering:
     def _bent(self, anchor: Floats | Singles, target: Floats, discs: Floats) -> Floats:
         start = np.ascontiguousarray(anchor, dtype=np.float64)
         line = pull(start, np.ascontiguousarray(target, dtype=np.float64), discs)
-        return (
-            line
-            if clearance(line, discs) >= min(self.settings.core, clearance(start, discs))
-            else start
-        )
+        least = clearance(line, discs)
+        return line if least >= self.settings.core or least >= clearance(start, discs) else start
 
     def _timed(self, line: Floats, path: Floats, length: float) -> Floats:
         timed = _with_line(path, line)
