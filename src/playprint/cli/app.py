@@ -7,7 +7,17 @@ from typing import Annotated
 import typer
 
 import playprint
-from playprint.cli import activities, bots, demo, general, play, serve, strategy, trajectories
+from playprint.cli import (
+    activities,
+    bots,
+    demo,
+    general,
+    play,
+    serve,
+    strategy,
+    study,
+    trajectories,
+)
 from playprint.cli.running import register
 
 app = typer.Typer(
@@ -21,7 +31,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 register(app, demo.demo, general.convert, general.info, general.report)
-register(app, serve.serve, serve.export, play.play)
+register(app, serve.serve, serve.export, play.play, study.study)
 app.add_typer(trajectories.app, name="trajectories")
 app.add_typer(activities.app, name="activities")
 app.add_typer(bots.app, name="bots")

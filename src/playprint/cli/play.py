@@ -26,6 +26,9 @@ def play(
     seed: Annotated[
         int | None, Option(min=0, help="Meet the same ships, bonuses and zones in every game.")
     ] = None,
+    study: Annotated[
+        bool, Option("--study", help="Run the paper's study of which paths look alike.")
+    ] = False,
 ) -> None:
     """Play Space Navigator in the browser, with a ghost that learns how you draw.
 
@@ -38,19 +41,24 @@ def play(
 
     from playprint.server.play.hosting import host
 
-    folder = data or _user_data() / "playprint"
+    folder = data or default_folder()
 
     def ready(address: str) -> None:
         print(f"Space Navigator is at {address}")
-        print(f"Your strokes are kept in {folder}. Ctrl-C stops the server.", flush=True)
+        if study:
+            address += "/study/"
+            print(f"The study is at {address}")
+        kept = "strokes and answers" if study else "strokes"
+        print(f"Your {kept} are kept in {folder}. Ctrl-C stops the server.", flush=True)
         if not no_browser:
             # Opening may wait for the browser to close, and the browser waits for the server.
             threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
 
-    host(folder, port=port, seed=seed, ready=ready)
+    host(folder, port=port, seed=seed, ready=ready, study=study)
 
 
-def _user_data() -> Path:
+def default_folder() -> Path:
     usual = {"win32": "AppData/Local", "darwin": "Library/Application Support"}
     chosen = os.environ.get("LOCALAPPDATA" if sys.platform == "win32" else "XDG_DATA_HOME")
-    return Path(chosen) if chosen else Path.home() / usual.get(sys.platform, ".local/share")
+    home = Path(chosen) if chosen else Path.home() / usual.get(sys.platform, ".local/share")
+    return home / "playprint"

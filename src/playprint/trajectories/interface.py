@@ -162,3 +162,23 @@ def example_predictions(evaluation: "TrajectoryEvaluation", count: int) -> list[
     found.sort(key=lambda stroke: stroke.error)
     ranks = dict.fromkeys(int((at + 0.5) / count * len(found)) for at in range(count))
     return [found[rank] for rank in ranks]
+
+
+def database_responses(model: TrajectoryModel) -> tuple[list[int], Floats]:
+    """A `clusters` model's database: each instance's state cluster, and its (x, y) in the frame."""
+    database = _clusters_method(model).database
+    clusters = database.cells // database.response_clusters
+    return clusters.tolist(), database.paths[:, :, 1:].astype(np.float64)
+
+
+def state_cluster_distances(model: TrajectoryModel, ends: Floats, objects: Objects) -> Floats:
+    """How far a situation's state lies from the centre of each of a `clusters` model's clusters."""
+    method = _clusters_method(model)
+    state = method._state(model._situation(ends, objects, None))
+    distances: Floats = np.linalg.norm(method.database.state_centres - state, axis=1)
+    return distances
+
+
+def _clusters_method(model: TrajectoryModel) -> Any:
+    assert model.method == "clusters"
+    return model._fitted.method
