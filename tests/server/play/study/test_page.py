@@ -117,6 +117,19 @@ def test_a_reload_shows_the_same_choice_so_the_own_stroke_was_not_in_view(visit)
     assert ada.field() == before
 
 
+def test_each_letter_makes_its_path_stand_out_and_only_confirm_stores_it(visit):
+    ada = visit("undecided")
+    ada.press("Begin")
+    ada.draw()
+    frames = {ada.field()}
+    for letter in "ABC":
+        ada.press(letter)
+        ada.page.clock.run_for(50)
+        frames.add(ada.field())
+    assert len(frames) == 4
+    assert ada.calls.ask("state")["answered"] == 0
+
+
 def test_a_stroke_that_stops_short_is_asked_for_again(visit):
     ada = visit("hasty")
     ada.press("Begin")
