@@ -10,6 +10,7 @@ import polars as pl
 from playprint.arguments import checked_choice, checked_name, checked_seed, checked_whole
 from playprint.bots.analysis.nav_world import NavWorld
 from playprint.bots.analysis.rollout import play_lives
+from playprint.bots.analysis.styles import style_of
 from playprint.bots.fitted import FittedBots
 from playprint.bots.format_1 import UPGRADES
 from playprint.bots.live.clip_policy import ClipPolicy
@@ -19,7 +20,6 @@ from playprint.bots.papers.codebook import PRIMITIVES, fit_codebook
 from playprint.bots.papers.policy import CHOICES, BayesianPolicy
 from playprint.bots.papers.probabilities import BayesianTables
 from playprint.bots.session import Bot
-from playprint.bots.styles import style_of
 from playprint.bots.training.map_index import MapIndex, index_map
 from playprint.bots.training.pipeline import fit_bots
 from playprint.bots.world import World
