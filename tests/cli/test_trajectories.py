@@ -3,9 +3,12 @@ from pathlib import Path
 
 import polars as pl
 import pytest
+import scenery
 from playthings import arcs, queries_of
 
 import playprint as pp
+
+PREDICT = ["predict", "m.playprint", "queries.jsonl", "--out", "p.csv"]
 
 
 @pytest.fixture(autouse=True)
@@ -37,6 +40,31 @@ def test_predict_writes_what_the_library_answers(run):
     expected = pp.load("m.playprint").predict("queries.jsonl", sample=True, seed=3)
     assert pl.read_parquet("p.parquet").equals(expected)
     assert len(expected) == 150
+
+
+@pytest.mark.parametrize("partition_rows", ["1", "100000"])
+def test_predict_meets_demands_in_any_partition(run, monkeypatch, partition_rows):
+    monkeypatch.setenv("PLAYPRINT_PIECE_ROWS", partition_rows)
+    Path("queries").mkdir()
+    for name in ("round", "shut", "free"):
+        text = f"stroke,start_x,start_y,goal_x,goal_y,wind\n{name},0,0,500,0,0\n"
+        Path(f"queries/{name}.csv").write_text(text)
+    Path("o.csv").write_text("stroke,kind,x,y,radius\nround,pit,250,0,40\nshut,lake,250,0,200\n")
+    demands = ("--objects", "o.csv", "--never-touch", "pit=10,lake", "--bounds", "-1,-99,501,20")
+    result = run("trajectories", "predict", "m.playprint", "queries", *demands, "--out", "p.csv")
+    paths = pl.read_csv("p.csv")
+    assert scenery.gap(paths.filter(stroke="round")["x", "y"].to_numpy(), [("pit", 250, 0)]) > 50
+    assert paths["y"].max() <= 20
+    assert paths.filter(pl.col("x").is_null())["stroke"].to_list() == ["shut"] * 50
+    assert "no path" in result.stderr
+
+
+def test_evaluate_prints_hits_at_the_given_distance(run):
+    for name, table in scenery.walks(each=10).items():
+        table.write_csv(f"{name}.csv")
+    options = ("--objects", "objects.csv", "--method", "neighbours", "--hit-distance", "rock=25")
+    lines = run("trajectories", "evaluate", "strokes.csv", *options).stdout.splitlines()
+    assert ["rock", "overall", "25", "12"] in [line.split()[:4] for line in lines]
 
 
 def test_update_may_write_over_its_own_model(run):
@@ -71,6 +99,11 @@ def test_evaluate_prints_only_json_when_asked(run):
         (["predict", "strokes.csv", "queries.jsonl", "--out", "p.csv"], "not a playprint model"),
         (["predict", "m.playprint", "queries.jsonl", "--out", "p.xlsx"], "xlsx"),
         (["predict", "m.playprint", "strokes.csv", "--out", "p.csv"], "start_x"),
+        ([*PREDICT, "--never-touch", "pit=far"], "KIND=DISTANCE"),
+        ([*PREDICT, "--never-touch", "pit"], "no objects"),
+        ([*PREDICT, "--bounds", "0,0,9"], "four numbers"),
+        ([*PREDICT, "--bounds", "9,9,0,0"], "least x"),
+        (["evaluate", "strokes.csv", "--hit-distance", "pit"], "KIND=DISTANCE"),
     ],
 )
 def test_bad_input_gets_one_message_and_changes_no_file(run, monkeypatch, arguments, cause):

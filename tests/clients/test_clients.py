@@ -42,6 +42,15 @@ def test_drawn_arcs_bend_the_predicted_path(game, language, bow):
     assert bow_of(game, player) == pytest.approx(bow, abs=0.08)
 
 
+def test_a_path_meets_demands_or_fails_with_422(game):
+    query = {"start": [0, 0], "goal": [400, 0], "objects": [["pit", 200, 0, 50]]}
+    path = game.do("predict", "ghost", **query, never_touch={"pit": 5}, bounds=[0, -99, 400, 9])
+    assert -99 <= np.array(path["points"])[:, 2].min() < -50
+    shut = query | {"never_touch": ["pit"], "bounds": [0, -9, 400, 9]}
+    reply = game.reply(game.order("predict", "ghost", args=shut))
+    assert (reply["status"], reply["error"][:16]) == (422, "there is no path")
+
+
 def test_a_stroke_starts_at_0_and_skips_points_that_are_no_later(game, language):
     points = [[7, 0, 0], [7, 1, 1], [7.5, 4, 2], [8, 8, 0]]
     game.do("draw", "ghost", player=f"{language} hand", points=points)
@@ -171,10 +180,12 @@ def test_a_stroke_waits_for_a_busy_server(javascript, csharp, godot3):
 def test_godot_sends_vectors_as_numbers(godot3):
     godot3.open()
     godot3.do("learn_vectors", "ghost")
+    path = np.array(godot3.do("predict_in_rect", "ghost")["points"])
+    assert (path[-1, 1], abs(path[:, 2]).max() <= 1) == (99, True)
     [record] = kept(godot3, "vectors")
     godot3.close()
     assert record["points"] == [[0, 0, 0], [0.5, 4, 2.5], [1, 8, 0]]
-    assert record["objects"] == [["ship", 3, 4]]
+    assert record["objects"] == [["ship", 3, 4], ["ship", 5, 6, 2]]
 
 
 def test_strokes_outlast_a_restart_and_count_once(server, javascript, csharp, godot3):

@@ -1,5 +1,6 @@
 """The `playprint trajectories` commands."""
 
+import math
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -21,8 +22,9 @@ from playprint.cli.options import (
     assignments,
     split,
 )
-from playprint.cli.output import check_output, save_model, save_table, show_evaluation
+from playprint.cli.output import check_output, print_rows, save_model, save_table, show_evaluation
 from playprint.cli.running import register
+from playprint.errors import InputError
 
 app = Typer(
     help="What path would this player take? Who is playing?",
@@ -144,6 +146,13 @@ def predict(
         bool, Option("--sample", help="Draw a varied, human-like path, not the best guess.")
     ] = False,
     seed: Annotated[int | None, Option(min=0, help="For --sample. Default: the model's.")] = None,
+    never_touch: Annotated[
+        list[str] | None,
+        Option(metavar="KIND[=DISTANCE],...", help="Keep off these objects, or so far from them."),
+    ] = None,
+    bounds: Annotated[
+        str | None, Option(metavar="X0,Y0,X1,Y1", help="Keep within this box: least, greatest.")
+    ] = None,
     scheduler: Scheduler = None,
     roles: Roles,
 ) -> None:
@@ -159,7 +168,12 @@ def predict(
     from playprint.trajectories.interface import PATH_POINTS
     from playprint.trajectories.model import TrajectoryModel
 
-    settings = {"sample": sample, "seed": seed}
+    settings = {
+        "sample": sample,
+        "seed": seed,
+        "never_touch": _distances("--never-touch", never_touch, default="0"),
+        "bounds": None if bounds is None else _box(bounds),
+    }
     question = Question(TrajectoryModel, model, "predict", roles, QUERIES, settings)
     rows = answer(question, queries, out, scheduler, objects=objects, weight=PATH_POINTS)
     print(f"Wrote {count_of(rows // PATH_POINTS, 'path')} to {out}")
@@ -199,6 +213,10 @@ def evaluate(
     ] = None,
     folds: Annotated[int | None, Option(help="Cross-validate within each player.")] = None,
     min_length: Annotated[float, Option(help="Do not test strokes whose ends are nearer.")] = 0.0,
+    hit_distance: Annotated[
+        list[str] | None,
+        Option(metavar="KIND=DISTANCE,...", help="How near to an object's edge is a hit."),
+    ] = None,
     confidence: Annotated[float, Option(help="Of the intervals, which are over players.")] = 0.95,
     seed: Seed = 0,
     scheduler: Scheduler = None,
@@ -212,7 +230,8 @@ def evaluate(
     Example:
       playprint trajectories evaluate strokes.csv --report report.html
     """
-    from playprint.reports.trajectories import figures as trajectory_figures
+    from playprint.parallel.workers import as_one_task
+    from playprint.reports.trajectories import figures
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
 
     check_output(
@@ -228,12 +247,40 @@ def evaluate(
         train_episodes=train_episodes,
         folds=folds,
         min_length=min_length,
+        hit_distance=_distances("--hit-distance", hit_distance),
         confidence=confidence,
         seed=seed,
         paper=paper,
         **roles,
     )
-    show_evaluation(work, trajectory_figures, scheduler=scheduler, report=report, as_json=as_json)
+    evaluation = as_one_task(scheduler, work)
+    if len(evaluation.hits) and not as_json:
+        print("Paths that come near objects.", *figures.hit_notes(evaluation), end="\n\n")
+        print_rows(figures.hit_rows(evaluation))
+        print()
+    show_evaluation(lambda: evaluation, figures, scheduler=None, report=report, as_json=as_json)
+
+
+def _distances(flag: str, given: list[str] | None, default: str = "") -> dict[str, float] | None:
+    """Read KIND=DISTANCE, where a kind alone stands for the `default` distance."""
+    found = {}
+    for part in split(given or []):
+        kind, distance = part.rsplit("=", 1) if "=" in part else (part, default)
+        try:
+            found[kind.strip()] = number = float(distance)
+        except ValueError:
+            number = math.nan
+        if not (kind.strip() and 0 <= number < math.inf):
+            raise InputError(f'{flag} is "{part}"; write it as KIND=DISTANCE, from 0 up')
+    return found or None
+
+
+def _box(given: str) -> list[float]:
+    try:
+        x0, y0, x1, y1 = map(float, given.split(","))
+    except ValueError:
+        raise InputError(f'--bounds is "{given}"; write four numbers, as X0,Y0,X1,Y1') from None
+    return [x0, y0, x1, y1]
 
 
 register(app, cut, fit, update, predict, identify, evaluate)

@@ -58,5 +58,6 @@ def _rows(record: Record) -> Iterator[tuple[str, dict[str, Any]]]:
     for point in body["points"]:
         own = key | dict(zip("txy", point, strict=True))
         yield "strokes", own | context | own
-    for kind, x, y in body.get("objects", ()):
-        yield "objects", {**key, "kind": kind, "x": x, "y": y}
+    for thing in body.get("objects", ()):
+        cells = zip(("kind", "x", "y", "radius"), thing, strict=False)
+        yield "objects", key | {name: cell for name, cell in cells if cell is not None}

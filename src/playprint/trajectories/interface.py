@@ -1,19 +1,26 @@
 """What the server, the reports and the command need of a model, beyond its public methods."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
+from itertools import cycle, islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
+from playprint.errors import NoPathError
 from playprint.kernels import Floats
+from playprint.trajectories.analysis.reactions import reactions
 from playprint.trajectories.analysis.styles import MIN_STROKES as MIN_STROKES
 from playprint.trajectories.analysis.styles import radial_paths, sidestep, styles
 from playprint.trajectories.encoding.objects import (
     Objects,
 )
+from playprint.trajectories.evaluation.hits import gaps_by_kind
+from playprint.trajectories.evaluation.levels import Level, LevelReaction, reactions_by_level
 from playprint.trajectories.live.geometry import PATH_POINTS as PATH_POINTS
 from playprint.trajectories.live.geometry import acd, straight_length, to_path
 from playprint.trajectories.live.stroke import Situation as Situation
@@ -24,6 +31,7 @@ if TYPE_CHECKING:
     from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 
 _RANKED_STROKES = 400  # enough to show the range of errors
+_TRIED_PLAYERS = 8  # for pictures of ways round; bounds the time if nobody avoids anything
 _WARM_UP_STROKES = 4  # Some kernels run only once a profile has a few.
 
 
@@ -43,6 +51,20 @@ def prepare_learning(
     return (lambda: model._learn(player, stroke)) if stroke else None
 
 
+def detached(model: TrajectoryModel, player: str | None) -> TrajectoryModel:
+    """A model that answers for one player as `model` does at this moment, under a lock of its own.
+
+    A long search in it keeps nobody waiting for `model`. Only the profile is copied.
+    """
+    with model._lock:
+        fitted = model._fitted
+        profiles = {player: deepcopy(fitted.profiles[player])} if player in fitted.profiles else {}
+    apart = TrajectoryModel(method=model.method, seed=model.seed, paper=model.paper)
+    apart._adopt(replace(fitted, profiles=profiles), model._roles, model._clock)
+    apart._rng = model._rng
+    return apart
+
+
 def warm_up(model: TrajectoryModel) -> None:
     """Run every kernel that a call may need, under the empty name, which no caller can have."""
     with model._lock:
@@ -52,6 +74,10 @@ def warm_up(model: TrajectoryModel) -> None:
             points = fitted.answer("", situation, np.random.default_rng(0))
             fitted.learn("", Stroke(situation, points))
             fitted.answer("", situation)
+        middle = fitted.answer("", situation)[PATH_POINTS // 2, 1:]
+        in_the_way = np.array([[*middle, straight_length(situation.ends) / 10]])
+        with suppress(NoPathError):
+            fitted.answer("", situation._replace(forbidden=in_the_way))
         fitted.identifier.best_matches([fitted.profiles[""].embedding], [[points]])
         styles(fitted, [""])
         model.forget("")
@@ -115,6 +141,64 @@ def outward_paths(model: TrajectoryModel, player: str | None) -> Floats:
 def path_distance(first: Floats, second: Floats) -> float:
     """The ACD between two strokes, each given as rows of (t, x, y)."""
     return float(acd(to_path(first), to_path(second)))
+
+
+def reactions_of(
+    model: TrajectoryModel,
+    players: Sequence[str | None],
+    context: Mapping[str, Any] | Level | None = None,
+) -> pl.DataFrame:
+    """Some players' rows of `model.reactions()`. The player None is the population."""
+    if isinstance(context, Level):
+        setting = context.context
+    else:
+        setting = None if context is None else model._situation(np.zeros(4), None, context).context
+    with model._lock:
+        return reactions(model._fitted, players, setting)
+
+
+def reactions_by_context(model: TrajectoryModel) -> dict[str, list[LevelReaction]]:
+    """For each kind, the population's reaction at each value of the categories that change it."""
+    with model._lock:
+        return reactions_by_level(model._fitted)
+
+
+def ways_round(
+    model: TrajectoryModel, players: Sequence[str], most: int, count: int, rng: np.random.Generator
+) -> list[tuple[str | None, str, "SampledPaths"]]:
+    """Player, kind and paths, in situations from training where an avoided kind is in the way.
+
+    Situations are chosen by the straight line alone, so that no path is cherry-picked. The
+    players take turns, after the population.
+    """
+    with model._lock:
+        fitted, found = model._fitted, []
+        scenes = sorted(fitted.scenes, key=lambda scene: -straight_length(scene.ends))
+        left = [scene.situation for scene in scenes[: len(scenes) // 2 + 1]]
+        for player in islice(cycle([None, *players]), _TRIED_PLAYERS):
+            depths = np.array([_depths(model, player, situation) for situation in left])
+            if not depths.size or depths.max() <= 0:
+                continue
+            at, kind = divmod(int(depths.argmax()), depths.shape[1])
+            situation = left.pop(at)
+            samples = [fitted.answer(player, situation, rng) for _ in range(count)]
+            paths = SampledPaths(situation, samples, fitted.answer(player, situation))
+            found.append((player, fitted.encoder.kinds[kind], paths))
+            if len(found) == most:
+                break
+        return found
+
+
+def _depths(model: TrajectoryModel, player: str | None, situation: Situation) -> Floats:
+    """By kind: how much further than its ends the straight line goes into the player's berth."""
+    table, ends = reactions(model._fitted, [player], situation.context), situation.ends
+    berths = np.where(table["reaction"] == "avoids", table["distance"].fill_null(0), -np.inf)
+    line, start, goal = (
+        gaps_by_kind(ends.reshape(2, 2)[rows], situation.objects, len(table))
+        for rows in ([0, 1], [0, 0], [1, 1])
+    )
+    depths: Floats = np.minimum(berths, np.minimum(start, goal)) - line
+    return depths
 
 
 class SampledPaths(NamedTuple):

@@ -85,7 +85,12 @@ func _predict_from_nan(order):
 	return client.predict(order.model, {"start": Vector2(NAN, INF), "goal": Vector2(1, 1)})
 
 
+func _predict_in_rect(order):
+	var query = {"start": Vector2(9, 0), "goal": Vector2(99, 0), "bounds": Rect2(9, -1, 90, 2)}
+	return client.predict(order.model, query)
+
+
 func _learn_vectors(order):
 	var points = [[0, Vector2(0, 0)], [0.5, Vector2(4, 2.5)], [1, Vector2(8, 0)]]
-	var objects = [["ship", Vector2(3, 4)]]
+	var objects = [["ship", Vector2(3, 4)], ["ship", Vector2(5, 6), 2]]
 	return client.learn(order.model, {"player": "vectors", "points": points, "objects": objects})

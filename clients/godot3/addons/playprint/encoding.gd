@@ -23,6 +23,8 @@ func encode(value) -> String:
 			text = _items([value.x, value.y])
 		TYPE_VECTOR3:
 			text = _items([value.x, value.y, value.z])
+		TYPE_RECT2:
+			text = _items([value.position.x, value.position.y, value.end.x, value.end.y])
 		TYPE_DICTIONARY:
 			text = _members(value)
 		_:
@@ -50,9 +52,11 @@ func _string(value: String) -> String:
 
 
 func _items(items) -> String:
-	# [t, position] and [kind, position] stand for the server's [t, x, y] and [kind, x, y].
-	if items.size() == 2 and typeof(items[1]) == TYPE_VECTOR2 and typeof(items[0]) != TYPE_VECTOR2:
-		return _items([items[0], items[1].x, items[1].y])
+	# A position after a time or a kind stands for x and y, as in [kind, position, radius].
+	var is_row = items.size() in [2, 3]
+	if is_row and typeof(items[1]) == TYPE_VECTOR2 and typeof(items[0]) != TYPE_VECTOR2:
+		var row = [items[0], items[1].x, items[1].y]
+		return _items(row + [items[2]] if items.size() == 3 else row)
 	var parts = PoolStringArray()
 	for item in items:
 		parts.append(encode(item))

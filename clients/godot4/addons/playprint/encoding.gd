@@ -23,6 +23,8 @@ func encode(value) -> String:
 			text = _items([value.x, value.y])
 		TYPE_VECTOR3, TYPE_VECTOR3I:
 			text = _items([value.x, value.y, value.z])
+		TYPE_RECT2, TYPE_RECT2I:
+			text = _items([value.position.x, value.position.y, value.end.x, value.end.y])
 		TYPE_DICTIONARY:
 			text = _members(value)
 		_:
@@ -54,9 +56,10 @@ func _is_position(value) -> bool:
 
 
 func _items(items) -> String:
-	# [t, position] and [kind, position] stand for the server's [t, x, y] and [kind, x, y].
-	if items.size() == 2 and _is_position(items[1]) and not _is_position(items[0]):
-		return _items([items[0], items[1].x, items[1].y])
+	# A position after a time or a kind stands for x and y, as in [kind, position, radius].
+	if items.size() in [2, 3] and _is_position(items[1]) and not _is_position(items[0]):
+		var row = [items[0], items[1].x, items[1].y]
+		return _items(row + [items[2]] if items.size() == 3 else row)
 	var parts = PackedStringArray()
 	for item in items:
 		parts.append(encode(item))

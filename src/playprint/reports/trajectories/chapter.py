@@ -8,6 +8,7 @@ from playprint.reports.drawing import BLUE, FAINT, INK, ORANGE
 from playprint.reports.page import Chapter, Finding, Key, Picture, Section
 from playprint.reports.trajectories import pictures
 from playprint.reports.trajectories.figures import findings, score_rows, tested
+from playprint.reports.trajectories.obstacles import hit_sections, kind_keys, reaction_sections
 from playprint.trajectories import interface
 from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 from playprint.trajectories.model import TrajectoryModel
@@ -17,7 +18,7 @@ EXAMPLES = 8  # two rows of pictures
 PICTURED_PLAYERS = 16  # four rows
 SAMPLED_PLAYERS = 4  # one row
 SAMPLES = 8  # More would hide the best guess.
-MAX_LISTED = 200  # players in the table of styles
+MAX_LISTED = 200  # players in the tables of styles and reactions
 
 
 def model_chapter(model: TrajectoryModel) -> Chapter:
@@ -27,7 +28,12 @@ def model_chapter(model: TrajectoryModel) -> Chapter:
         f"{listing(summary['object_kinds'])}. Context: {listing(summary['features'])}."
     )
     counts = [Finding(f"{summary[name]:,}", f"{name} learned") for name in ("players", "strokes")]
-    sections = [_styles(model), _samples(model), _insights(model.insights(), model.method)]
+    sections = [
+        _styles(model),
+        *reaction_sections(model, MAX_LISTED),
+        _samples(model),
+        _insights(model.insights(), model.method),
+    ]
     return Chapter(TITLE, text, counts, sections)
 
 
@@ -36,6 +42,8 @@ def evaluation_chapter(evaluation: TrajectoryEvaluation, *, setting: str = "") -
     sections = [
         _predictions(evaluation),
         _styles(model),
+        *reaction_sections(model, MAX_LISTED),
+        *hit_sections(evaluation),
         _samples(model),
         *([_learning_curve(evaluation)] if len(evaluation.learning_curve) else []),
         _scores(evaluation),
@@ -64,7 +72,7 @@ def _predictions(evaluation: TrajectoryEvaluation) -> Section:
             Key("real", INK),
             Key("predicted for this player", BLUE),
             Key("generic", FAINT, "dashes"),
-            *_kinds(evaluation.model),
+            *kind_keys(evaluation.model),
         ],
     )
 
@@ -123,7 +131,7 @@ def _samples(model: TrajectoryModel) -> Section:
         "player's own strokes do. Here several players meet the same situation.",
         shown,
         columns=4,
-        legend=[Key("best guess", BLUE), Key("samples", ORANGE), *_kinds(model)],
+        legend=[Key("best guess", BLUE), Key("samples", ORANGE), *kind_keys(model)],
     )
 
 
@@ -196,10 +204,3 @@ def _circumstance(kind: str | None, zone: int | None) -> str:
     side, part = divmod(zone - 1, 3)
     place = ("behind the start", "along the way", "beyond the goal")[part]
     return f"with {kind} {place} on the {('left', 'right')[side]}"
-
-
-def _kinds(model: TrajectoryModel) -> list[Key]:
-    return [
-        Key(kind, pictures.kind_colour(at), "dot")
-        for at, kind in enumerate(model.summary()["object_kinds"])
-    ]

@@ -4,7 +4,7 @@ from typing import Any
 
 import polars as pl
 
-from playprint.messages import count_of
+from playprint.messages import count_of, listing
 from playprint.reports.page import Finding
 from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 
@@ -40,6 +40,32 @@ def score_rows(evaluation: TrajectoryEvaluation) -> list[list[str]]:
     return rows
 
 
+def hit_rows(evaluation: TrajectoryEvaluation) -> list[list[str]]:
+    """A row for each kind and value of the context, with a column for each source of paths."""
+    hits = evaluation.hits
+    sources = hits["paths"].unique(maintain_order=True)
+    rows = [["kind", "when", "reaction", "within", "strokes", *sources]]
+    for part in hits.partition_by("kind", "context", "value"):
+        first = part.row(0, named=True)
+        when = f"{first['context']} is {first['value']}" if first["context"] else "overall"
+        within = f"{first['distance']:g}" if first["distance"] else "touching"
+        labels = [first["kind"], when, first["reaction"] or "", within, f"{first['strokes']:,}"]
+        rows.append([*labels, *(f"{share:.1%}" for share in part["share"])])
+    return rows
+
+
+def hit_notes(evaluation: TrajectoryEvaluation) -> list[str]:
+    """Where the distances come from, unless the user gave them."""
+    notes = ["Distances are from an object's edge."]
+    chosen = evaluation.hits.filter(distance_from="training")["kind"].unique(maintain_order=True)
+    if len(chosen):
+        notes.append(
+            f"The distance for {listing(chosen)} is that at which people's training strokes "
+            "differ most from straight lines; set your own with --hit-distance KIND=DISTANCE."
+        )
+    return notes
+
+
 def findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
     def acd(method: str, model_of: str) -> float:
         row = evaluation.scores.filter(pl.col("method") == method, pl.col("model_of") == model_of)
@@ -57,6 +83,7 @@ def findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
         change = "less" if own <= generic else "more"
         meaning = f"{change} error with the player's own model than with the generic one"
         found.append(Finding(f"{abs(1 - own / generic):.0%}", meaning))
+    found += _hit_findings(evaluation)
     if known := evaluation.identification:
         meaning = f"of players are named rightly from ten strokes; chance is {known['chance']:.0%}"
         found.append(Finding(f"{known['accuracy']:.0%}", meaning))
@@ -66,6 +93,26 @@ def findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
         )
         found.append(Finding(f"{evaluation.sample_auc:.2f}", meaning))
     return found
+
+
+def _hit_findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
+    """Of the kinds that are avoided, the case in which straight lines differ most from people."""
+    parts = evaluation.hits.filter(reaction="avoids").partition_by(
+        "kind", "context", "value", as_dict=True
+    )
+    shares = {case: dict(part.select("paths", "share").rows()) for case, part in parts.items()}
+    if not shares:
+        return []
+    case = max(shares, key=lambda case: shares[case]["straight line"] - shares[case]["people"])
+    (kind, context, value), share = case, shares[case]
+    distance = parts[case]["distance"][0]
+    hit = f"come within {distance:g} of {kind}" if distance else f"touch {kind}"
+    when = f" when {context} is {value}" if context else ""
+    meaning = (
+        f"of predicted paths {hit}{when}; so do {share['people']:.1%} of people's, and "
+        f"{share['straight line']:.1%} of straight lines"
+    )
+    return [Finding(f"{share[evaluation.method]:.1%}", meaning)]
 
 
 def _with_interval(score: dict[str, Any], name: str, style: str) -> str:

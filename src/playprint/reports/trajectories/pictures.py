@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Circle, Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from playprint.kernels import Floats
@@ -36,8 +36,12 @@ def prediction(situation: Situation, real: Floats, own: Floats, generic: Floats)
     return data_url(axes)
 
 
-def samples(situation: Situation, drawn: Sequence[Floats], guess: Floats) -> str:
+def samples(
+    situation: Situation, drawn: Sequence[Floats], guess: Floats, *, straight: bool = False
+) -> str:
     axes = _scene(situation, [*drawn, guess])
+    if straight:
+        axes.plot(*situation.ends.reshape(2, 2).T, color=FAINT, linewidth=1.5, linestyle="--")
     for points in drawn:
         axes.plot(*points[:, 1:].T, color=ORANGE, linewidth=1, alpha=0.7)
     axes.plot(*guess[:, 1:].T, color=BLUE, linewidth=2)
@@ -110,15 +114,21 @@ def kind_colour(kind: int) -> str:
 
 
 def _scene(situation: Situation, lines: Sequence[Floats]) -> Axes:
-    """A square around the lines, with the objects that lie in it."""
+    """A square around the lines, with the objects that reach into it, each at its radius."""
     axes = canvas(2.4, 2.4)
     points = np.concatenate([line[:, 1:] for line in lines])
     centre, reach = (points.min(0) + points.max(0)) / 2, 0.56 * np.ptp(points, axis=0).max()
     axes.update_datalim([centre - reach, centre + reach])
     axes.margins(0)
-    near = situation.objects[np.abs(situation.objects[:, 1:3] - centre).max(axis=1) < reach]
+    objects = situation.objects
+    offsets = np.abs(objects[:, 1:3] - centre).max(axis=1)
+    for kind, x, y, radius in objects[(objects[:, 3] > 0) & (offsets < reach + objects[:, 3])]:
+        # As an artist, a disc does not widen the view.
+        axes.add_artist(Circle((x, y), radius, color=kind_colour(int(kind)), alpha=0.35, lw=0))
+    near = objects[offsets < reach]
+    sizes = np.where(near[:, 3] > 0, 8, 70)  # A disc's centre only needs marking.
     colours = [kind_colour(int(kind)) for kind in near[:, 0]]
-    axes.scatter(near[:, 1], near[:, 2], s=70, c=colours, linewidths=0, alpha=0.8, clip_on=False)
+    axes.scatter(near[:, 1], near[:, 2], s=sizes, c=colours, linewidths=0, alpha=0.8, clip_on=False)
     _mark_ends(axes, situation.ends)
     return axes
 

@@ -5,10 +5,11 @@ from collections import OrderedDict
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 from weakref import WeakValueDictionary
 
-from pydantic import Field
+from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
 
 from playprint.errors import InputError, collected_warnings
 from playprint.kernels import Floats
@@ -28,14 +29,21 @@ Place = tuple[Number, Number]
 Points = Annotated[
     list[tuple[Number, Number, Number]], Field(min_length=1, max_length=limits.POINTS)
 ]
-Objects = Annotated[list[tuple[Name, Number, Number]], Field(max_length=limits.OBJECTS)]
+Objects = Annotated[
+    list[tuple[Name, Number, Number] | tuple[Name, Number, Number, Number | None]],
+    Field(max_length=limits.OBJECTS),
+]
+Kinds = Annotated[list[Name], Field(max_length=limits.OBJECTS)]
+Margins = Annotated[dict[Name, Number], Field(max_length=limits.OBJECTS)]
 
 
 class Stroke(Arguments):
     player: Name
     id: Name
     points: Points = Field(description="Rows of [t, x, y].")
-    objects: Objects | None = Field(None, description="Rows of [kind, x, y].")
+    objects: Objects | None = Field(
+        None, description="Rows of [kind, x, y] or [kind, x, y, radius]."
+    )
     context: Row | None = None
 
 
@@ -43,14 +51,26 @@ class Query(Arguments):
     player: Name | None = None
     start: Place
     goal: Place
-    objects: Objects | None = Field(None, description="Rows of [kind, x, y].")
+    objects: Objects | None = Field(
+        None, description="Rows of [kind, x, y] or [kind, x, y, radius]."
+    )
     context: Row | None = None
     sample: bool = False
     seed: Seed | None = None
+    never_touch: Margins | Kinds | Name | None = Field(
+        None, description="Kinds of object, or for each the distance to keep from its edges."
+    )
+    bounds: tuple[Number, Number, Number, Number] | None = Field(
+        None, description="The box to keep within: least x and y, then greatest x and y."
+    )
 
 
 class Player(Arguments):
     player: Name
+
+
+class StyleQuery(Player):
+    context: Row | None = Field(None, description="For the reactions. By default the average.")
 
 
 class Strokes(Arguments):
@@ -95,16 +115,28 @@ class ServedTrajectories(Served[TrajectoryModel]):
 
     async def predict(self, query: Query) -> Floats:
         await self._load(query.player)
-        return self.model.predict_one(**vars(query))
+        if not query.never_touch and query.bounds is None:
+            return self.model.predict_one(**vars(query))
+        # The search for a way can be long. It holds neither the event loop nor the model's lock,
+        # and Starlette's threads are not those that store strokes.
+        apart = interface.detached(self.model, query.player)
+        return await run_in_threadpool(apart.predict_one, **vars(query))
 
-    async def style(self, player: str) -> Answer:
+    async def style(self, player: str, context: Row | None = None) -> Answer:
         async with self._profile(player):
             if not interface.has_profile(self.model, player):
-                return {"strokes": 0, "description": "too few strokes", "traits": {}}
+                return {
+                    "strokes": 0,
+                    "description": "too few strokes",
+                    "traits": {},
+                    "reactions": [],
+                }
+            reactions = interface.reactions_of(self.model, [player], context).drop("player")
             probed = {whose: await self._sidesteps(whose) for whose in (None, player)}
             table = interface.styles_of(self.model, [player], probed)
         traits = table.drop("player").row(0, named=True)
-        return {name: traits.pop(name) for name in ("strokes", "description")} | {"traits": traits}
+        summary = {name: traits.pop(name) for name in ("strokes", "description")}
+        return summary | {"traits": traits, "reactions": reactions.to_dicts()}
 
     async def settle(self, player: str) -> None:
         async with self._turn(player):
@@ -174,10 +206,17 @@ class Prediction(Result):
     points: list[list[float]] = Field(description="50 rows of [t, x, y].")
 
 
+class Reaction(BaseModel):
+    kind: str
+    reaction: Literal["avoids", "seeks", "follows", "ignores"]
+    distance: float | None = Field(description="From an object's edge. Null if it is ignored.")
+
+
 class Style(Result):
     strokes: int
     description: str
     traits: dict[str, float | None]
+    reactions: list[Reaction]
 
 
 class Identity(Result):
@@ -192,14 +231,17 @@ async def learn(context: Context, arguments: Stroke) -> Answer:
 
 
 async def predict(context: Context, arguments: Query) -> Answer:
-    """The path that a player would take. An unknown player gets the population's."""
+    """The path that a player would take. An unknown player gets the population's.
+
+    If no path meets `never_touch` and `bounds`, the answer is 422, "there is no path ...".
+    """
     return {"points": (await context.subject.predict(arguments)).tolist()}
 
 
-async def style(context: Context, arguments: Player) -> Answer:
-    """A player's typical stroke, and what sets it apart."""
+async def style(context: Context, arguments: StyleQuery) -> Answer:
+    """A player's typical stroke, what sets it apart, and what they avoid, seek and follow."""
     served: ServedTrajectories = context.subject
-    return await served.style(arguments.player)
+    return await served.style(arguments.player, arguments.context)
 
 
 async def identify(context: Context, arguments: Strokes) -> Answer:

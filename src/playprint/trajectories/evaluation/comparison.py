@@ -10,6 +10,7 @@ from playprint.kernels import Floats
 from playprint.learning.bootstrap import mean_interval
 from playprint.progress import counted
 from playprint.trajectories.encoding.strokes import Strokes
+from playprint.trajectories.evaluation.hits import HitCounter
 from playprint.trajectories.live.geometry import (
     STRAIGHT,
     acd,
@@ -26,6 +27,8 @@ from playprint.trajectories.papers.neighbours import (
 )
 from playprint.trajectories.training.pipeline import TrainedMethod
 
+STRAIGHT_LINE = "straight line"
+
 Predictor = Callable[[str, Situation], Floats]
 
 
@@ -40,7 +43,7 @@ class Candidate(NamedTuple):
 def candidates(
     methods: Mapping[str, TrainedMethod], train: Strokes, seed: int
 ) -> Iterator[Candidate]:
-    yield Candidate("straight line", "generic", lambda player, situation: STRAIGHT)
+    yield Candidate(STRAIGHT_LINE, "generic", lambda player, situation: STRAIGHT)
     rng = np.random.default_rng(seed)
     ring = [list(train.by_player)[at] for at in rng.permutation(len(train.by_player))]
     other = dict(zip(ring, ring[1:] + ring[:1], strict=True)) if len(ring) > 1 else {}
@@ -53,8 +56,11 @@ def candidates(
             yield Candidate(method, "wrong", _as_player(trained, other))
 
 
-def errors(compared: list[Candidate], test: Strokes) -> pl.DataFrame:
-    """One row for each candidate and stroke, with the three distances."""
+def errors(compared: list[Candidate], test: Strokes, hits: HitCounter) -> pl.DataFrame:
+    """One row for each candidate and stroke, with the three distances.
+
+    The straight line and each method's best guess for the player are also added to `hits`.
+    """
     shapes = [by_arc_length(in_frame(stroke.points)) for stroke in test.items]
     frames = []
     for candidate in counted("Testing", compared):
@@ -64,6 +70,8 @@ def errors(compared: list[Candidate], test: Strokes) -> pl.DataFrame:
                 for p, s in zip(test.owners, test.items, strict=True)
             ]
         )
+        if candidate.player == "own" or candidate.method == STRAIGHT_LINE:
+            hits.add(candidate.method, paths, test)
         distances = acd(paths, test.paths)
         columns = {
             "method": candidate.method,
@@ -75,6 +83,13 @@ def errors(compared: list[Candidate], test: Strokes) -> pl.DataFrame:
         }
         frames.append(pl.DataFrame(columns))
     return pl.concat(frames)
+
+
+def sampled(trained: TrainedMethod, test: Strokes, seed: int) -> Iterator[Floats]:
+    """One sample for each stroke, from its player's own model."""
+    rng = np.random.default_rng(seed)
+    for player, stroke in zip(test.owners, test.items, strict=True):
+        yield trained.method.sample(trained.profiles.get(player), stroke.situation, rng)
 
 
 def scores(errors: pl.DataFrame, confidence: float, seed: int) -> pl.DataFrame:

@@ -16,7 +16,8 @@ from playprint.trajectories.analysis.insights import insights, learning_insights
 from playprint.trajectories.encoding.encoder import Encoder, objects_beside
 from playprint.trajectories.encoding.strokes import Strokes
 from playprint.trajectories.evaluation import splits
-from playprint.trajectories.evaluation.comparison import candidates, errors, scores
+from playprint.trajectories.evaluation.comparison import candidates, errors, sampled, scores
+from playprint.trajectories.evaluation.hits import HitCounter, checked_distances, targets
 from playprint.trajectories.evaluation.learning_curve import learning_curve
 from playprint.trajectories.evaluation.metrics import identification, sample_auc
 from playprint.trajectories.model import TrajectoryModel, with_fitted
@@ -28,7 +29,7 @@ from playprint.trajectories.training.pipeline import METHODS, fit_method, fit_mo
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class TrajectoryEvaluation(Evaluation):
-    """What `evaluate_trajectories` found. All but the scores are of the first method and fold.
+    """What `evaluate_trajectories` found. Only scores and hits cover all methods and folds.
 
     Attributes:
         method: The first of the methods.
@@ -37,6 +38,9 @@ class TrajectoryEvaluation(Evaluation):
         counts: The players, and the strokes that were trained on, tested, and left out as short.
         scores: A row for each method and `model_of` (own, generic or wrong player).
         by_player: The same rows' mean ACD for each player.
+        hits: The `share` of `paths` (people's, the straight line, a method's best guesses, or the
+            first one's samples) that come within `distance` of each `kind` that is heeded. Where a
+            categorical `context` changes the `reaction`, further rows are for each `value` of it.
         identification: The accuracy from blocks of ten strokes, beside chance.
         sample_auc: How well samples can be told from real strokes; 0.5 is not at all.
         learning_curve: The ACD of players who were not in the fit, by strokes learned.
@@ -57,6 +61,7 @@ class TrajectoryEvaluation(Evaluation):
     counts: dict[str, int]
     scores: pl.DataFrame
     by_player: pl.DataFrame
+    hits: pl.DataFrame
     identification: dict[str, float] | None
     sample_auc: float | None
     learning_curve: pl.DataFrame
@@ -75,6 +80,7 @@ def evaluate_trajectories(
     train_episodes: int | None = None,
     folds: int | None = None,
     min_length: float = 0.0,
+    hit_distance: Mapping[str, float] | None = None,
     confidence: float = 0.95,
     seed: int = 0,
     paper: PaperSettings | Mapping[str, float | None] | None = None,
@@ -95,6 +101,8 @@ def evaluate_trajectories(
         train_episodes: Train on each player's first so many episodes, and test on the rest.
         folds: Cross-validate within each player, in so many folds.
         min_length: Test strokes whose ends are nearer than this are left out.
+        hit_distance: By kind, how near to an object's edge counts as a hit. By default touching,
+            or without a radius where people's training strokes differ most from straight lines.
         confidence: The level of the intervals, which are over players.
         seed: Of the fits, the folds and the intervals.
         paper: The settings of the papers' methods, as for `TrajectoryModel`.
@@ -121,6 +129,7 @@ def evaluate_trajectories(
     table = read_strokes(strokes, **roles)
     objects_table = objects_beside(table, objects)
     encoder = Encoder.fit(table, objects_table, with_context="auto" in named)
+    distances = checked_distances(hit_distance, encoder.kinds)
     everything = encoder.strokes(table, objects_table)
     warn_of_leakage(everything, encoder.context)
     if test is not None:
@@ -152,10 +161,13 @@ def evaluate_trajectories(
     train, tested = usable[0]
     first = {method: fit(method, train) for method in (lead, *others)}
     fitted = fit_model(first[lead], train, encoder, seed)
-    parts = [errors(list(candidates(first, train, seed)), tested)]
-    for fold_train, fold_test in usable[1:]:
-        refitted = {method: fit(method, fold_train) for method in first}
-        parts.append(errors(list(candidates(refitted, fold_train, seed)), fold_test))
+    hits = HitCounter(targets(fitted, first.get("auto"), train, distances), encoder.kinds)
+    parts = []
+    for fold, (fold_train, fold_test) in enumerate(usable):
+        trained = {method: fit(method, fold_train) for method in first} if fold else first
+        hits.add_people(fold_test)
+        parts.append(errors(list(candidates(trained, fold_train, seed)), fold_test, hits))
+        hits.add(f"{lead} samples", sampled(trained[lead], fold_test, seed), fold_test)
     measured = pl.concat(parts)
 
     correlations = {lead: insights(fitted)}
@@ -178,6 +190,7 @@ def evaluate_trajectories(
         by_player=measured.group_by("player", "method", "model_of", maintain_order=True).agg(
             pl.mean("acd"), strokes=pl.len()
         ),
+        hits=hits.table(),
         identification=identification(fitted, tested),
         sample_auc=sample_auc(fitted, tested, seed),
         learning_curve=learning_curve(partial(fit, lead), first[lead], train, tested, seed),
