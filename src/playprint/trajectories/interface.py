@@ -180,7 +180,8 @@ def ways_round(
             if not depths.size or depths.max() <= 0:
                 continue
             at, kind = divmod(int(depths.argmax()), depths.shape[1])
-            situation = left.pop(at)
+            situation = left[at]
+            left = [other for other in left if (other.ends != situation.ends).any()]
             samples = [fitted.answer(player, situation, rng) for _ in range(count)]
             paths = SampledPaths(situation, samples, fitted.answer(player, situation))
             found.append((player, fitted.encoder.kinds[kind], paths))

@@ -100,5 +100,5 @@ def test_a_bad_hit_distance_is_refused(given, cause):
 def test_the_report_has_reactions_ways_round_and_hits(evaluation, tmp_path):
     pp.write_report(evaluation, tmp_path / "report.html")
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    for words in ("load is eggs", "avoids it: keeps about", "round rock", "auto samples"):
+    for words in ("load is eggs", "avoids it: keeps about", "avoiding rock", "auto samples"):
         assert words in page

@@ -73,7 +73,7 @@ def _population(
             pictures.samples(*paths, straight=True),
             "Ways round an obstacle",
             player or "generic",
-            f"round {kind}",
+            f"avoiding {kind}",
         )
         for player, kind, paths in ways
     ]
@@ -106,10 +106,10 @@ def _players(
         if levels:
             level = max(levels, key=lambda row: row.distance or 0).level
             table = interface.reactions_of(model, players, level)
-            name = f"{kind}, when {level.column} is {level.value}"
+            name = f"{kind} (when {level.column} is {level.value})"
         table = table.filter(kind=kind)
         columns[name] = [_in_words(*row) for row in table.select("reaction", "distance").rows()]
-        sentences.append(f"{name}: {_tally(table)}.")
+        sentences.append(f"The kind {name} is {_tally(table)}.")
     everyone = len(model.players)
     if everyone > len(players):
         sentences.append(f"These are the {len(players)} of {everyone:,} with most strokes.")
@@ -124,7 +124,8 @@ def _tally(table: pl.DataFrame) -> str:
     for reaction, participle in (participles | {"ignores": "ignored"}).items():
         rows = table.filter(reaction=reaction).sort("distance", maintain_order=True)
         widths = rows.select("player", "distance").drop_nulls().rows()
-        ends = dict.fromkeys(f"{_rounded(d)} ({player})" for player, d in widths[:1] + widths[-1:])
+        extremes = {_rounded(distance): player for player, distance in widths[:1] + widths[-1:]}
+        ends = [f"{d} ({player})" if len(extremes) > 1 else d for d, player in extremes.items()]
         if len(rows):
             span = f", within {' to '.join(ends)}" if ends else ""
             parts.append(f"{participle} by {count_of(len(rows), 'player')}{span}")

@@ -107,8 +107,9 @@ class HitCounter:
         self._add(PEOPLE, (stroke.points for stroke in test.items), test)
 
     def add(self, name: str, paths: Iterable[Floats], test: Strokes) -> None:
-        """`paths` are in the start-to-goal frame. With no kind to measure, none is asked for."""
-        self._add(name, map(to_world, paths, test.ends), test)
+        """`paths` are in the start-to-goal frame. None is read if no kind is measured."""
+        timed = (np.column_stack([np.zeros(len(path)), path[:, -2:]]) for path in paths)
+        self._add(name, map(to_world, timed, test.ends), test)
 
     def table(self) -> pl.DataFrame:
         """A row for each kind and source, over all strokes and then at each level."""
