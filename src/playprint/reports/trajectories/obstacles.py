@@ -19,7 +19,7 @@ WAYS_ROUND = 4  # one row of pictures
 SAMPLES = 12  # enough for a rarer way round to come up
 _MANNERS = {
     "avoids": "keeps about {} clear",
-    "seeks": "comes within about {}",
+    "seeks": "drawn in from about {}",
     "follows": "stays within about {}",
 }
 
