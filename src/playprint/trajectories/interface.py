@@ -149,10 +149,11 @@ def reactions_of(
     context: Mapping[str, Any] | Level | None = None,
 ) -> pl.DataFrame:
     """Some players' rows of `model.reactions()`. The player None is the population."""
+    setting: Floats | None = None
     if isinstance(context, Level):
         setting = context.context
-    else:
-        setting = None if context is None else model._situation(np.zeros(4), None, context).context
+    elif context is not None:
+        setting = model._situation(np.zeros(4), None, context).context
     with model._lock:
         return reactions(model._fitted, players, setting)
 
