@@ -8,9 +8,15 @@ import polars as pl
 from playprint.kernels import Floats
 from playprint.trajectories.fitted import FittedTrajectories
 from playprint.trajectories.live.auto import AutoMethod
+from playprint.trajectories.live.geometry import PATH_POINTS, PROGRESS, straight_length
 from playprint.trajectories.live.obstacles.costs import PASSING, CostModel
+from playprint.trajectories.live.obstacles.elastic_band import clearance
+from playprint.trajectories.live.stroke import Situation
 
 NOTABLE_COST = 1.0  # A path so near is about three times rarer, or commoner, than by style alone.
+PROBES = 3  # scenes in which a reaction is tried, and must show in most
+SHOWN = 0.3  # the share of its distance by which a reaction must move a path
+LEAST_DISTANCE = 0.025  # in typical lengths; less is within the error of the finest range
 _SCHEMA = {"player": pl.String, "kind": pl.String, "reaction": pl.String, "distance": pl.Float64}
 
 
@@ -27,18 +33,61 @@ def reactions(
         costs, profile = steering.costs, fitted.method_profile(player)
         setting = costs.context.mean if context is None else context
         weights = costs.weights_for(profile.costs if profile else None, setting)
-        found = zip(fitted.encoder.kinds, _of_each_kind(costs, weights), strict=True)
-        rows += [(player, kind, *reaction) for kind, reaction in found]
+        probes = list(_probes(fitted, player, setting, costs.typical_length))
+        for kind, (candidates, distance) in enumerate(_of_each_kind(costs, weights)):
+            shown = (r for r in candidates if _shows(fitted, player, probes, kind, r, distance))
+            reaction = next(shown, None)
+            found = (reaction, distance) if reaction else ("ignores", None)
+            rows.append((player, fitted.encoder.kinds[kind], *found))
     return pl.DataFrame(rows, _SCHEMA, orient="row")
 
 
-def _of_each_kind(costs: CostModel, weights: Floats) -> Iterator[tuple[str, float | None]]:
-    (berths,), (reaches,) = (costs.berths(sign * weights, NOTABLE_COST) for sign in (1, -1))
-    by_measure = weights.reshape(costs.kinds, 2, -1).sum(axis=2) * np.array([1, PASSING])
-    for berth, reach, (passing, along) in zip(berths, reaches, by_measure, strict=True):
-        if berth and (passing + along > 0 or not reach):
-            yield "avoids", float(berth)
-        elif reach:
-            yield "follows" if along < passing else "seeks", float(reach)
+def _of_each_kind(costs: CostModel, weights: Floats) -> Iterator[tuple[list[str], float]]:
+    """The reactions that each kind's costs suggest, and their distance."""
+    found = (costs.berths(sign * weights, NOTABLE_COST)[0] for sign in (1, -1))
+    berths, reaches = (each * (each > LEAST_DISTANCE * costs.typical_length) for each in found)
+    nearest = weights.reshape(costs.kinds, 2, -1).sum(axis=2) @ np.array([1, PASSING])
+    for berth, reach, cost in zip(berths, reaches, nearest, strict=True):
+        if berth and (cost > 0 or not reach):
+            yield ["avoids"], float(berth)
         else:
-            yield "ignores", None
+            yield ["seeks", "follows"] if reach else [], float(reach)
+
+
+def _probes(
+    fitted: FittedTrajectories, player: str | None, context: Floats, length: float
+) -> Iterator[tuple[Situation, Floats]]:
+    """Empty scenes of a typical length, each with the player's path in it, as rows of (x, y)."""
+    scenes = sorted(fitted.scenes[:40], key=lambda scene: abs(straight_length(scene.ends) - length))
+    for scene in scenes[:PROBES]:
+        empty = Situation(scene.ends, scene.objects[:0], context)
+        yield empty, fitted.answer(player, empty)[:, 1:].copy()
+
+
+def _shows(
+    fitted: FittedTrajectories,
+    player: str | None,
+    probes: list[tuple[Situation, Floats]],
+    kind: int,
+    reaction: str,
+    distance: float,
+) -> bool:
+    """Whether an object really moves the player's path so.
+
+    A cost is relative to the expected path, which reacts a little as everyone's does. So a cost
+    may merely undo that, for a player or in a context where the object does not matter.
+    """
+    radius, shown = fitted.encoder.radius_of(kind), 0
+    offset = 0.0 if reaction == "avoids" else radius + distance
+    # What is followed draws a path only as a trail of objects.
+    beside = [PATH_POINTS // 2, *((5, 15, 35, 45) if reaction == "follows" else ())]
+    for at, (empty, line) in enumerate(probes):
+        chord = (empty.ends[2:] - empty.ends[:2]) / straight_length(empty.ends)
+        aside = (-1) ** at * offset * np.array([-chord[1], chord[0]])
+        places = line[beside] + np.sin(np.pi * PROGRESS[beside, None]) * aside
+        objects = np.array([[kind, *place, radius] for place in places])
+        path = fitted.answer(player, empty._replace(objects=objects))
+        disc = np.array([[*places[0], 1.0]])
+        moved = clearance(path[:, 1:].copy(), disc) - clearance(line, disc)
+        shown += (moved if reaction == "avoids" else -moved) > SHOWN * distance
+    return 2 * shown > len(probes)

@@ -46,7 +46,7 @@ def test_reactions_are_told_in_words_and_distances():
     assert found["careful", "rock"] == ("avoids", pytest.approx(70, rel=0.35))
     assert found["careful", "rock"][1] > found["close", "rock"][1]
     assert found["greedy", "coin"][0] in ("seeks", "follows")
-    assert found["reckless", "rock"][0] != "avoids"
+    assert found["reckless", "rock"][0] == "ignores"
 
 
 def test_a_kinds_name_means_nothing():
