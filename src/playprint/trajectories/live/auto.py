@@ -76,6 +76,8 @@ class AutoMethod:
         source = profile.exemplars if profile else None
         age = np.arange(len(source or ()), 0.0, -1) / settings.recency
         odds = source.suitability(situation.ends, age, settings) if source else age
+        if kalman.outdated:  # Strokes of an earlier habit would bring it back.
+            odds[: max(len(odds) - (kalman.strokes - kalman.outdated), 0)] = 0
         if source and rng.random() * (odds.sum() + settings.half_own) < odds.sum():
             drawn = _draw_two(odds, rng)
             designs = source.design[drawn].astype(float)

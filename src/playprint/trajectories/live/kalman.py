@@ -1,8 +1,9 @@
 """How one player differs from the population, learned a stroke at a time.
 
 A Kalman filter holds the player's own linear weights. They may drift, and their covariance is
-inflated when the residuals keep pointing one way, so a changed habit is followed. Beside it, a
-kernel regression on recent residuals, by start and goal, catches manoeuvres that are repeated.
+inflated when the residuals keep pointing one way. At a change point they jump to the new habit.
+Beside the filter, a kernel regression on recent residuals, by start and goal, catches manoeuvres
+that are repeated.
 """
 
 import math
@@ -12,6 +13,7 @@ import numpy as np
 
 from playprint.kernels import Floats, Singles, kernel, vector_kernel
 from playprint.storage.layout import Shape, expect, storable, stored
+from playprint.trajectories.live.change_points import BOW, HABITS, ChangeSettings, Runs, follow_change
 from playprint.trajectories.live.coefficients import COEFFICIENTS, SHAPE
 from playprint.trajectories.live.stroke import keep_latest
 
@@ -66,6 +68,7 @@ class Prior:
     drift: float = stored("drift")
     typical_residual: float = stored("typical_residual")
     settings: FilterSettings = stored("settings")
+    changes: ChangeSettings | None = stored("changes", default=None)
 
     def check(self) -> None:
         expect((self.variance > 0).all() and self.drift >= 0, "variances above zero")
@@ -83,6 +86,9 @@ class KalmanState:
     recent_ends: Floats = stored("recent_ends", Shape("remembered", 4))
     # Each residual times its precision, then the precision.
     residuals: Singles = stored("residuals", Shape("remembered", SHAPE + 1))
+    runs: Runs | None = stored("runs", default=None)
+    # How many of the strokes were drawn before the latest change point.
+    outdated: int = stored("outdated", default=0)
 
     @classmethod
     def initial(cls, prior: Prior) -> Self:
@@ -99,21 +105,35 @@ class KalmanState:
     def learn(self, prior: Prior, design: Floats, ends: Floats, offsets: Floats) -> None:
         """Learn strokes, in order. `offsets` are from the population's coefficients."""
         residuals = np.empty((len(design), SHAPE + 1), dtype=np.float32)
-        settings = prior.settings
-        self.typical_residual = _filter(
-            design,
-            offsets,
+        settings, changes = prior.settings, prior.changes
+        constants = (
             prior.variance,
             prior.drift,
             (settings.trend_rate, settings.trend_alarm, settings.inflation, settings.scale_rate),
             (settings.tail_power, settings.alarm_surprise, settings.newcomer_surprise),
             settings.outlier_length,
-            self.weights,
-            self.covariance,
-            self.trend,
-            self.typical_residual,
-            residuals,
         )
+        state = self.weights, self.covariance, self.trend
+        if changes:
+            runs = self.runs = self.runs or Runs.empty(len(self.weights))
+            self.typical_residual, current = _filter_with_changes(
+                design,
+                offsets,
+                constants,
+                state,
+                self.typical_residual,
+                residuals,
+                self.residuals,
+                (runs.weights, runs.totals, runs.moments),
+                (float(changes.min_run), float(changes.max_run), changes.evidence, changes.run_ratio),
+                (changes.min_bow_change, changes.min_speed_change),
+            )
+            if current:
+                self.outdated = self.strokes + len(design) - current
+        else:
+            self.typical_residual = _filter(
+                design, offsets, *constants, *state, self.typical_residual, residuals
+            )
         self.strokes += len(design)
         self.recent_ends = keep_latest(self.recent_ends, ends, settings.memory)
         self.residuals = keep_latest(self.residuals, residuals, settings.memory)
@@ -134,6 +154,45 @@ class KalmanState:
 
     def check(self) -> None:
         expect(self.strokes >= 0 and self.typical_residual > 0, "counts above zero")
+        expect(0 <= self.outdated <= self.strokes, "no more outdated strokes than strokes")
+
+
+@kernel
+def _filter_with_changes(
+    design: Floats,
+    offsets: Floats,
+    constants: tuple[
+        Floats, float, tuple[float, float, float, float], tuple[float, float, float], float
+    ],
+    state: tuple[Floats, Floats, Floats],
+    typical_residual: float,
+    residuals: Singles,
+    remembered: Singles,
+    runs: tuple[Floats, Floats, Floats],
+    limits: tuple[float, float, float, float],
+    min_changes: tuple[float, float],
+) -> tuple[float, int]:
+    """Returns the typical residual, and the strokes since a change point if one was found."""
+    weights, covariance, trend = state
+    current = 0
+    for row in range(len(design)):
+        for habit in range(HABITS):
+            least = min_changes[habit] * (typical_residual if habit == BOW else 1.0)
+            run = follow_change(habit, design[row], offsets[row], weights, runs, limits, least)
+            if run:
+                current = run + len(design) - 1 - row
+            if run and habit == BOW:
+                # The new habit is known from this run alone, and what was left of the old one
+                # would drag predictions back.
+                covariance[0, 0] += 1 / run
+                trend[:] = 0.0
+                remembered[:] = 0.0
+                residuals[:row] = 0.0
+        one = slice(row, row + 1)
+        typical_residual = _filter(
+            design[one], offsets[one], *constants, *state, typical_residual, residuals[one]
+        )
+    return typical_residual, current
 
 
 @vector_kernel

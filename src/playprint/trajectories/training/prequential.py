@@ -11,6 +11,7 @@ import numpy as np
 
 from playprint.kernels import Floats, Ints
 from playprint.trajectories.encoding.strokes import Strokes
+from playprint.trajectories.live.change_points import ChangeSettings
 from playprint.trajectories.live.coefficients import SHAPE
 from playprint.trajectories.live.correction import LinearPrediction, predict_linear
 from playprint.trajectories.live.features import CHORD_FEATURES, HEADING_FEATURES
@@ -139,7 +140,7 @@ class PrequentialReplay:
         variance[: 1 + CHORD_FEATURES] = chord
         variance[: 1 + HEADING_FEATURES] = heading
         variance[0] = OFFSET_VARIANCE
-        return Prior(variance, drift, self.residuals.typical, FilterSettings())
+        return Prior(variance, drift, self.residuals.typical, FilterSettings(), ChangeSettings())
 
 
 def _joined(parts: list[tuple[Ints, LinearPrediction]]) -> tuple[Ints, LinearPrediction]:
