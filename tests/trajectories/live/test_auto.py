@@ -37,7 +37,7 @@ def test_a_newcomer_unlike_anyone_is_learned_within_twenty_strokes(fitted):
 
 
 def test_a_changed_habit_is_followed(fitted):
-    model = teach(copy.deepcopy(fitted), "left", -0.2, 40)
+    model = teach(copy.deepcopy(fitted), "left", -0.2, 8)
     assert bow_of(model, "left") == pytest.approx(-0.2, abs=0.04)
 
 

@@ -14,7 +14,8 @@ from playprint.kernels import Floats, kernel
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.live.coefficients import COEFFICIENTS, DURATION, WAVES
 
-BOW, SPEED = 0, 1  # the habits that are watched
+BOW = 0  # the habit that stands for the whole shape
+SPEED = 1  # the one for duration and timing
 HABITS = 2
 
 
@@ -26,20 +27,22 @@ class ChangeSettings:
     min_run: int = stored("min_run", default=5)
     # What takes longer to show is a drift, which the filter follows by itself.
     max_run: int = stored("max_run", default=12)
-    # The log of the likelihood ratio that a run must reach.
-    evidence: float = stored("evidence", default=7.0)
+    # The log of the likelihood ratio that a run must reach. At 7, real players raise false alarms.
+    evidence: float = stored("evidence", default=9.0)
     # A residual this many times above or below a run's mean is no part of it.
-    run_ratio: float = stored("run_ratio", default=4.0)
+    run_ratio: float = stored("run_ratio", default=3.0)
     # In typical residuals: the least change of the bow.
-    min_bow_change: float = stored("min_bow_change", default=1.0)
+    min_bow_change: float = stored("min_bow_change", default=0.4)
     # The same for the log of the duration.
     min_speed_change: float = stored("min_speed_change", default=0.4)
+    # For so many strokes a new speed is their mean, which soon undoes a false alarm.
+    settling: int = stored("settling", default=60)
 
     def check(self) -> None:
         expect(min(vars(self).values()) > 0, "settings above zero")
 
 
-@storable
+@storable(frozen=False)
 class Runs:
     """The current run of each habit. Residuals are from the `weights` as they were before it."""
 
@@ -47,14 +50,16 @@ class Runs:
     totals: Floats = stored("totals", Shape(COEFFICIENTS))
     # For each habit: the number of strokes, and the sum of their squared residuals.
     moments: Floats = stored("moments", Shape(HABITS, 2))
+    # The strokes that a new speed rests on, or 0 once it has settled.
+    settled: Floats = stored("settled", Shape(1))
 
     @classmethod
     def empty(cls, personal: int) -> Self:
         weights = np.zeros((personal, COEFFICIENTS))
-        return cls(weights, np.zeros(COEFFICIENTS), np.zeros((HABITS, 2)))
+        return cls(weights, np.zeros(COEFFICIENTS), np.zeros((HABITS, 2)), np.zeros(1))
 
     def check(self) -> None:
-        expect((self.moments >= 0).all(), "counts that are not negative")
+        expect(min(self.moments.min(), self.settled[0]) >= 0, "counts that are not negative")
 
 
 @kernel
@@ -102,6 +107,21 @@ def follow_change(
         weights[0, output] += totals[output] / count
     moments[habit, 0] = 0.0
     return int(count)
+
+
+@kernel
+def settle_speed(
+    design: Floats, offset: Floats, weights: Floats, strokes: float, max_residual: float
+) -> None:
+    """Make the constant weights of duration and timing a running mean of so many strokes.
+
+    Residuals are clipped, so that a wild stroke counts little.
+    The filter has one covariance for all coefficients. Raising it would unsettle the shape too.
+    """
+    size = abs(_residual(design, offset, weights, DURATION))
+    gain = max_residual / max(size, max_residual) / strokes
+    for output in range(DURATION, COEFFICIENTS):
+        weights[0, output] += gain * _residual(design, offset, weights, output)
 
 
 @kernel

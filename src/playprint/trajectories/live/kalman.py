@@ -13,7 +13,15 @@ import numpy as np
 
 from playprint.kernels import Floats, Singles, kernel, vector_kernel
 from playprint.storage.layout import Shape, expect, storable, stored
-from playprint.trajectories.live.change_points import BOW, HABITS, ChangeSettings, Runs, follow_change
+from playprint.trajectories.live.change_points import (
+    BOW,
+    HABITS,
+    SPEED,
+    ChangeSettings,
+    Runs,
+    follow_change,
+    settle_speed,
+)
 from playprint.trajectories.live.coefficients import COEFFICIENTS, SHAPE
 from playprint.trajectories.live.stroke import keep_latest
 
@@ -125,11 +133,18 @@ class KalmanState:
                 residuals,
                 self.residuals,
                 (runs.weights, runs.totals, runs.moments),
-                (float(changes.min_run), float(changes.max_run), changes.evidence, changes.run_ratio),
+                (
+                    float(changes.min_run),
+                    float(changes.max_run),
+                    changes.evidence,
+                    changes.run_ratio,
+                ),
                 (changes.min_bow_change, changes.min_speed_change),
+                runs.settled,
+                changes.settling,
             )
             if current:
-                self.outdated = self.strokes + len(design) - current
+                self.outdated = max(self.outdated, self.strokes + len(design) - current)
         else:
             self.typical_residual = _filter(
                 design, offsets, *constants, *state, self.typical_residual, residuals
@@ -171,20 +186,28 @@ def _filter_with_changes(
     runs: tuple[Floats, Floats, Floats],
     limits: tuple[float, float, float, float],
     min_changes: tuple[float, float],
+    settled: Floats,
+    settling: int,
 ) -> tuple[float, int]:
     """Returns the typical residual, and the strokes since a change point if one was found."""
     weights, covariance, trend = state
     current = 0
     for row in range(len(design)):
+        if settled[0]:
+            settle_speed(design[row], offsets[row], weights, settled[0] + 1, 2 * min_changes[SPEED])
+            settled[0] = (settled[0] + 1) % settling
         for habit in range(HABITS):
             least = min_changes[habit] * (typical_residual if habit == BOW else 1.0)
             run = follow_change(habit, design[row], offsets[row], weights, runs, limits, least)
             if run:
-                current = run + len(design) - 1 - row
+                since = run + len(design) - 1 - row
+                current = min(current, since) if current else since
+            if run and habit == SPEED:
+                settled[0] = run
             if run and habit == BOW:
                 # The new habit is known from this run alone, and what was left of the old one
                 # would drag predictions back.
-                covariance[0, 0] += 1 / run
+                covariance[0, 0] = max(covariance[0, 0], 1 / run)
                 trend[:] = 0.0
                 remembered[:] = 0.0
                 residuals[:row] = 0.0
