@@ -4,7 +4,11 @@ The page's clock stands still unless a test moves it, so a slow machine plays th
 """
 
 import json
+import re
 import shutil
+import signal
+import sqlite3
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pytest
@@ -18,6 +22,7 @@ PHONE = {
     "has_touch": True,
     "is_mobile": True,
 }
+SMALL_PHONE = PHONE | {"viewport": {"width": 320, "height": 568}}
 GHOST_COLOUR = (0xD3, 0xB8, 0xFF)
 PATIENCE_MS = 60_000
 
@@ -130,6 +135,9 @@ class Player:
 
     def drag(self, places):
         self.hold(places)
+        self.lift()
+
+    def lift(self):
         self._touch("touchEnd") if self._finger else self.page.mouse.up()
         self.wait(0.1)
 
@@ -161,6 +169,7 @@ _POINTS_NEAR_COLOUR = """([path, colour]) => {
 def server(base_file, tmp_path_factory):
     shutil.copy(base_file, data := tmp_path_factory.mktemp("play"))
     with Server("play", "--no-browser", "--seed", 0, "--data", data) as running:
+        running.data = data
         yield running
 
 
@@ -278,6 +287,7 @@ def test_the_game_stands_while_paused_outlasts_a_reload_and_ends_after_five_minu
         sessionStorage.setItem("playprint.game", JSON.stringify(game));""")
     player.page.reload()
     player.press("Resume")
+    player.sees("#paused", hidden=True)
     player.until(player.page.locator("#end").is_visible)
     assert player.heard["snapshot"]["t"] == 300
     player.sees("#end h1", "1,200 points")
@@ -286,3 +296,132 @@ def test_the_game_stands_while_paused_outlasts_a_reload_and_ends_after_five_minu
     player.sees("#end", hidden=True)
     player.wait(0.1)
     assert (score(player), player.heard["snapshot"]["difficulty"]) == (0, "fast-open")
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["mouse", "finger"])
+def test_a_hold_only_shows_the_ghosts_path_and_a_dodge_is_said_to_be_unlearned(visit, arcs, device):
+    player = visit(device)
+    player.start("Hedy")
+    player.drag(arcs.between(*player.ends(ship := player.next_ship()), arcs.LEFT, 16)[:8])
+    player.sees("#hint", "Stroke not learned: it did not take the ship to its planet")
+    end = player.ships[ship]["path"][-1]
+    player.hold(player.ends(ship)[:1])
+    player.wait(0.9)
+    assert player.heard["expected"]["ship"] == ship
+    player.lift()
+    assert (player.ships[ship]["ghost"], player.ships[ship]["path"][-1]) == (False, end)
+
+
+def test_the_end_screen_adds_up_outlasts_a_reload_and_opens_at_its_top(visit):
+    player = visit(SMALL_PHONE)
+    player.start("Mary", "slow-crowded")
+    start, _ = player.ends(player.next_ship())
+    zones = [complex(zone["x"], zone["y"]) for zone in player.heard["snapshot"]["no_fly_zones"]]
+    player.drag([start, min(zones, key=lambda zone: abs(zone - start))])
+    player.until(lambda: "zone_second" in [event["kind"] for event in player.events])
+    player.sees("#live-errors", "Mary's ghost")
+    player.press("Pause")
+    player.sees("#paused", "Mary's ghost")
+    player.press("End the game")
+    player.sees("#habits", "more strokes")
+    tally = player.page.locator("#tally").inner_text()
+    assert re.search(r"zone\sentr\w+\s\(\N{MINUS SIGN}\d+\)", tally)
+    parts = re.findall(r"\((.+?)\)", tally.replace("\N{MINUS SIGN}", "-"))
+    assert sum(map(int, parts)) == player.heard["snapshot"]["score"]
+
+    player.page.reload()
+    player.sees("#habits", "more strokes")
+    player.sees("#end", "Mary's ghost")
+    assert player.page.locator("#tally").inner_text() == tally
+    assert player.page.evaluate("end.scrollTop = 60, end.scrollTop") == 60
+    for button in ("Play again", "Pause", "End the game"):
+        player.press(button)
+    assert player.page.evaluate("end.scrollTop") == 0
+
+
+@pytest.mark.parametrize("device", [PHONE, SMALL_PHONE], ids=["390", "320"])
+def test_on_a_phone_the_bar_fits_and_menu_is_not_over_erase(visit, device):
+    player = visit(device)
+    player.start("W" * 40)
+    player.page.evaluate("score.textContent = '\N{MINUS SIGN}12,340'")
+    edges = "parts => parts.map((part) => part.getBoundingClientRect().right)"
+    parts = player.page.locator("header :is(button, b, svg)")
+    assert max(parts.evaluate_all(edges)) <= device["viewport"]["width"]
+    for button in ("Pause", "End the game"):
+        player.press(button)
+    player.sees("#habits", "more strokes")
+    player.page.locator("#menu").scroll_into_view_if_needed()
+    menu = player.page.locator("#menu").bounding_box()
+    player.press("Menu")
+    assert menu["y"] + menu["height"] < player.page.locator("#erase").bounding_box()["y"]
+
+
+def test_erasing_one_name_leaves_another_remembered(visit, arcs):
+    player = visit()
+    for name in ("Guest", "Radia"):
+        player.start(name)
+        player.drag(arcs.between(*player.ends(player.next_ship()), arcs.LEFT, 8))
+        for button in ("Pause", "End the game", "Menu"):
+            player.press(button)
+    player.page.get_by_label("Your name").fill("Guest")
+    player.sees("#kept", "Guest's ghost knows 1 stroke")
+    player.page.once("dialog", lambda dialog: dialog.accept())
+    player.press("Erase")
+    player.sees("#kept", "nothing yet")
+    player.page.reload()
+    player.sees("#kept", "Radia's ghost knows 1 stroke")
+
+
+def test_the_game_goes_on_after_a_failed_save_or_a_refused_call(visit, server, arcs):
+    player = visit()
+    player.start("Frances")
+    with closing(sqlite3.connect(server.data / "profiles.sqlite", isolation_level=None)) as store:
+        store.execute(
+            "CREATE TRIGGER no_room BEFORE INSERT ON records WHEN new.player = 'Frances' "
+            "BEGIN SELECT raise(FAIL, 'the disk is full'); END"
+        )
+        player.drag(arcs.between(*player.ends(player.next_ship()), arcs.LEFT, 8))
+        player.sees("#hint", "the disk is full")
+        store.execute("DROP TRIGGER no_room")
+    player.drag(arcs.between(*player.ends(player.next_ship()), arcs.LEFT, 8))
+    assert strokes_of(server, "Frances") == 1
+
+    tick = player.heard["snapshot"]["tick"]
+    server.http.delete("/v1/players/Frances")  # This ends her game in the server.
+    player.wait(0.3)
+    player.sees("#notice", "The server refused")
+    player.press("Resume")
+    player.sees("#paused", hidden=True)
+    player.wait(1)
+    assert player.heard["snapshot"]["tick"] > tick
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="a process cannot be suspended here")
+def test_a_hung_server_is_noticed_and_the_game_goes_on_when_it_answers(visit, server):
+    player = visit()
+    player.start("Karen")
+    tick = player.heard["snapshot"]["tick"]
+
+    @contextmanager
+    def hung():
+        server.process.send_signal(signal.SIGSTOP)
+        try:
+            for _ in range(3):
+                player.page.clock.fast_forward(1000)
+            player.sees("#notice", "Waiting for the server")
+            yield
+        finally:
+            server.process.send_signal(signal.SIGCONT)
+
+    with hung():
+        assert player.heard["snapshot"]["tick"] == tick
+    player.until(player.page.locator("#notice").is_hidden)
+    with hung():
+        player.page.clock.fast_forward(9000)
+        player.sees("#notice", "does not answer")
+        player.sees("#paused")
+    player.page.clock.fast_forward(1000)
+    player.press("Resume")
+    player.sees("#paused", hidden=True)
+    player.wait(1)
+    assert player.heard["snapshot"]["tick"] > tick + 20

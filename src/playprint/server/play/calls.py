@@ -72,6 +72,7 @@ class Grab(Arguments):
 
 class Release(Arguments):
     points: Points
+    seconds: Number = 0.0
     cancelled: bool = False
 
 
@@ -128,8 +129,11 @@ async def grab(context: Context, arguments: Grab) -> Answer:
 
 
 async def release(context: Context, arguments: Release) -> Answer:
-    errors = await context.subject.release(arguments.points, cancelled=arguments.cancelled)
-    return {"snapshot": context.subject.snapshot(), "errors": errors}
+    session: Session = context.subject
+    lesson = await session.release(
+        arguments.points, seconds=arguments.seconds, cancelled=arguments.cancelled
+    )
+    return {"snapshot": session.snapshot(), **asdict(lesson)}
 
 
 async def autopilot(context: Context, arguments: Autopilot) -> Answer:

@@ -13,8 +13,8 @@ Point = tuple[float, float, float]
 
 # Half a minute of drawing. Later points are left out, which bounds the size of a snapshot.
 MAX_POINTS = 2000
-# In ship radii. A finger that taps does not stay quite still.
-_TAP_RADII = 1.5
+# In ship radii. A finger that taps or holds does not stay quite still.
+_STILL_RADII = 1.5
 
 
 class Drag:
@@ -30,10 +30,10 @@ class Drag:
         self._places: Places = np.empty(0, np.complex128)
 
     @property
-    def is_tap(self) -> bool:
+    def is_still(self) -> bool:
         """Whether the pointer has stayed where it came down."""
         moved = np.abs(self._places - self._places[:1])
-        return bool((moved <= _TAP_RADII * self._game.rules.ship_radius).all())
+        return bool((moved <= _STILL_RADII * self._game.rules.ship_radius).all())
 
     def extend(self, points: Sequence[Point]) -> None:
         """Take in the pointer's latest points, and add them to the path that the ship follows."""
@@ -42,7 +42,7 @@ class Drag:
         fresh = clamped(game.rules, np.array([complex(x, y) for _, x, y in points], np.complex128))
         self._times += [t for t, _, _ in points]
         self._places = np.concatenate((self._places, fresh))
-        if not points or self.is_tap or game.over or ship.id not in game.ships:
+        if not points or self.is_still or game.over or ship.id not in game.ships:
             return
         if self.steering:
             path = np.concatenate((ship.flight.path_ahead(game.tick), fresh))
@@ -59,16 +59,51 @@ class Drag:
         """The points up to the ship's planet, or None if they do not lead there.
 
         The ghost is only ever asked the way to a planet, so a dodge would teach it the wrong thing.
+        Resting on the ship, or on the planet, is not part of the stroke.
         """
-        rules = self._game.rules
-        reach = rules.planet_radius + rules.ship_radius
-        (arrived,) = np.nonzero(np.abs(self._places - self.ship.planet.place) <= reach)
-        if not self.steering or not len(arrived):
+        if not self.steering or (arrival := self._up_to_planet()) is None:
             return None
-        places = self._places[: arrived[-1] + 1]
-        if abs(places[-1] - places[0]) < reach:
+        times, places = arrival
+        away = np.abs(places - places[0]) > _STILL_RADII * self._game.rules.ship_radius
+        if abs(places[-1] - places[0]) < self._reach:
             return None
-        intervals = np.maximum(np.diff(self._times[: len(places)]), 0.0)
-        # Holding still to look at the ghost's path is not part of the stroke.
-        intervals[0] = min(intervals[0], 1 / SAMPLE_RATE)
-        return np.column_stack((np.r_[0.0, intervals.cumsum()], places.real, places.imag))
+        back = slice(int(away.argmax()), 0, -1)
+        first = back.start - self._moving_until(times[back], places[back])
+        # The pointer came down a moment before it set out, however long it rested in between.
+        began = max(times[0], times[first] - 1 / SAMPLE_RATE)
+        places = np.r_[places[0], places[first:]]
+        return np.column_stack((np.r_[0.0, times[first:] - began], places.real, places.imag))
+
+    @property
+    def _reach(self) -> float:
+        """How near a planet's centre a ship lands."""
+        return self._game.rules.planet_radius + self._game.rules.ship_radius
+
+    def _up_to_planet(self) -> tuple[Floats, Places] | None:
+        """The times and places until the pointer first stops on the planet, or leaves it."""
+        times, places = np.maximum.accumulate(self._times), self._places
+        planet, steps = self.ship.planet.place, np.diff(places)
+        along = ((planet - places[:-1]) * steps.conj()).real
+        shares = (along / np.maximum(np.abs(steps) ** 2, np.finfo(float).eps)).clip(0, 1)
+        nearest = places[:-1] + shares * steps
+        (touching,) = np.nonzero(np.abs(nearest - planet) <= self._reach)
+        if not len(touching):
+            return None
+        step = int(touching[0])
+        entry = step + 1
+        inside = int(np.logical_and.accumulate(abs(places[entry:] - planet) <= self._reach).sum())
+        if not inside:
+            # A flick can cross the whole planet between two points.
+            crossed = times[step] + shares[step] * (times[entry] - times[step])
+            return np.r_[times[:entry], crossed], np.r_[places[:entry], nearest[step]]
+        visit = slice(entry, entry + inside)
+        end = entry + self._moving_until(times[visit], places[visit]) + 1
+        return times[:end], places[:end]
+
+    def _moving_until(self, times: Floats, places: Places) -> int:
+        """The index at which the pointer is farthest ahead of a ship that left the first place.
+
+        Beyond it, the pointer only trembles or drifts. Time may run either way.
+        """
+        flown = self._game.rules.ship_speed * np.abs(times - times[0])
+        return int((np.abs(places - places[0]) - flown).argmax())

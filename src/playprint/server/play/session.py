@@ -1,12 +1,29 @@
 """One game, as a person and their ghost play it together."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
+
+import numpy as np
 
 from playprint.games.space_navigator import Game
 from playprint.server.play.drag import Drag, Point
 from playprint.server.play.ghost import Ghost
+from playprint.server.store import StoreError
+
+# A longer press is a look at the ghost's path. Phones take about as long to call a press long.
+TAP_SECONDS = 0.4
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What came of a drag: both models' `errors` on its stroke, or why it is `unlearned`.
+
+    A tap or a hold has neither.
+    """
+
+    errors: dict[str, float] | None = None
+    unlearned: str | None = None
 
 
 class Session:
@@ -40,7 +57,10 @@ class Session:
         """Steer the held ship by the pointer's new points, then let time pass. Returns events."""
         self._steer(points)
         before = set(self.game.ships)
+        zones = self.game.zones
         events = self.game.step(ticks)
+        if self.game.zones != zones:
+            await self._reroute()
         if self._autopilot:
             for ship_id in sorted(self.game.ships.keys() - before):
                 await self._hand_over(ship_id)
@@ -48,7 +68,7 @@ class Session:
 
     async def expected(self, hovered: int | None = None) -> dict[str, Any] | None:
         """The ghost's path for the held ship, or else for the one that is hovered over."""
-        if self._drag and not self._drag.is_tap:
+        if self._drag and not self._drag.is_still:
             # While the player draws, it stays as it was, to be compared with the stroke.
             return self._shown
         ship_id = self._drag.ship.id if self._drag else hovered
@@ -62,17 +82,25 @@ class Session:
         await self.expected()
 
     async def release(
-        self, points: Sequence[Point] = (), *, cancelled: bool = False
-    ) -> dict[str, float] | None:
-        """End the drag. A tap hands the ship over; a stroke is learned, and its errors returned."""
+        self, points: Sequence[Point] = (), *, seconds: float = 0.0, cancelled: bool = False
+    ) -> Lesson:
+        """End a drag of so many seconds. A tap hands the ship over, and a stroke is learned."""
         self._steer(points)
         drag, self._drag = self._drag, None
-        if drag is None or cancelled:
-            return None
-        if drag.is_tap:
-            await self._hand_over(drag.ship.id)
-        stroke = drag.stroke()
-        return None if stroke is None else await self._ghost.learn(stroke, drag.objects)
+        if drag is None:
+            return Lesson()
+        if drag.is_still:
+            if seconds <= TAP_SECONDS and not cancelled:
+                await self._hand_over(drag.ship.id)
+            return Lesson()
+        if cancelled:
+            return Lesson(unlearned="it was broken off")
+        if (stroke := drag.stroke()) is None:
+            return Lesson(unlearned="it did not take the ship to its planet")
+        try:
+            return Lesson(errors=await self._ghost.learn(stroke, drag.objects))
+        except StoreError as error:
+            return Lesson(unlearned=f"it could not be saved ({error})")
 
     async def set_autopilot(self, on: bool) -> None:
         """Give the ghost every ship that is not held, now and as they come, or stop doing so."""
@@ -92,6 +120,20 @@ class Session:
         if ship_id in self.game.ships and not self.game.over:
             self.game.draw(ship_id, (await self._path(ship_id))[1:])
             self._ghosts_ships.add(ship_id)
+
+    async def _reroute(self) -> None:
+        """Draw again where a zone has moved onto the ghost's path, if the player would mind."""
+        blocked = [ship for ship in sorted(self._ghosts_ships) if self._is_blocked(ship)]
+        if blocked and await self._ghost.avoids_zones():
+            for ship_id in blocked:
+                await self._hand_over(ship_id)
+
+    def _is_blocked(self, ship_id: int) -> bool:
+        game = self.game
+        if ship_id not in game.ships:
+            return False
+        ahead = game.ships[ship_id].flight.path_ahead(game.tick)
+        return bool((np.abs(ahead[:, None] - game.zones) <= game.rules.zone_radius).any())
 
     async def _path(self, ship_id: int) -> list[list[float]]:
         game = self.game

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from playprint.games.space_navigator import RULES, Game
+from playprint.kernels import Floats
 from playprint.server.play.ghost import Ghost
 from playprint.trajectories.interface import MIN_STROKES
 
@@ -18,6 +19,7 @@ _ON_SCREEN = {
     "bonus": "bonuses",
     "no_fly_zone": "no-fly zones",
 }
+_MEASURED_STROKES = 30  # the latest: half of a slow game, so that the figures follow a new habit
 _DIRECTIONS = 6  # paths in the picture
 _SCENES = 12  # fields that each path is averaged over
 _LENGTH = 500.0  # About that of a usual stroke.
@@ -32,7 +34,7 @@ async def style_summary(ghost: Ghost, player: str) -> dict[str, Any]:
         "strokes": style["strokes"],
         "strokes_needed": MIN_STROKES,
         "habits": habits.split("; ") if known else [],
-        "figures": _figures(style["traits"]) if known else {},
+        "figures": await _figures(ghost) if known else {},
         "compass": {
             "ghost": await _outward_paths(ghost),
             "generic": await _outward_paths(ghost.generic),
@@ -40,13 +42,30 @@ async def style_summary(ghost: Ghost, player: str) -> dict[str, Any]:
     }
 
 
-def _figures(traits: dict[str, float]) -> dict[str, str]:
-    side = "right" if traits["bow"] > 0 else "left"
+async def _figures(ghost: Ghost) -> dict[str, str]:
+    """Measured on the strokes themselves: the model's traits stop at its population's range."""
+    strokes = await ghost.latest_strokes(_MEASURED_STROKES)
+    if not strokes:  # The name is a simulated player's, whose strokes are not stored.
+        return {}
+    bow, detour, seconds = np.median([_measures(stroke) for stroke in strokes], axis=0)
     return {
-        "Mean bow": f"{abs(traits['bow']):.0%} to the ship's {side}",
-        "Length": f"{traits['detour']:.0%} over a straight line",
-        "Pace": f"across the field in {RULES.width / max(traits['speed'], 1.0):.1f} s",
+        "Mean bow": f"{abs(bow):.0%} to the ship's {'right' if bow > 0 else 'left'}",
+        "Length": f"{detour:.0%} over a straight line",
+        "Pace": f"across the field in {seconds:.1f} s",
+        "No-fly zones": "avoided" if await ghost.avoids_zones() else "flown through",
+        "Bonuses": "sought" if await ghost.seeks_bonuses() else "taken if on the way",
     }
+
+
+def _measures(stroke: Floats) -> tuple[float, float, float]:
+    """The mean bow and the detour, as shares of the way, and the time for the field's width."""
+    places = stroke[:, 1] + 1j * stroke[:, 2]
+    chord = places[-1] - places[0]
+    path = (places - places[0]) / chord
+    steps = np.diff(path)
+    bow = steps.real @ (path.imag[1:] + path.imag[:-1]) / 2
+    seconds = (stroke[-1, 0] - stroke[0, 0]) * RULES.width / abs(chord)
+    return bow, max(np.abs(steps).sum() - 1, 0.0), seconds
 
 
 async def _outward_paths(ghost: Ghost) -> list[list[list[float]]]:

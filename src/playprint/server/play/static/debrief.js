@@ -2,14 +2,19 @@
 
 import { mean, plotErrors } from "./curve.js";
 import { byId, element, line, shape, write } from "./elements.js";
-import { counted, number } from "./words.js";
+import { counted, number, signed } from "./words.js";
 
-export function showResult({ timeline, tally, errors }) {
-  const { landing = 0, bonus = 0, collision = 0, exit = 0 } = tally;
+export function showResult({ timeline, tally, earned, errors }) {
+  const { landing = 0, bonus = 0, collision = 0, zone_entry: entries = 0, exit = 0 } = tally;
+  const worth = (...kinds) => {
+    const points = kinds.reduce((sum, kind) => sum + (earned[kind] ?? 0), 0);
+    return points ? ` (${signed(points)})` : "";
+  };
   const counts = [
-    counted(landing, "landing"),
-    counted(bonus, "bonus", "bonuses"),
-    `${counted(collision, "ship")} wrecked`,
+    counted(landing, "landing") + worth("landing"),
+    counted(bonus, "bonus", "bonuses") + worth("bonus"),
+    `${counted(collision, "ship")} wrecked${worth("collision")}`,
+    counted(entries, "zone entry", "zone entries") + worth("zone_entry", "zone_second"),
     `${number(exit)} flown away`,
   ];
   write("final-score", number(timeline.latest.score));
@@ -37,7 +42,7 @@ export function showStyle({ strokes, strokes_needed: needed, habits, figures, co
 }
 
 function verdict(errors) {
-  if (errors.length === 0) return "You drew no stroke all the way to a planet in this game.";
+  if (errors.length === 0) return "Your ghost learned no stroke in this game.";
   const [ghost, generic] = ["ghost", "generic"].map((model) => mean(errors, model).toFixed(3));
   return (
     `Over the ${counted(errors.length, "stroke")} of this game, your ghost's error (ACD) was ${ghost} ` +

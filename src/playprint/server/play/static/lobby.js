@@ -37,7 +37,8 @@ export class Lobby {
     const player = this.#player;
     const { strokes } = player ? await this.#client.call("player", null, { player }) : { strokes: 0 };
     if (player !== this.#player) return;
-    write("kept", strokes ? `Your ghost knows ${counted(strokes, "stroke")}.` : "Your ghost knows nothing yet.");
+    const known = strokes ? counted(strokes, "stroke") : "nothing yet";
+    write("kept", `${player ? `${player}'s` : "Your"} ghost knows ${known}.`);
     byId("export").disabled = byId("erase").disabled = strokes === 0;
     byId("play").disabled = false;
   }
@@ -54,7 +55,7 @@ export class Lobby {
     const player = this.#player;
     if (!confirm(`Erase every stroke of "${player}"? The ghost forgets them for good.`)) return;
     await this.#client.call("erase", null, { player });
-    remember("localStorage", "player", null);
+    if (recall("localStorage", "player") === player) remember("localStorage", "player", null);
     await this.#load();
   }
 }

@@ -11,24 +11,26 @@ import { MODEL, Session } from "./session.js";
 import { recall, remember } from "./storage.js";
 import { View } from "./view.js";
 
-const AWAY = "The server is away. This page goes on once “playprint play” is running again.";
+const AWAY = "The server is away, or does not answer. This page goes on once “playprint play” is running again.";
+const WAITING = "Waiting for the server…";
+const WAITING_SECONDS = 1.5; // A shorter stall passes for a hiccup.
+const TIMEOUT_SECONDS = 10; // Twice as long as a save waits for a locked file.
 
 const view = new View(byId("field"));
 const scene = new Scene(view);
 const pointer = new Pointer(view);
-const client = new Playprint({ onstatus: connectionChanged });
+const client = new Playprint({ onstatus: connectionChanged, timeout: TIMEOUT_SECONDS });
 const lobby = new Lobby(client, { onplay: start, onerror: fail });
 
 let session = null;
 let lastFrame = 0;
 const showing = (screen) => document.body.dataset.screen === screen;
-const underWay = () => showing("game") || showing("paused");
 
 function show(screen) {
   pointer.drop();
   document.body.dataset.screen = screen;
   byId("game").inert = screen !== "game";
-  byId("resume").disabled = !session?.joined;
+  if (screen !== "game") byId(screen).scrollTop = 0;
   if (screen === "paused") byId("resume").focus();
 }
 
@@ -40,7 +42,8 @@ function notify(text) {
 function open(saved) {
   session?.leave();
   session = new Session(client, saved);
-  session.onerror = fail;
+  session.onerror = interrupt;
+  for (const name of document.querySelectorAll(".player")) name.textContent = session.player;
   return session;
 }
 
@@ -56,8 +59,17 @@ function pause() {
   if (showing("game")) show("paused");
 }
 
-function resume() {
-  if (showing("paused") && session.joined) show("game");
+async function resume() {
+  if (!showing("paused") || byId("resume").disabled) return;
+  const resuming = session;
+  if (!resuming.joined) {
+    byId("resume").disabled = true;
+    await resuming.join().catch(fail);
+    byId("resume").disabled = !client.connected;
+  }
+  if (!showing("paused") || resuming !== session || !resuming.joined) return resuming.leave();
+  notify("");
+  show("game");
 }
 
 function finish() {
@@ -80,6 +92,7 @@ async function loadStyle() {
 function toLobby() {
   session?.leave();
   session = null;
+  if (client.connected) notify("");
   show("start");
   lobby.refresh();
 }
@@ -92,21 +105,26 @@ function fail(error) {
   // A call that got no answer is followed by a change of connection, which is dealt with there.
   if (error.status === 0) return;
   notify(`The server refused: ${error.message}`);
-  if (session) toLobby();
 }
 
-async function connectionChanged(connected) {
+/** The page has all that it takes to go on, so a failure only pauses the game. */
+function interrupt(error) {
+  fail(error);
+  session.leave();
+  pause();
+}
+
+function connectionChanged(connected) {
   notify(connected ? "" : AWAY);
   lobby.refresh();
-  byId("again").disabled = !connected;
+  byId("again").disabled = byId("resume").disabled = !connected;
   if (!connected) {
     session?.leave();
-    if (underWay()) show("paused");
+    pause();
+  } else if (showing("paused")) {
+    byId("resume").focus();
   } else if (showing("end")) {
     loadStyle();
-  } else if (showing("paused")) {
-    await session.join().catch(fail);
-    if (underWay()) show("paused");
   }
 }
 
@@ -116,6 +134,8 @@ function frame(now) {
   lastFrame = now;
   if (!session?.timeline) return;
   if (showing("game")) session.advance(seconds, pointer);
+  if (session.waited > WAITING_SECONDS) notify(WAITING);
+  else if (byId("notice").textContent === WAITING) notify("");
   const moment = session.timeline.moment();
   const { stroke, focus } = pointer;
   pointer.ships = moment.ships;
@@ -139,12 +159,14 @@ addEventListener("keydown", ({ key, repeat, ctrlKey, metaKey, altKey }) => {
 });
 document.addEventListener("visibilitychange", pause);
 addEventListener("pagehide", () => {
-  remember("sessionStorage", "game", underWay() ? session.saved : null);
+  const kept = session?.timeline && !showing("start");
+  remember("sessionStorage", "game", kept ? { ...session.saved, ended: showing("end") } : null);
 });
 
 const interrupted = recall("sessionStorage", "game");
 if (interrupted) {
   open(interrupted);
-  show("paused");
+  if (interrupted.ended) finish();
+  else show("paused");
 }
 requestAnimationFrame(frame);

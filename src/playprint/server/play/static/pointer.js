@@ -7,7 +7,7 @@ const REACH_PIXELS = { mouse: 20, other: 34 };
 export class Pointer {
   /** The ships that can be picked up, as they are on the screen. */
   ships = [];
-  /** The ship that is held, and rows of [t, x, y]. */
+  /** The ship that is held, rows of [t, x, y], and once it is let go, the seconds it was held. */
   stroke = null;
   /** Called with the stroke when it is let go, and whether the browser broke it off. */
   onrelease = null;
@@ -56,6 +56,10 @@ export class Pointer {
   #lift(event, cancelled) {
     const stroke = this.stroke;
     if (event.pointerId !== stroke?.pointerId) return;
+    if (!cancelled) {
+      this.#move(event);
+      stroke.seconds = (event.timeStamp - stroke.began) / 1000;
+    }
     this.stroke = null;
     this.onrelease?.(stroke, cancelled);
   }

@@ -9,6 +9,10 @@ export class Session {
   /** The latest events, and the path that the ghost expects of one ship. */
   events = [];
   expected = null;
+  /** Why the latest stroke was not learned, and the game's time then. Null if it was learned. */
+  unlearned = null;
+  /** The seconds for which the game has waited for the server. */
+  waited = 0;
   /** Called with the error of a call that failed. The game then stands until it is joined again. */
   onerror = null;
 
@@ -19,9 +23,10 @@ export class Session {
   #pointsSent = 0;
 
   /** `saved` is a player and a difficulty, or what `saved` gave earlier. */
-  constructor(client, { player, difficulty, snapshot = null, errors = [], tally = {} }) {
+  constructor(client, { player, difficulty, snapshot = null, errors = [], tally = {}, earned = {} }) {
     this.#client = client;
-    Object.assign(this, { player, difficulty, errors, tally });
+    // By kind of event, `tally` has how many there were, and `earned` their points.
+    Object.assign(this, { player, difficulty, errors, tally, earned });
     this.timeline = snapshot && new Timeline(snapshot, 0);
   }
 
@@ -30,8 +35,8 @@ export class Session {
   }
 
   get saved() {
-    const { player, difficulty, errors, tally } = this;
-    return { player, difficulty, errors, tally, snapshot: this.timeline.latest };
+    const { player, difficulty, errors, tally, earned } = this;
+    return { player, difficulty, errors, tally, earned, snapshot: this.timeline.latest };
   }
 
   /** Start the game in the server, or go on with it from the latest snapshot. */
@@ -56,21 +61,27 @@ export class Session {
   async advance(seconds, { stroke, focus }) {
     this.timeline.pass(seconds);
     const ticks = this.timeline.owed;
+    if (this.#advancing) this.waited += seconds;
     if (this.#advancing || ticks === 0) return;
     this.#advancing = true;
     const points = stroke ? this.#newPoints(stroke) : [];
     const answer = await this.#call("advance", { ticks, points, hovered: focus });
-    this.#advancing = false;
+    [this.#advancing, this.waited] = [false, 0];
     if (!answer) return;
     this.expected = answer.expected;
-    for (const { kind } of answer.events) this.tally[kind] = (this.tally[kind] ?? 0) + 1;
+    for (const { kind, points } of answer.events) {
+      this.tally[kind] = (this.tally[kind] ?? 0) + 1;
+      this.earned[kind] = (this.earned[kind] ?? 0) + points;
+    }
     const showing = (event) => event.t > answer.snapshot.t - 2 * EFFECT_SECONDS;
     this.events = [...this.events.filter(showing), ...answer.events];
   }
 
   async release(stroke, cancelled) {
-    const answer = await this.#call("release", { points: this.#newPoints(stroke), cancelled });
-    if (answer?.errors) this.errors = [...this.errors, answer.errors];
+    const points = this.#newPoints(stroke);
+    const answer = await this.#call("release", { points, seconds: stroke.seconds, cancelled });
+    if (answer?.errors) [this.errors, this.unlearned] = [[...this.errors, answer.errors], null];
+    if (answer?.unlearned) this.unlearned = { why: answer.unlearned, t: answer.snapshot.t };
   }
 
   setAutopilot(on) {
