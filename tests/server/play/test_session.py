@@ -213,6 +213,7 @@ def test_the_figures_are_the_players_own_however_unusual(ghost, arcs, bow, secon
     figures = run(style_summary(ghost, "ada"))["figures"]
     assert figures["Mean bow"] == f"{bow:.0%} to the ship's right"
     assert figures["Pace"] == f"across the field in {seconds} s"
+    assert "No-fly zones" not in figures
 
 
 @pytest.fixture

@@ -20,8 +20,8 @@ PLAYERS = 9
 # Twice the simulation's usual range. People try out bold arcs, and a model that has seen none
 # takes them for slips.
 WIDEST_BOW = 0.34
-# One player in so many flies through zones, and another passes bonuses by. A model that has seen
-# only careful players is slow to believe in a careless one.
+# One player in so many flies through zones, and another passes bonuses by. People differ in
+# that, and the model learns from its population how far a newcomer may.
 CARELESS_EVERY = 3
 
 

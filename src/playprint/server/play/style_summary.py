@@ -48,13 +48,16 @@ async def _figures(ghost: Ghost) -> dict[str, str]:
     if not strokes:  # The name is a simulated player's, whose strokes are not stored.
         return {}
     bow, detour, seconds = np.median([_measures(stroke) for stroke in strokes], axis=0)
-    return {
+    figures = {
         "Mean bow": f"{abs(bow):.0%} to the ship's {'right' if bow > 0 else 'left'}",
         "Length": f"{detour:.0%} over a straight line",
         "Pace": f"across the field in {seconds:.1f} s",
-        "No-fly zones": "avoided" if await ghost.avoids_zones() else "flown through",
-        "Bonuses": "sought" if await ghost.seeks_bonuses() else "taken if on the way",
     }
+    # Few strokes pass a zone or a bonus, so until then the ghost's reactions are the population's.
+    if len(strokes) == _MEASURED_STROKES:
+        figures["No-fly zones"] = "avoided" if await ghost.avoids_zones() else "flown through"
+        figures["Bonuses"] = "sought" if await ghost.seeks_bonuses() else "taken if on the way"
+    return figures
 
 
 def _measures(stroke: Floats) -> tuple[float, float, float]:
