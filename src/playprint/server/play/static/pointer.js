@@ -23,6 +23,8 @@ export class Pointer {
     listen("pointerup", (event) => this.#lift(event, false));
     listen("pointercancel", (event) => this.#lift(event, true));
     listen("pointerleave", () => (this.#hover = null));
+    // A browser may take a flick for a fling, and then spend the next tap on stopping it.
+    listen("touchstart", (event) => event.cancelable && event.preventDefault());
     listen("contextmenu", (event) => event.preventDefault());
   }
 
