@@ -10,6 +10,8 @@ from playprint import PlayprintWarning
 BENCHMARKS = (
     "trajectories",
     "obstacles",
+    "habits",
+    "ghost",
     "trajectory_speed",
     "ward",
     "activities",

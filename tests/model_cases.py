@@ -7,6 +7,7 @@ from functools import cache
 import playthings
 import polars as pl
 import pytest
+import scenery
 import skirmish
 
 import playprint as pp
@@ -36,6 +37,17 @@ class Case:
 def _strokes(size):
     strokes = playthings.arcs(each=round(180 * size), wind=0.05)
     return {"strokes": strokes, "objects": playthings.objects_of(strokes)}
+
+
+@cache
+def _walks(size):
+    """Players of the same names, who heed the objects."""
+    tables = scenery.walks(each=round(50 * size))
+    names = dict(zip(scenery.HABITS, [*playthings.BOWS, "reckless"], strict=True))
+    wind = pl.col("stroke") % 3 - 1.0
+    return tables | {
+        "strokes": tables["strokes"].with_columns(pl.col("player").replace(names), wind=wind)
+    }
 
 
 def _paths(model):
@@ -116,6 +128,7 @@ CASES = [
     Case(pp.TrajectoryModel, method, _strokes, _paths)
     for method in ("auto", "clusters", "neighbours")
 ]
+CASES += [Case(pp.TrajectoryModel, "auto", _walks, _paths, "-steering")]
 CASES += [
     Case(pp.ActivityModel, method, training, _activities, variant, roles)
     for method in ("auto", "cave")
@@ -141,6 +154,7 @@ SMALL = {
     "trajectories.training.correction.TREES": 2,
     "trajectories.training.correction.WIDTHS": (8, 8, 20),
     "trajectories.training.pipeline.SCENES": 8,
+    "trajectories.training.steering.CANDIDATES": 32,
     "trajectories.training.identifier.DIMENSIONS": 4,
     "trajectories.training.identifier.HIDDEN": 8,
 }
@@ -153,5 +167,5 @@ def write_small_models(folder):
             patch.setattr(f"playprint.{name}", value)
         for case in CASES:
             if not (target := folder / f"{case.name}.playprint").exists():
-                needs_all = case.name in ("trajectories-auto", "strategy-auto")
+                needs_all = case.name.startswith(("trajectories-auto", "strategy-auto"))
                 case.fit(1.0 if needs_all else 0.5 if case.variant else 0.1).save(target)
