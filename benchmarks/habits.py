@@ -44,7 +44,7 @@ def figures() -> Iterator[Figure]:
     among = _scenes(play.strokes, play.objects)
     yield from _followed("game with objects", game, among, places=(ANYWHERE,))
     # The arcs ignore zones, and the ghost does not. In a few scenes that does not average out.
-    yield from _followed("game with objects, few places", game, among, (FEW_PLACES,), None)
+    yield from _followed("game with objects, few places", game, among, (FEW_PLACES,))
 
     data = folder("trajectories")
     strokes = pl.read_parquet(data / "shapematch_train.parquet")
@@ -58,7 +58,6 @@ def _followed(
     model: pp.TrajectoryModel,
     scenes: list[Scene],
     places: tuple[int, ...] = (FEW_PLACES, ANYWHERE),
-    target: float | None = 0.5,
 ) -> Iterator[Figure]:
     """The bend as a share of the new arcs' own, in the worst of all cases."""
     rng, shares = np.random.default_rng(0), []
@@ -81,9 +80,7 @@ def _followed(
         shares.append(np.mean(bends, axis=1) / -bow)
     for answer, column in zip(("best guess", "samples"), np.array(shares).T, strict=True):
         beside = f"median {np.median(column):.2f} of {len(column)} cases"
-        yield Figure(
-            f"{name}: least bend of {answer}", column.min(), at_least=target, beside=beside
-        )
+        yield Figure(f"{name}: least bend of {answer}", column.min(), at_least=0.5, beside=beside)
 
 
 def _arc(bow: float, scene: Scene, rng: np.random.Generator) -> np.ndarray:
