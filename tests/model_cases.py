@@ -44,10 +44,10 @@ def _walks(size):
     """Players of the same names, who heed the objects."""
     tables = scenery.walks(each=round(50 * size))
     names = dict(zip(scenery.HABITS, [*playthings.BOWS, "reckless"], strict=True))
-    wind = pl.col("stroke") % 3 - 1.0
-    return tables | {
-        "strokes": tables["strokes"].with_columns(pl.col("player").replace(names), wind=wind)
-    }
+    # At the sampling rate of the arcs, by which the model is asked.
+    further = {"wind": pl.col("stroke") % 3 - 1.0, "t": pl.col("t") * 29 / 19}
+    strokes = tables["strokes"].with_columns(pl.col("player").replace(names), **further)
+    return tables | {"strokes": strokes}
 
 
 def _paths(model):
