@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from playprint.bots.model import BotModel
     from playprint.bots.session import Bot
     from playprint.bots.world import World
+    from playprint.decisions.model import DecisionModel
+    from playprint.decisions.session import Ghost
     from playprint.errors import (
         InputError,
         MissingPartError,
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
     from playprint.strategy.session import Match
     from playprint.tables import (
         Table,
+        read_decisions,
         read_episodes,
         read_intervals,
         read_matches,
@@ -59,6 +62,8 @@ __all__ = [
     "Bot",
     "BotEvaluation",
     "BotModel",
+    "DecisionModel",
+    "Ghost",
     "InputError",
     "Match",
     "MissingPartError",
@@ -83,6 +88,7 @@ __all__ = [
     "evaluate_strategy",
     "evaluate_trajectories",
     "load",
+    "read_decisions",
     "read_episodes",
     "read_intervals",
     "read_matches",
@@ -101,6 +107,8 @@ _HOMES = (
     "errors",
     "tables",
     "formats",
+    "decisions.session",
+    "decisions.model",
     "bots.world",
     "bots.session",
     "bots.model",

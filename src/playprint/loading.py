@@ -4,6 +4,7 @@ from typing import Any
 
 from playprint.activities.model import ActivityModel
 from playprint.bots.model import BotModel
+from playprint.decisions.model import DecisionModel
 from playprint.errors import ModelFileError
 from playprint.files import StrPath
 from playprint.model import Model, from_file
@@ -11,7 +12,13 @@ from playprint.storage.model_file import read_model_file
 from playprint.strategy.model import StrategyModel
 from playprint.trajectories.model import TrajectoryModel
 
-MODELS: tuple[type[Model[Any]], ...] = (TrajectoryModel, ActivityModel, BotModel, StrategyModel)
+MODELS: tuple[type[Model[Any]], ...] = (
+    TrajectoryModel,
+    DecisionModel,
+    ActivityModel,
+    BotModel,
+    StrategyModel,
+)
 
 
 def load(path: StrPath) -> Any:

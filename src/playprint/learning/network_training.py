@@ -40,7 +40,31 @@ def train_network(
     the Gaussian noise that is added to the inputs.
     """
     rows = np.asarray(rows, dtype=np.float32)
-    shapes = list(pairwise([rows.shape[1], *widths]))
+    jitter: list[Singles] = []
+
+    def draw() -> tuple[Singles, Callable[[Singles], Singles]]:
+        if not jitter:
+            jitter.append(noise * rng.standard_normal((16 * BATCH, rows.shape[1]), np.float32))
+        batch = rng.integers(len(rows), size=BATCH)
+        offset = rng.integers(len(jitter[0]) - BATCH)
+        return rows[batch] + jitter[0][offset : offset + BATCH], lambda out: gradient(out, batch)
+
+    return train_on_batches(draw, [rows.shape[1], *widths], steps=steps, decay=decay, rng=rng)
+
+
+def train_on_batches(
+    draw: Callable[[], tuple[Singles, Callable[[Singles], Singles]]],
+    widths: Sequence[int],
+    *,
+    steps: int,
+    decay: float,
+    rng: np.random.Generator,
+) -> Network:
+    """`draw` gives each step's inputs, and the loss's gradient as a function of their outputs.
+
+    `widths` begin with the inputs'. The weights are drawn before the first batch is.
+    """
+    shapes = list(pairwise(widths))
     # One flat vector holds all parameters, so a step of Adam is a few NumPy calls in all.
     size = sum((fan_in + 1) * fan_out for fan_in, fan_out in shapes)
     parameters, slopes, momentum, variance, decays = np.zeros((5, size), dtype=np.float32)
@@ -49,13 +73,11 @@ def train_network(
         layer.weights[:] = rng.normal(0, len(layer.weights) ** -0.5, layer.weights.shape)
     for layer in _as_layers(decays, shapes):
         layer.weights[:] = decay
-    jitter = noise * rng.standard_normal((16 * BATCH, rows.shape[1]), dtype=np.float32)
 
     for step in range(1, steps + 1):
-        batch = rng.integers(len(rows), size=BATCH)
-        offset = rng.integers(len(jitter) - BATCH)
-        levels = network.activations(rows[batch] + jitter[offset : offset + BATCH])
-        slope = gradient(levels[-1], batch)
+        inputs, gradient = draw()
+        levels = network.activations(inputs)
+        slope = gradient(levels[-1])
         for depth in reversed(range(len(shapes))):
             np.matmul(levels[depth].T, slope, out=slope_layers[depth].weights)
             slope.sum(axis=0, out=slope_layers[depth].bias)

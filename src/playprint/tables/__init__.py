@@ -6,6 +6,7 @@ from playprint.tables.parsing.frames import LARGEST_EXACT
 from playprint.tables.parsing.paths import TABLE_SUFFIXES
 from playprint.tables.parsing.sources import Source
 from playprint.tables.readers import (
+    read_decisions,
     read_episodes,
     read_frame,
     read_intervals,
@@ -46,6 +47,7 @@ __all__ = [
     "describe",
     "height_warnings",
     "join_objects",
+    "read_decisions",
     "read_episodes",
     "read_frame",
     "read_intervals",

@@ -9,7 +9,7 @@ from playprint.tables import schemas
 from playprint.tables.parsing.sources import Source, load_raw_tables
 from playprint.tables.roles import ReadRequest, RoleOptions, Roles
 from playprint.tables.table import Table
-from playprint.tables.validation.headers import episode_schema
+from playprint.tables.validation.headers import decision_schema, episode_schema
 from playprint.tables.validation.lossless import join_and_warn
 from playprint.tables.validation.pipeline import validate
 
@@ -232,6 +232,36 @@ def read_matches(
     return _read(source, schemas.MATCHES, ReadRequest.of(roles, options))
 
 
+def read_decisions(
+    source: Source, *, roles: Roles | None = None, **options: Unpack[RoleOptions]
+) -> Table:
+    """Read decisions: player, [episode], [t], action, and [legal] or [chosen], and any features.
+
+    A row is a decision among named actions, of which `legal` may list those allowed, parted by
+    bars. With `chosen`, a row is one option of a decision, and rows of one `t` belong together.
+
+    Args:
+        source: A file, a folder, a list of either, a Polars or pandas frame, or a `Table` of this
+            kind, which is returned as it is.
+        roles: Roles to start from, such as `Table.roles` of an earlier read.
+        **options: Roles on top of those, such as `columns` and `time_unit`.
+            `playprint.tables.RoleOptions` explains each.
+
+    Returns:
+        Each episode's rows in order of time, or without `t` all rows in the file's order. Each
+        repair is in its `notes`, and is issued as a `PlayprintWarning`.
+
+    Raises:
+        InputError: The source cannot be read, or a cell or an option is wrong.
+
+    Example:
+        >>> rows = pl.DataFrame({"player": "ann", "t": [2, 1], "action": ["fold", "call"]})
+        >>> read_decisions(rows).frame["action"].to_list()
+        ['call', 'fold']
+    """
+    return _read(source, schemas.DECISIONS, ReadRequest.of(roles, options))
+
+
 def read_frame(
     source: Source, *, roles: Roles | None = None, **options: Unpack[RoleOptions]
 ) -> pl.DataFrame:
@@ -259,6 +289,8 @@ def _read(
     name, raws = load_raw_tables(source, request.roles)
     if or_intervals:
         schema = episode_schema(raws[0], request)
+    elif schema == schemas.DECISIONS:
+        schema = decision_schema(raws[0], request)
     table = validate(name, raws, schema, request)
     for note in table.notes:
         warn(note, stacklevel=4)

@@ -1,6 +1,6 @@
 """The kinds of table, and the columns that each has."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,12 +76,21 @@ MATCHES = Schema(
     row_order=("t",),
     texts=("phase", "strategy", "mode"),
 )
+DECISIONS = Schema(
+    kind="decisions",
+    keys=("player", "episode"),
+    required=("t",),
+    optional=("action", "legal", "chosen"),
+    row_order=("t",),
+    texts=("action", "legal"),
+)
+UNTIMED_DECISIONS = replace(DECISIONS, required=(), row_order=())
 SCHEMAS = (STROKES, TRACKS, OBJECTS, QUERIES, INTERVALS, SERIES, MATCHES)
 
 # A name has one type in every kind of table. A declared column not listed here holds numbers.
 TEXT_COLUMNS = frozenset({"player", "episode", "stroke", "game", "label", "map", "kind", "fluent"})
 TIME_COLUMNS = frozenset({"t", "start", "end"})
-FLAG_DEFAULTS = {"alive": True, "hidden": False}
+FLAG_DEFAULTS = {"alive": True, "hidden": False, "chosen": False}
 """The true-or-false columns, and what an empty cell in each means."""
 
-KNOWN_COLUMNS = TEXT_COLUMNS.union(*(schema.columns for schema in SCHEMAS))
+KNOWN_COLUMNS = TEXT_COLUMNS.union(*(schema.columns for schema in (*SCHEMAS, DECISIONS)))

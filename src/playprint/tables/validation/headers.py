@@ -9,7 +9,16 @@ from playprint.messages import listing, shown
 from playprint.names import matches, standard_name
 from playprint.tables.parsing.raw_table import UNNAMED, RawTable
 from playprint.tables.roles import ReadRequest
-from playprint.tables.schemas import INTERVALS, KNOWN_COLUMNS, OBJECTS, QUERIES, SERIES, Schema
+from playprint.tables.schemas import (
+    DECISIONS,
+    INTERVALS,
+    KNOWN_COLUMNS,
+    OBJECTS,
+    QUERIES,
+    SERIES,
+    UNTIMED_DECISIONS,
+    Schema,
+)
 from playprint.tables.table import missing_message
 from playprint.tables.validation.file_clock import with_running_clock
 from playprint.tables.validation.path_ids import FROM_PATH, path_id
@@ -135,6 +144,12 @@ def _check_spelling(ours: str) -> None:
         keys = [key for key in OBJECTS.keys if not ours.startswith(key) or ours == f"{key}s"]
         if meant := get_close_matches(ours, keys, n=1, cutoff=_TYPO_SIMILARITY):
             raise InputError(f"there is no column {shown(ours)} to map; did you mean {meant[0]}?")
+
+
+def decision_schema(first: RawTable, request: ReadRequest) -> Schema:
+    """With or without times, by the columns of a table's first file."""
+    names = {*map(standard_name, first.frame.columns), *mapped_columns(first, request, None)}
+    return DECISIONS if "t" in names else UNTIMED_DECISIONS
 
 
 def episode_schema(first: RawTable, request: ReadRequest) -> Schema:

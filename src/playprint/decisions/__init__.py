@@ -1,0 +1,1 @@
+"""Decisions: which option would this player choose?"""

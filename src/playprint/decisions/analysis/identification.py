@@ -1,0 +1,2 @@
+def best_matches(fitted, table):
+    raise NotImplementedError

@@ -1,0 +1,6 @@
+def styles(fitted):
+    raise NotImplementedError
+
+
+def player_types(fitted):
+    raise NotImplementedError

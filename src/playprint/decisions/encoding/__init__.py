@@ -1,0 +1,1 @@
+"""Checked tables and single calls, turned into arrays."""

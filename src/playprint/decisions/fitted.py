@@ -1,0 +1,108 @@
+"""All that a decision model has learned: its parameters, and a profile of each player."""
+
+from typing import Any
+
+import numpy as np
+
+from playprint.decisions.encoding.decisions import Decisions, Histories
+from playprint.decisions.encoding.encoder import Encoder
+from playprint.decisions.live.auto import AutoMethod
+from playprint.decisions.live.choice import Batch, Choice, History
+from playprint.decisions.live.habits import Habits
+from playprint.kernels import Floats
+from playprint.storage.layout import expect, storable, stored
+
+Method = AutoMethod
+"""Each has `predict` and `learn`, which take its part of a profile, or None for a stranger."""
+
+OPEN_EPISODES = 16  # A profile keeps the history of so many, the latest.
+NEW_ACTIONS = 32  # A profile keeps so many actions that the fit never saw.
+
+
+@storable(frozen=False)
+class Profile:
+    """What has been learned of one player, and where their latest episodes stand."""
+
+    method: Habits = stored("method")
+    decisions: int = stored("decisions")
+    episodes: dict[str, History] = stored("episodes")
+    new_actions: tuple[str, ...] = stored("new_actions", default=())
+
+    def keep(self, episode: str, history: History) -> None:
+        self.episodes.pop(episode, None)
+        self.episodes[episode] = history
+        if len(self.episodes) > OPEN_EPISODES:
+            del self.episodes[next(iter(self.episodes))]
+
+
+@storable
+class FittedDecisions:
+    """The root of a model file. Only `profiles` changes after the fit."""
+
+    encoder: Encoder = stored("encoder")
+    method: Method = stored("method")
+    profiles: dict[str, Profile] = stored("profiles", stacked=True)
+
+    def method_profile(self, player: str | None) -> Any:
+        return self.profiles[player].method if player in self.profiles else None
+
+    def new_actions(self, player: str | None) -> tuple[str, ...]:
+        return self.profiles[player].new_actions if player in self.profiles else ()
+
+    def history(self, player: str | None, episode: str) -> History:
+        known = self.profiles[player].episodes.get(episode) if player in self.profiles else None
+        return known or History.empty(len(self.encoder.features))
+
+    def histories(self, players: list[str]) -> Histories:
+        known = ((name, self.profiles[name]) for name in players if name in self.profiles)
+        return {(name, key): each for name, own in known for key, each in own.episodes.items()}
+
+    def predict(self, player: str | None, episode: str, choice: Choice) -> Floats:
+        """The log probability of each option."""
+        batch = Batch.of(choice, self.history(player, episode))
+        return self.method.predict(self.method_profile(player), batch)
+
+    def learn(self, player: str, episode: str, choice: Choice, chosen: int, action: str) -> None:
+        history = self.history(player, episode)
+        self._learn(player, Batch.of(choice, history), np.array([chosen]))
+        self.profiles[player].keep(episode, history.after(choice, chosen))
+        self._note_action(player, action)
+
+    def learn_all(self, decisions: Decisions) -> Floats:
+        """`learn` each in order. Returns the log probabilities that each had just before."""
+        answers = [
+            self._learn(player, decisions.batch.take(block), decisions.chosen[block])
+            for player, part in decisions.by_player().items()
+            for block in decisions.blocks(part)
+        ]
+        self.remember(decisions)
+        batch = decisions.batch
+        taken = batch.actions[batch.starts + decisions.chosen]
+        for at in np.flatnonzero(taken >= len(self.encoder.actions)).tolist():
+            self._note_action(decisions.keys["player"][at], decisions.names[taken[at]])
+        return np.concatenate(answers)
+
+    def remember(self, decisions: Decisions) -> None:
+        """Keep where the decisions' episodes stand, so that they can go on."""
+        for (player, episode), history in decisions.histories().items():
+            self.profiles[player].keep(episode, history)
+
+    def _learn(self, player: str, batch: Batch, chosen: Any) -> Floats:
+        part, answers = self.method.learn(self.method_profile(player), batch, chosen)
+        profile = self.profiles.setdefault(player, Profile(part, 0, {}))
+        profile.method, profile.decisions = part, profile.decisions + len(chosen)
+        return answers
+
+    def _note_action(self, player: str, action: str) -> None:
+        profile = self.profiles[player]
+        if not (
+            self.encoder.options or action in self.encoder.ids or action in profile.new_actions
+        ):
+            profile.new_actions = (*profile.new_actions, action)[-NEW_ACTIONS:]
+
+    def sizes(self) -> dict[str, int]:
+        return {"features": len(self.encoder.features)}
+
+    def check(self) -> None:
+        same = self.method.population.featurizer.options == self.encoder.options
+        expect(same, "a method for this form of table")

@@ -1,0 +1,1 @@
+"""The answers of `auto`: parameters and one decision to probabilities."""

@@ -1,0 +1,1 @@
+"""The published method, with actions as its responses."""

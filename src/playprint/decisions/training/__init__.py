@@ -1,0 +1,1 @@
+"""From arrays of decisions to parameters and profiles."""

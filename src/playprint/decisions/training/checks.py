@@ -1,0 +1,2 @@
+def warn_of_leakage(encoder, decisions, source):
+    pass

@@ -1,0 +1,22 @@
+"""From a table's decisions to a fitted model."""
+
+from playprint.decisions.encoding.decisions import Decisions
+from playprint.decisions.encoding.encoder import Encoder
+from playprint.decisions.fitted import FittedDecisions, Profile
+from playprint.decisions.training.auto import fit_auto
+from playprint.decisions.training.encoder import fit_featurizer
+from playprint.learning.blas import single_threaded_blas
+
+METHODS = ("auto",)
+
+
+def fit_decisions(name: str, encoder: Encoder, decisions: Decisions, seed: int) -> FittedDecisions:
+    with single_threaded_blas():
+        method, parts = fit_auto(fit_featurizer(encoder, decisions), decisions, seed)
+    players = decisions.by_player()
+    profiles = {
+        name: Profile(parts[name], own.stop - own.start, {}) for name, own in players.items()
+    }
+    fitted = FittedDecisions(encoder, method, profiles)
+    fitted.remember(decisions)
+    return fitted
