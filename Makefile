@@ -31,9 +31,9 @@ lint: $(TOOLS)
 installed: $(TOOLS)
 	$(RUN) python .ci/installed.py $(UV) $(or $(FROM),wheel)
 
-# aeon, a peer, pins older versions of NumPy and Numba, so it stays out of the lock.
+# The peers stay out of the lock, as aeon pins older versions of NumPy and Numba.
 benchmark: $(TOOLS)
-	$(RUN) --with "aeon>=1.6" python -m benchmarks $(ONLY)
+	$(RUN) --with "aeon>=1.6" --with "river>=0.22" python -m benchmarks $(ONLY)
 
 # Debian's Python comes without venv, and some others without pip, so either will do.
 .tools/bin/uv:

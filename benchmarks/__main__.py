@@ -14,6 +14,8 @@ BENCHMARKS = (
     "ghost",
     "trajectory_speed",
     "ward",
+    "decisions",
+    "overcooked",
     "activities",
     "activity_speed",
     "alignment",

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+import card_table
 import playthings
 import polars as pl
 import pytest
@@ -59,6 +60,19 @@ def _paths(model):
         model.styles(),
         model.predict(queries, objects=objects, sample=True),
     ]
+
+
+def _hands(size):
+    return {"decisions": card_table.hands(round(100 * size))}
+
+
+def _drafts(size):
+    return {"decisions": card_table.drafts(round(60 * size))}
+
+
+def _choices(model):
+    table = (card_table.hands if model.summary()["form"] == "choices" else card_table.drafts)(6, 1)
+    return [model.predict(table), model.identify(table), model.styles()]
 
 
 @cache
@@ -130,6 +144,11 @@ CASES = [
 ]
 CASES += [Case(pp.TrajectoryModel, "auto", _walks, _paths, "-steering")]
 CASES += [
+    Case(pp.DecisionModel, "auto", _hands, _choices, "-choices"),
+    Case(pp.DecisionModel, "auto", _drafts, _choices, "-options"),
+    Case(pp.DecisionModel, "clusters", _hands, _choices, "-choices"),
+]
+CASES += [
     Case(pp.ActivityModel, method, training, _activities, variant, roles)
     for method in ("auto", "cave")
     for training, variant, roles in (
@@ -146,6 +165,7 @@ SMALL = {
     "activities.training.ensemble.HIDDEN": 4,
     "activities.training.kernel.FILTERS": 5,
     "activities.training.timelines.MAX_FLUENTS": 12,
+    "decisions.training.population.HIDDEN": (12, 6),
     "strategy.training.fitted_q.TREES": 4,
     "strategy.training.win_probability.TREES": 2,
     "trajectories.training.auto.POPULATION_STROKES": 6,

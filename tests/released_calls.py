@@ -8,6 +8,7 @@ model anew, because learning changes it.
 from functools import cache
 from pathlib import Path
 
+import card_table
 import numpy as np
 import playthings
 import polars as pl
@@ -63,6 +64,42 @@ def trajectory_draws(load):
     yield "sample of a player", one("left")
     yield "sample of the population", one(None)
     yield "sample from a table", from_table
+
+
+def _question(model, seed):
+    rng = np.random.default_rng(seed)
+    state, options = (
+        card_table.deal if model.summary()["form"] == "choices" else card_table.offer
+    )(rng)
+    return {"state": state, "options": options}
+
+
+def decision_answers(load):
+    model = load()
+    table = (card_table.hands if model.summary()["form"] == "choices" else card_table.drafts)(4, 1)
+    yield "players and actions", [model.players, model.actions]
+    yield "predict", model.predict(table)
+    yield "identify", model.identify(table)
+    yield "styles and types", [model.styles(), model.types()]
+    for player in (model.players[0], "newcomer"):
+        found = []
+        for seed in range(12):
+            question = {"player": player, "episode": "s0g0", **_question(model, seed)}
+            found.append(model.predict_one(**question))
+            model.learn_one(**question, action=next(iter(question["options"])))
+        yield f"predict_one and learn_one as {player}", found
+    yield "update", model.update(table).predict(table)
+
+
+def decision_draws(load):
+    model = load()
+    questions = [_question(model, seed) for seed in range(6)]
+
+    def act(seed):
+        ghost = model.spawn(player=model.players[0], seed=seed)
+        return [list(each["options"]).index(ghost.act(**each)) for each in questions]
+
+    yield "act", act
 
 
 def activity_answers(load):
@@ -179,12 +216,14 @@ def strategy_draws(load):
 
 ANSWERS = {
     "trajectories": trajectory_answers,
+    "decisions": decision_answers,
     "activities": activity_answers,
     "bots": bot_answers,
     "strategy": strategy_answers,
 }
 DRAWS = {
     "trajectories": trajectory_draws,
+    "decisions": decision_draws,
     "activities": lambda load: (),
     "bots": bot_draws,
     "strategy": strategy_draws,

@@ -90,7 +90,8 @@ class Batch(NamedTuple):
     def of(cls, choice: Choice, history: History) -> Self:
         places = np.array([[0], [len(choice.actions)], [0], [len(choice.values)]])
         values = np.concatenate([choice.values, history.values[None]])
-        return cls(choice.actions, values, *places, history.trail[None])
+        start, count, row, previous = places
+        return cls(choice.actions, values, start, count, row, previous, history.trail[None])
 
     def take(self, chosen: Ints | slice) -> "Batch":
         return Batch(self.actions, self.values, *(column[chosen] for column in self[2:]))

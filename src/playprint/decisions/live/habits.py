@@ -16,9 +16,9 @@ from playprint.storage.layout import Shape, expect, storable, stored
 
 COLUMNS = 4  # at most, in a context
 UNUSED = -1  # in the place of a column
-_PROBES = 8  # slots in which a key may lie; when all are taken, the least known one gives way
+_PROBES = 16  # slots in which a key may lie; when all are taken, the least known one gives way
 _FIRST_SLOTS = 64
-_MOST_LOAD = 0.7  # Beyond it, a table that may still grow is doubled.
+_MOST_LOAD = 0.6  # Beyond it, a table that may still grow is doubled.
 
 
 @storable
@@ -67,7 +67,7 @@ class Habits:
         settings, decisions = (contexts.keeps, contexts.priors), (keys, log_odds, counts, chosen)
         while done < len(counts):
             growing = len(self.keys) < contexts.slots
-            room = int(_MOST_LOAD * len(self.keys)) - np.count_nonzero(self.keys)
+            room = int(_MOST_LOAD * len(self.keys)) - int(np.count_nonzero(self.keys))
             if growing and room < counts[done] * keys.shape[1] // 2:
                 grown = self.empty(2 * len(self.keys))
                 _move(self.keys, self.sums, grown.keys, grown.sums)

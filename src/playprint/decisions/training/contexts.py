@@ -19,14 +19,14 @@ from playprint.kernels import Floats, Indices, Ints, in_threads, kernel
 from playprint.progress import announce
 
 SLOTS = 16_384  # of 12 bytes, which bounds a profile
-MOST_CONTEXTS = 28
+MOST_CONTEXTS = 32
 SAMPLED_OPTIONS = 600_000  # More add time, and next to no accuracy.
 SAMPLED_A_PLAYER = 24_000  # options, so that a few busy players do not decide alone
 MOST_COLUMNS = 24  # that are tried as a context's third and fourth: those that did best as second
 # The share of the sums that a visit keeps, and their prior: a mood, a phase, and a lasting habit.
-MEMORIES = ((0.75, 1.0), (0.96, 1.5), (0.998, 2.5))
+MEMORIES = ((0.75, 1.0), (0.96, 3.0), (0.998, 5.0))
 LEAST_GAIN = 9.0  # in nats; the best of a thousand useless candidates gains about 6 by chance
-LEAST_GAIN_A_DECISION = 1.5e-4
+LEAST_GAIN_A_DECISION = 5e-5
 # Every model has these, since a new player may differ where those in the fit did not.
 BASIC = (((ACTION,), 2), ((ACTION,), 1))
 BASIC_WEIGHT = 0.25  # the least that the first of them gets
@@ -59,7 +59,9 @@ def fit_contexts(population: Population, decisions: Decisions, seed: int) -> tup
 
     varying = [at for at in range(sample.codes.shape[1]) if np.ptp(sample.codes[:, at])]
     roots = [ACTION, REPEAT, ODDS, *(FIXED_CODES + np.flatnonzero(featurizer.per_option)).tolist()]
-    offered = [((root,), memory) for root in roots for memory in range(len(MEMORIES))]
+    offered: list[Candidate] = [
+        ((root,), memory) for root in roots for memory in range(len(MEMORIES))
+    ]
     offered += [each for root in roots[:2] for each in _extensions(((root,), 2), varying)]
     gains = dict(zip(offered, in_threads(gain, offered), strict=True))
     by_gain = (columns for columns, _ in sorted(gains, key=gains.__getitem__, reverse=True))
