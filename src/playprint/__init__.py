@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from playprint.bots.model import BotModel
     from playprint.bots.session import Bot
     from playprint.bots.world import World
+    from playprint.decisions.evaluation.evaluate import DecisionEvaluation, evaluate_decisions
     from playprint.decisions.model import DecisionModel
     from playprint.decisions.session import Ghost
     from playprint.errors import (
@@ -62,6 +63,7 @@ __all__ = [
     "Bot",
     "BotEvaluation",
     "BotModel",
+    "DecisionEvaluation",
     "DecisionModel",
     "Ghost",
     "InputError",
@@ -85,6 +87,7 @@ __all__ = [
     "discover_activities",
     "evaluate_activities",
     "evaluate_bots",
+    "evaluate_decisions",
     "evaluate_strategy",
     "evaluate_trajectories",
     "load",
@@ -120,6 +123,7 @@ _HOMES = (
     "activities.discovery",
     "activities.evaluation.evaluate",
     "bots.evaluation.evaluate",
+    "decisions.evaluation.evaluate",
     "strategy.evaluation.evaluate",
     "trajectories.cutting",
     "trajectories.evaluation.evaluate",

@@ -10,6 +10,7 @@ import playprint
 from playprint.cli import (
     activities,
     bots,
+    decisions,
     demo,
     general,
     play,
@@ -33,6 +34,7 @@ app = typer.Typer(
 register(app, demo.demo, general.convert, general.info, general.report)
 register(app, serve.serve, serve.export, play.play, study.study)
 app.add_typer(trajectories.app, name="trajectories")
+app.add_typer(decisions.app, name="decisions")
 app.add_typer(activities.app, name="activities")
 app.add_typer(bots.app, name="bots")
 app.add_typer(strategy.app, name="strategy")

@@ -7,11 +7,14 @@ from playprint.activities.evaluation.evaluate import ActivityEvaluation
 from playprint.activities.model import ActivityModel
 from playprint.bots.evaluation.evaluate import BotEvaluation
 from playprint.bots.model import BotModel
+from playprint.decisions.evaluation.evaluate import DecisionEvaluation
+from playprint.decisions.model import DecisionModel
 from playprint.errors import InputError
 from playprint.files import StrPath
 from playprint.progress import announce
 from playprint.reports.activities import chapter as activities
 from playprint.reports.bots import chapter as bots
+from playprint.reports.decisions import chapter as decisions
 from playprint.reports.page import Chapter, write_page
 from playprint.reports.strategy import chapter as strategy
 from playprint.reports.trajectories import chapter as trajectories
@@ -25,6 +28,8 @@ _CHAPTERS: dict[type, Callable[[Any], Chapter]] = {
     ActivityEvaluation: activities.evaluation_chapter,
     BotModel: bots.model_chapter,
     BotEvaluation: bots.evaluation_chapter,
+    DecisionModel: decisions.model_chapter,
+    DecisionEvaluation: decisions.evaluation_chapter,
     StrategyModel: strategy.model_chapter,
     StrategyEvaluation: strategy.evaluation_chapter,
     TrajectoryModel: trajectories.model_chapter,
