@@ -4,6 +4,7 @@ from card_table import drafts, hands
 
 import playprint as pp
 from playprint.decisions.analysis import identification
+from playprint.decisions.training.pipeline import METHODS
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +25,14 @@ def test_long_episodes_are_traced_to_their_players(model):
 def test_players_are_told_apart_by_the_options_that_they_pick():
     found = pp.DecisionModel().fit(drafts()).identify(drafts(100, seed=1))
     assert (found["player"] == found["recorded_player"]).mean() > 0.8
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_tells_unlike_players_apart(method):
+    unlike = pl.col("player").is_in(["bold", "timid"])
+    model = pp.DecisionModel(method=method).fit(hands().filter(unlike))
+    found = model.identify(later().filter(unlike).drop("episode"))
+    assert found["player"].to_list() == ["bold", "timid"]
 
 
 def test_probabilities_are_not_overconfident(model):
