@@ -7,6 +7,7 @@ import sys
 from functools import cache
 from pathlib import Path
 
+import card_table
 import httpx
 import playthings
 import skirmish
@@ -14,22 +15,24 @@ import skirmish
 import playprint as pp
 from playprint.games.maze_arena import simulate
 
+_FITS = {
+    "ghost": lambda: pp.TrajectoryModel().fit(playthings.arcs(each=30)),
+    "cards": lambda: pp.DecisionModel().fit(card_table.hands(each=100)),
+    "doings": lambda: pp.ActivityModel().fit(playthings.routines(each=3)),
+    "runner": lambda: pp.BotModel().fit(simulate("courtyard", players=2, lives=2, seconds=10)),
+    "commander": lambda: pp.StrategyModel().fit(skirmish.matches(40)),
+}
+
 
 @cache
-def _fitted():
-    return {
-        "ghost": pp.TrajectoryModel().fit(playthings.arcs(each=30)),
-        "doings": pp.ActivityModel().fit(playthings.routines(each=3)),
-        "runner": pp.BotModel().fit(simulate("courtyard", players=2, lives=2, seconds=10)),
-        "commander": pp.StrategyModel().fit(skirmish.matches(40)),
-    }
+def _fitted(name):
+    return _FITS[name]()
 
 
-def write_models(folder, names=("ghost", "doings", "runner", "commander")):
-    """ghost is of trajectories, doings of activities, runner of bots, commander of strategy."""
+def write_models(folder, names=tuple(_FITS)):
     paths = [Path(folder, f"{name}.playprint") for name in names]
     for path in paths:
-        _fitted()[path.stem].save(path)
+        _fitted(path.stem).save(path)
     return paths
 
 

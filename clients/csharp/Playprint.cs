@@ -101,7 +101,7 @@ namespace Playprint
 
         public bool Connected => connected == true;
 
-        /// <summary>How many strokes and records wait in the outbox.</summary>
+        /// <summary>How many strokes, decisions and records wait in the outbox.</summary>
         public int Unacknowledged => calls.Count(call => call.Kept);
 
         double Now => clock.Elapsed.TotalSeconds;
@@ -114,7 +114,10 @@ namespace Playprint
         public void Predict(string model, Fields args, Action<Reply> done)
             => Call("predict", model, args, done);
 
-        /// <summary>Send player, points, objects and context, until they are acknowledged.</summary>
+        /// <summary>
+        /// Send a stroke (player, points, objects, context) or a decision (player, action, episode,
+        /// state, options), until it is acknowledged.
+        /// </summary>
         public void Learn(string model, Fields stroke, Action<Reply> done = null)
             => Ask("learn", model, WithId(stroke), done, kept: true);
 

@@ -74,7 +74,7 @@ export class Playprint {
     return this.#connected === true;
   }
 
-  /** How many strokes and records wait in the outbox. */
+  /** How many strokes, decisions and records wait in the outbox. */
   get unacknowledged() {
     return [...this.#calls.values()].filter((call) => call.kept).length;
   }
@@ -88,9 +88,12 @@ export class Playprint {
     return this.call("predict", model, args);
   }
 
-  /** Send {player, points, objects?, context?}, again and again until it is acknowledged. */
-  learn(model, stroke) {
-    return this.#ask("learn", model, { ...stroke, id: stroke.id ?? uniqueId() }, true);
+  /**
+   * Send a stroke, {player, points, objects?, context?}, or a decision,
+   * {player, action, episode?, state?, options?}, again and again until it is acknowledged.
+   */
+  learn(model, args) {
+    return this.#ask("learn", model, { ...args, id: args.id ?? uniqueId() }, true);
   }
 
   /** Send {player, rows}, again and again until it is acknowledged. */

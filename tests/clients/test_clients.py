@@ -78,6 +78,23 @@ def test_a_bad_message_names_its_field(game, verb, args, field):
     assert game.call("health")["status"] == "ok"
 
 
+def test_decisions_are_learned_once_and_a_ghost_acts(game, language):
+    player, state = f"{language} folds", {"hand": "strong", "pot": 20}
+
+    def folding():
+        return game.do("predict", "cards", player=player, state=state)["probabilities"]["fold"]
+
+    before, decision = folding(), {"player": player, "state": state, "action": "fold"}
+    for _ in range(20):
+        assert game.do("learn", "cards", **decision, options=["fold", "call", "raise"])["learned"]
+    twice = [game.do("learn", "cards", **decision, id="only")["duplicate"] for _ in range(2)]
+    assert (twice, game.call("player", player=player)["decisions"]) == ([False, True], 21)
+    assert folding() > 2 * before
+    handle = game.call("spawn", "cards", player=player, weights={"call": 0}, seed=1)["handle"]
+    acted = game.call("act", handle=handle, state=state, options=["fold", "call"])
+    assert acted == {"action": "fold"}
+
+
 def test_a_bot_is_spawned_and_acts(game):
     state = simulate("courtyard", players=1, lives=1, seconds=1).drop("player", "episode")
     handle = game.call("spawn", "runner", seed=1)["handle"]
@@ -211,4 +228,26 @@ def test_strokes_outlast_a_restart_and_count_once(server, javascript, csharp, go
     for player, game in games.items():
         assert game.call("player", player=player)["strokes"] == 10
         assert game.statuses()[-1]["connected"]
+        game.close()
+
+
+def test_decisions_outlast_a_restart_in_their_order(server, javascript, csharp, godot3):
+    games, orders = {"cards 1": javascript, "cards 2": csharp, "cards 3": godot3}, []
+
+    def play(pots):
+        for player, game in games.items():
+            for pot in pots:
+                sent = {"player": player, "state": {"hand": "fair", "pot": pot}, "action": "call"}
+                orders.append((game, game.order("learn", "cards", args=sent)))
+
+    for game in games.values():
+        game.open()
+    play(range(5))
+    server.kill()
+    play(range(5, 10))
+    server.start()
+    for game, number in orders:
+        game.result(number)
+    for player, game in games.items():
+        assert [each["state"]["pot"] for each in kept(game, player)] == list(range(10))
         game.close()

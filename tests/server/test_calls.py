@@ -1,4 +1,4 @@
-"""All four jobs, over HTTP and over the WebSocket."""
+"""The jobs' calls, over HTTP and over the WebSocket."""
 
 import json
 import re

@@ -167,7 +167,8 @@ def test_a_second_server_is_kept_off_the_same_folder_and_port(server, models, ru
 def test_profiles_of_every_schema_version_open_whole(version, tmp_path):
     shutil.copy(HERE / f"profiles_{version}.sqlite", tmp_path / FILE)
     with closing(Store(tmp_path)) as store:
-        assert store.counts("名前") == {"strokes": 1, "episodes": 1, "tracks": 1, "matches": 2}
+        counts = {"strokes": 1, "decisions": 0, "episodes": 1, "tracks": 1, "matches": 2}
+        assert store.counts("名前") == counts
         body = {
             "points": [[0, 0, 0], [1, 3, 4]],
             "objects": [["rock", 1, 1]],

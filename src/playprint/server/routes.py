@@ -17,7 +17,13 @@ from playprint.server.schemas import Arguments
 from playprint.server.service import Service
 
 # Generated clients are named after the tags, which therefore stay when a module is renamed.
-_TAGS = {"trajectories": "trajectory", "activities": "activity", "bots": "bot", "rows": "recording"}
+_TAGS = {
+    "trajectories": "trajectory",
+    "decisions": "decision",
+    "activities": "activity",
+    "bots": "bot",
+    "rows": "recording",
+}
 
 
 class Refusal(BaseModel):

@@ -79,7 +79,7 @@ def _bound(host: str, port: int) -> socket.socket:
 
 @contextmanager
 def _alone_in(data: Path) -> Iterator[None]:
-    """Two servers on one folder would miss each other's strokes. The lock ends with the process."""
+    """Two servers on one folder would miss each other's records. The lock ends with the process."""
     try:
         data.mkdir(parents=True, exist_ok=True)
         lock = sqlite3.connect(data / "server.lock", timeout=1, isolation_level=None)

@@ -1,4 +1,4 @@
-"""The objects that last for one play-through: bots, watches and matches."""
+"""The objects that last for one play-through: ghosts, bots, watches and matches."""
 
 import secrets
 import time

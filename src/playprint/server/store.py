@@ -34,6 +34,7 @@ MIGRATIONS = (
 
 TABLES = {
     "stroke": "strokes",
+    "decision": "decisions",
     "episode": "episodes",
     "track": "tracks",
     "match": "matches",

@@ -93,9 +93,10 @@ func predict(model: String, args: Dictionary) -> Pending:
 	return request("predict", model, args)
 
 
-# Send {player, points, objects?, context?}, again and again until it is acknowledged.
-func learn(model: String, stroke: Dictionary) -> Pending:
-	return _ask("learn", model, _with_id(stroke), true)
+# Send a stroke, {player, points, objects?, context?}, or a decision,
+# {player, action, episode?, state?, options?}, again and again until it is acknowledged.
+func learn(model: String, args: Dictionary) -> Pending:
+	return _ask("learn", model, _with_id(args), true)
 
 
 # Send {player, rows}, again and again until it is acknowledged.
@@ -103,7 +104,7 @@ func record(model: String, table: Dictionary) -> Pending:
 	return _ask("record", model, _with_id(table), true)
 
 
-# How many strokes and records wait in the outbox.
+# How many strokes, decisions and records wait in the outbox.
 func unacknowledged() -> int:
 	var count = 0
 	for pending in _calls.values():

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from playprint.server.calls import activities, bots, general, strategy, trajectories
+from playprint.server.calls import activities, bots, decisions, general, strategy, trajectories
 from playprint.server.served import Served
 
-CALLS = tuple(
-    call for module in (general, trajectories, activities, bots, strategy) for call in module.CALLS
-)
+_MODULES = (general, trajectories, decisions, activities, bots, strategy)
+CALLS = tuple(call for module in _MODULES for call in module.CALLS)
 SERVED: dict[str, type[Served[Any]]] = {
     "trajectories": trajectories.ServedTrajectories,
+    "decisions": decisions.ServedDecisions,
     "activities": activities.ServedActivities,
     "bots": bots.ServedBots,
     "strategy": strategy.ServedStrategy,

@@ -27,6 +27,7 @@ class Summary(Result):
 class Profile(Result):
     player: str
     strokes: int
+    decisions: int
     episodes: int
     tracks: int
     matches: int
@@ -92,11 +93,13 @@ async def erase(context: Context, arguments: Arguments) -> Answer:
     erased = await service.in_turn(lambda: service.store.erase(name, remember=bool(in_base)))
     for served in service.models.values():
         await served.erase(name)
+    # A ghost that was waiting for the profile to load has a copy of it by now.
+    service.live.erase(name)
     return {"erased": erased, "in_base_models": in_base}
 
 
 async def close(context: Context, arguments: Arguments) -> Answer:
-    """End a bot, a watch, or a game that is not to be learned."""
+    """End a ghost, a bot, a watch, or a game that is not to be learned."""
     context.service.live.close(context.handle)
     return {}
 

@@ -1,29 +1,20 @@
 """Trajectories on the server: profiles that are learned stroke by stroke, and kept."""
 
 import asyncio
-from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from pathlib import Path
-from typing import Annotated, Literal
-from weakref import WeakValueDictionary
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
-from playprint.errors import InputError, collected_warnings
 from playprint.kernels import Floats
 from playprint.server import limits
 from playprint.server.call import Call, Context
+from playprint.server.calls.profiles import Identity, Learned, ServedProfiles
 from playprint.server.calls.rows import answer_rows
 from playprint.server.schemas import Answer, Arguments, Name, Number, Result, Row, Seed
-from playprint.server.served import Served
-from playprint.server.store import Record, Store
 from playprint.trajectories import interface
 from playprint.trajectories.model import TrajectoryModel
-
-# After a restart all players load at once. Some threads must stay free to store others' strokes.
-_LOADS_AT_ONCE = 2
 
 Place = tuple[Number, Number]
 Points = Annotated[
@@ -77,41 +68,21 @@ class Strokes(Arguments):
     strokes: Annotated[list[Points], Field(min_length=1, max_length=limits.STROKES)]
 
 
-class ServedTrajectories(Served[TrajectoryModel]):
-    """A profile is the base model's, if it has one, with the player's stored strokes on top.
-
-    It is made when the player is first asked for, and dropped when it has long been unused.
-    """
-
-    def __init__(self, path: Path, model: TrajectoryModel, store: Store) -> None:
-        super().__init__(path, model, store)
-        self._in_base = frozenset(model.players)
-        # For each loaded player, how to go back to what the base model knew of them.
-        self._loaded: OrderedDict[str, Callable[[], None]] = OrderedDict()
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._loading = asyncio.Semaphore(_LOADS_AT_ONCE)
+class ServedTrajectories(ServedProfiles[TrajectoryModel]):
+    records, replayed = "stroke", limits.REPLAYED_STROKES
 
     def warm(self) -> None:
-        for player in self.store.erased_among(self.model.players):
-            self.model.forget(player)
         interface.warm_up(self.model)
 
-    def base_knows(self, player: str) -> bool:
-        return player in self._in_base
-
     async def learn(self, stroke: Stroke) -> Answer:
-        """The stroke is checked, then stored, and only then learned and acknowledged."""
         player, body = stroke.player, stroke.model_dump(exclude={"player", "id"}, exclude_none=True)
-        async with self._profile(player):
-            learn = interface.prepare_learning(
+
+        def prepare() -> Callable[[], None] | None:
+            return interface.prepare_learning(
                 self.model, player, stroke.points, stroke.objects, stroke.context
             )
-            if learn is None:
-                return {"learned": False, "duplicate": False}
-            record = Record(player, self.name, "stroke", stroke.id, body)
-            if new := await asyncio.to_thread(self.store.add, record):
-                learn()
-        return {"learned": new, "duplicate": not new}
+
+        return await self._learn(player, stroke.id, body, prepare)
 
     async def predict(self, query: Query) -> Floats:
         await self._load(query.player)
@@ -138,15 +109,6 @@ class ServedTrajectories(Served[TrajectoryModel]):
         summary = {name: traits.pop(name) for name in ("strokes", "description")}
         return summary | {"traits": traits, "reactions": reactions.to_dicts()}
 
-    async def settle(self, player: str) -> None:
-        async with self._turn(player):
-            pass
-
-    async def erase(self, player: str) -> None:
-        async with self._turn(player):
-            self._loaded.pop(player, None)
-            self.model.forget(player)
-
     async def _sidesteps(self, player: str | None) -> list[float]:
         """Each kind of object takes dozens of predictions, so other calls get in between."""
         found = []
@@ -155,51 +117,13 @@ class ServedTrajectories(Served[TrajectoryModel]):
             await asyncio.sleep(0)
         return found
 
-    def _turn(self, player: str) -> asyncio.Lock:
-        """Changes to one profile take turns, and wait for no other player's."""
-        return self._turns.setdefault(player, asyncio.Lock())
+    def _snapshot(self, player: str) -> Callable[[], None]:
+        return interface.snapshot_profile(self.model, player)
 
-    async def _load(self, player: str | None) -> None:
-        if player is not None and player in self._loaded:
-            self._loaded.move_to_end(player)
-        elif player is not None:
-            async with self._profile(player):
-                pass
-
-    @asynccontextmanager
-    async def _profile(self, player: str) -> AsyncIterator[None]:
-        async with self._turn(player):
-            if player not in self._loaded:
-                async with self._loading:
-                    self._loaded[player] = await asyncio.to_thread(self._replay, player)
-            self._loaded.move_to_end(player)
-            self._drop_unused()
-            yield
-
-    def _replay(self, player: str) -> Callable[[], None]:
-        records = self.store.latest(self.name, "stroke", limits.REPLAYED_STROKES, player)
-        restore = interface.snapshot_profile(self.model, player)
-        unknown = dict.fromkeys(interface.context_names(self.model))
-        with collected_warnings():
-            for body in (record.body for record in records):
-                # A refitted model may know more context than was sent, or read it otherwise.
-                with suppress(InputError):
-                    context = unknown | body.get("context", {})
-                    self.model.learn_one(player=player, **body | {"context": context})
-        return restore
-
-    def _drop_unused(self) -> None:
-        while len(self._loaded) > limits.PROFILES_IN_MEMORY:
-            idle = next((player for player in self._loaded if player not in self._turns), None)
-            if idle is None:
-                return
-            restore = self._loaded.pop(idle)
-            restore()
-
-
-class Learned(Result):
-    learned: bool = Field(description="False for a duplicate, or a stroke that goes nowhere.")
-    duplicate: bool
+    def _relearn(self, player: str, body: dict[str, Any]) -> None:
+        # A refitted model may know more context than was sent.
+        context = dict.fromkeys(interface.context_names(self.model)) | body.get("context", {})
+        self.model.learn_one(player=player, **body | {"context": context})
 
 
 class Prediction(Result):
@@ -217,11 +141,6 @@ class Style(Result):
     description: str
     traits: dict[str, float | None]
     reactions: list[Reaction]
-
-
-class Identity(Result):
-    player: str | None
-    probability: float | None
 
 
 async def learn(context: Context, arguments: Stroke) -> Answer:
