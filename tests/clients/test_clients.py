@@ -8,9 +8,11 @@ import numpy as np
 import playthings
 import pytest
 import skirmish
+from live_server import write_models
 from websockets import ConnectionClosed
 from websockets.sync.server import serve
 
+import playprint as pp
 from playprint.games.maze_arena import simulate
 
 ARC = playthings.arc(0.2, (0, 0), (400, 0)).tolist()
@@ -78,18 +80,19 @@ def test_a_bad_message_names_its_field(game, verb, args, field):
     assert game.call("health")["status"] == "ok"
 
 
-def test_decisions_are_learned_once_and_a_ghost_acts(game, language):
+def test_decisions_are_learned_once_and_a_ghost_acts(game, language, tmp_path):
+    model = pp.load(*write_models(tmp_path, ["cards"]))
     player, state = f"{language} folds", {"hand": "strong", "pot": 20}
-
-    def folding():
-        return game.do("predict", "cards", player=player, state=state)["probabilities"]["fold"]
-
-    before, decision = folding(), {"player": player, "state": state, "action": "fold"}
-    for _ in range(20):
-        assert game.do("learn", "cards", **decision, options=["fold", "call", "raise"])["learned"]
+    query = {"player": player, "episode": "g", "state": state}
+    decision = query | {"action": "fold", "options": ["fold", "call"]}
+    for _ in range(5):
+        assert game.do("learn", "cards", **decision)["learned"]
+        model.learn_one(**decision)
     twice = [game.do("learn", "cards", **decision, id="only")["duplicate"] for _ in range(2)]
-    assert (twice, game.call("player", player=player)["decisions"]) == ([False, True], 21)
-    assert folding() > 2 * before
+    model.learn_one(**decision)
+    assert (twice, game.call("player", player=player)["decisions"]) == ([False, True], 6)
+    found = game.do("predict", "cards", **query)["probabilities"]
+    assert found == pytest.approx(model.predict_one(**query))
     handle = game.call("spawn", "cards", player=player, weights={"call": 0}, seed=1)["handle"]
     acted = game.call("act", handle=handle, state=state, options=["fold", "call"])
     assert acted == {"action": "fold"}
