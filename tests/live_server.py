@@ -17,7 +17,7 @@ from playprint.games.maze_arena import simulate
 
 _FITS = {
     "ghost": lambda: pp.TrajectoryModel().fit(playthings.arcs(each=30)),
-    "cards": lambda: pp.DecisionModel().fit(card_table.hands(each=100)),
+    "cards": lambda: pp.DecisionModel().fit(card_table.hands()),
     "doings": lambda: pp.ActivityModel().fit(playthings.routines(each=3)),
     "runner": lambda: pp.BotModel().fit(simulate("courtyard", players=2, lives=2, seconds=10)),
     "commander": lambda: pp.StrategyModel().fit(skirmish.matches(40)),
