@@ -129,6 +129,17 @@ def test_a_bad_decision_is_refused_and_not_kept(call, fault, words):
     assert call("player", player="clumsy")["result"]["decisions"] == 0
 
 
+def test_a_player_who_was_taught_here_is_identified(serve, cards):
+    ask, model = serve(cards), pp.load(cards)
+    fold = {"state": STATE, "action": "fold", "options": ["fold", "raise"]}
+    for number in range(60):
+        ask("learn", player="ada", id=str(number), episode=str(number), **fold)
+        model.learn_one(player="ada", episode=str(number), **fold)
+    table = pl.DataFrame([STATE | {"action": "fold", "legal": "fold|raise"}] * 10)
+    expected = model.identify(table)["probability"][0]
+    assert ask("identify", decisions=[fold] * 10) == {"player": "ada", "probability": expected}
+
+
 def test_actions_may_be_numbers(call):
     sent = {"player": "keys", "state": STATE, "options": [1, 2.0]}
     assert call("learn", "cards", **sent, id="1", action=2)["result"]["learned"]
@@ -211,6 +222,8 @@ def test_options_come_back_and_export_under_the_training_tables_names(serve, tmp
         query = {"player": "ada", "episode": f"g{number // 2}", "state": state, "options": offered}
         ask("learn", id=str(number), action=picks[-1], **query)
     assert serve(path)("predict", **query) == ask("predict", **query)
+    pick = {"state": state, "options": offered, "action": picks[-1]}
+    assert ask("identify", decisions=[pick] * 3)["player"] in ask.model.players
     table = as_tables(ask.store.records())["draft", "decisions"]
     assert set(table.columns) == {*THEIRS.values(), "episode", "mana", "damage"}
     assert not table["Price"].has_nulls()

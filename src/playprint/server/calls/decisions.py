@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-import polars as pl
 from pydantic import AfterValidator, Field
 
 from playprint.decisions import interface
@@ -93,9 +92,8 @@ class ServedDecisions(ServedProfiles[DecisionModel]):
                 model.predict_one(player=player, state=state, options=options)
                 action = model.spawn(player=player, seed=0).act(state, options)
                 model.learn_one(player=player, state=state, action=action, options=options)
+            self.identify([Choice.model_construct(state=state, action=action, options=options)] * 2)
             restore()
-        choice = Choice.model_construct(state=state, action=options[0], options=options)
-        model.predict(self._table([choice] * _WARM_UP_DECISIONS), time_deltas=False)
 
     async def learn(self, decision: Decision) -> Answer:
         self._check_legal(decision)
@@ -115,7 +113,9 @@ class ServedDecisions(ServedProfiles[DecisionModel]):
     def identify(self, choices: list[Choice]) -> Answer:
         for choice in choices:
             self._check_legal(choice)
-        found = self.model.identify(self._table(choices), time_deltas=False)
+        bodies = (vars(choice) | self._layout for choice in choices)
+        rows = [row for t, body in enumerate(bodies) for row in decision_rows("unknown", t, body)]
+        found = self.model.identify(as_frame(rows), time_deltas=False)
         return found.select("player", "probability").row(0, named=True)
 
     def _check_legal(self, choice: Choice) -> None:
@@ -125,12 +125,6 @@ class ServedDecisions(ServedProfiles[DecisionModel]):
                 raise InputError("options: this model chooses among options, so give them")
         elif barred := [name for name in choice.options or () if "|" in str(name)]:
             raise InputError(f"options: {shown(barred[0])} has a |, which parts legal actions")
-
-    def _table(self, choices: list[Choice]) -> pl.DataFrame:
-        bodies = (vars(choice) | self._layout for choice in choices)
-        return as_frame(
-            [row for t, body in enumerate(bodies) for row in decision_rows("unknown", t, body)]
-        )
 
     def _snapshot(self, player: str) -> Callable[[], None]:
         return interface.snapshot_profile(self.model, player)
