@@ -5,25 +5,26 @@ from typing import Any
 import numpy as np
 
 from playprint.decisions.encoding.decisions import Decisions, Histories
-from playprint.decisions.encoding.encoder import Encoder
+from playprint.decisions.encoding.encoder import NEW_ACTIONS, Encoder
 from playprint.decisions.live.auto import AutoMethod
 from playprint.decisions.live.choice import Batch, Choice, History
 from playprint.decisions.live.habits import Habits
+from playprint.decisions.papers.clusters import ClustersMethod
+from playprint.decisions.papers.likelihoods import Likelihoods
 from playprint.kernels import Floats
 from playprint.storage.layout import expect, storable, stored
 
-Method = AutoMethod
+Method = AutoMethod | ClustersMethod
 """Each has `predict` and `learn`, which take its part of a profile, or None for a stranger."""
 
 OPEN_EPISODES = 16  # A profile keeps the history of so many, the latest.
-NEW_ACTIONS = 32  # A profile keeps so many actions that the fit never saw.
 
 
 @storable(frozen=False)
 class Profile:
     """What has been learned of one player, and where their latest episodes stand."""
 
-    method: Habits = stored("method")
+    method: Habits | Likelihoods = stored("method")
     decisions: int = stored("decisions")
     episodes: dict[str, History] = stored("episodes")
     new_actions: tuple[str, ...] = stored("new_actions", default=())
@@ -48,6 +49,10 @@ class FittedDecisions:
 
     def new_actions(self, player: str | None) -> tuple[str, ...]:
         return self.profiles[player].new_actions if player in self.profiles else ()
+
+    def further(self, players: list[str]) -> dict[str, tuple[str, ...]]:
+        """The `new_actions` of those players who have any."""
+        return {name: actions for name in players if (actions := self.new_actions(name))}
 
     def history(self, player: str | None, episode: str) -> History:
         known = self.profiles[player].episodes.get(episode) if player in self.profiles else None
@@ -104,5 +109,11 @@ class FittedDecisions:
         return {"features": len(self.encoder.features)}
 
     def check(self) -> None:
-        same = self.method.population.featurizer.options == self.encoder.options
+        part: type
+        if isinstance(self.method, AutoMethod):
+            part, same = Habits, self.method.population.featurizer.options == self.encoder.options
+        else:
+            part, same = Likelihoods, self.method.responses is None or self.encoder.options
         expect(same, "a method for this form of table")
+        fitting = (isinstance(profile.method, part) for profile in self.profiles.values())
+        expect(all(fitting), "profiles of the model's method")

@@ -23,6 +23,12 @@ from playprint.tables.schemas import MATCHES, QUERIES
 from playprint.tables.summary import ColumnSummary, TableSummary, describe
 from playprint.tables.table import Table, time_steps
 from playprint.tables.validation.cells import FLAG_WORDS
+from playprint.tables.validation.kinds.decisions import (
+    action_name,
+    action_names,
+    illegal_actions,
+    legal_actions,
+)
 from playprint.tables.validation.kinds.strokes import join_objects
 from playprint.tables.validation.kinds.tracks import track_pieces
 from playprint.tables.validation.units import height_warnings, warn_of_units
@@ -41,12 +47,16 @@ __all__ = [
     "Source",
     "Table",
     "TableSummary",
+    "action_name",
+    "action_names",
     "check_table_path",
     "coded_cells",
     "coded_column",
     "describe",
     "height_warnings",
+    "illegal_actions",
     "join_objects",
+    "legal_actions",
     "read_decisions",
     "read_episodes",
     "read_frame",

@@ -15,7 +15,12 @@ from playprint.tables.parsing.sources import Source, load_raw_tables
 from playprint.tables.roles import ReadRequest, RoleOptions, Roles
 from playprint.tables.schemas import QUERIES, SCHEMAS, SERIES, TRACKS, Schema
 from playprint.tables.table import Table, time_steps
-from playprint.tables.validation.headers import mapped_columns
+from playprint.tables.validation.headers import decision_schema, mapped_columns
+from playprint.tables.validation.kinds.decisions import (
+    decision_counts,
+    decision_problems,
+    looks_like_decisions,
+)
 from playprint.tables.validation.kinds.tracks import track_pieces
 from playprint.tables.validation.lossless import join_lossless
 from playprint.tables.validation.pipeline import validate
@@ -44,7 +49,8 @@ class TableSummary:
     kind: str | None
     rows: int
     counts: dict[str, int]
-    """The numbers of players, episodes, strokes, games, labels and fluents, where there are any."""
+    """The numbers of players, episodes, strokes, games, labels, fluents, decisions and actions,
+    where there are any."""
     columns: tuple[ColumnSummary, ...]
     features: tuple[str, ...] = ()
     time_span: float | None = None
@@ -103,11 +109,12 @@ def describe(
 
 
 def _nearest_schema(raw: RawTable, request: ReadRequest) -> tuple[Schema, list[str]]:
-    names = set(map(standard_name, raw.frame.columns))
+    columns = {standard_name(cells.name): cells for cells in raw.frame}
     try:
-        names |= set(mapped_columns(raw, request, QUERIES))
+        columns |= mapped_columns(raw, request, QUERIES)
     except InputError:
-        names |= set(mapped_columns(raw, request, None))
+        columns |= mapped_columns(raw, request, None)
+    names = set(columns)
 
     def fit(schema: Schema) -> tuple[bool, int]:
         have = len(names.intersection(schema.required))
@@ -117,7 +124,10 @@ def _nearest_schema(raw: RawTable, request: ReadRequest) -> tuple[Schema, list[s
         return not lack, have - lack + labelled
 
     schema = max(SCHEMAS, key=fit)
-    return schema, [name for name in schema.required if name not in names]
+    missing = [name for name in schema.required if name not in names]
+    if looks_like_decisions(columns, request.roles, fits=not missing):
+        return decision_schema(raw, request), []
+    return schema, missing
 
 
 def _of_frame(name: str, frame: pl.DataFrame) -> TableSummary:
@@ -157,7 +167,11 @@ def _of_table(table: Table) -> TableSummary:
     times = [name for name in ("t", "start", "end") if name in table.frame.columns]
     if (times := [name for name in times if name not in table.features]) and len(table):
         span = float(np.ptp(table.frame.select(times).to_numpy()))
-    if "t" in times and len(table):
+    if table.kind == "decisions":
+        # Decisions are not sampled at a rate, and the options of one share their time.
+        summary = replace(summary, counts=summary.counts | decision_counts(table))
+        problems += decision_problems(table)
+    elif "t" in times and len(table):
         steps = time_steps(table)
         rate = float(1 / np.median(steps[steps > 0])) if steps.any() else None
         problems += _time_problems(table, steps)

@@ -1,15 +1,16 @@
 """Checked tables and single calls, turned into choices."""
 
+import json
 import math
 import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from playprint.arguments import checked_name
 from playprint.decisions.encoding.decisions import Decisions, Histories, with_histories
 from playprint.decisions.live.choice import NONE, TRAIL, Batch, Choice
 from playprint.errors import InputError, warn
@@ -18,14 +19,25 @@ from playprint.learning.coded_column import CodedColumn
 from playprint.messages import count_of, listing, shown
 from playprint.single_calls import as_category, under_our_names
 from playprint.storage.layout import expect, storable, stored
-from playprint.tables import FLAG_WORDS, Table, coded_cells, run_offsets
+from playprint.tables import (
+    FLAG_WORDS,
+    Table,
+    action_name,
+    action_names,
+    illegal_actions,
+    legal_actions,
+    run_offsets,
+)
 
 MAX_OPTIONS = 10_000  # in one decision
+NEW_ACTIONS = 32  # A profile keeps so many actions that the fit never saw.
 _LARGEST = float(np.finfo(np.float32).max)
 _UNSEEN = 2**30  # The id of an action that was never seen is a hash of its name, from here on.
 
 State = Mapping[str, Any]
 Options = Iterable[Any] | Mapping[Any, State | None]
+Further = Mapping[str, tuple[str, ...]]
+"""By player, the actions that they have taken and the fit never saw."""
 
 
 @storable
@@ -43,6 +55,8 @@ class Encoder:
     ids: dict[str, int] = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
+        spelled = dict.fromkeys(filter(None, map(action_name, self.actions)))
+        object.__setattr__(self, "actions", tuple(spelled))
         object.__setattr__(self, "ids", {name: at for at, name in enumerate(self.actions)})
 
     def id_of(self, action: str) -> int:
@@ -65,11 +79,14 @@ class Encoder:
         if not isinstance(state, Mapping | None):
             raise InputError(f'state is {state!r}, not a mapping such as {{"pot": 250}}')
         shared = under_our_names(state, mapped) if state else {}
-        if options is None and self.options:
-            raise InputError("this model chooses among options, so give options={name: features}")
-        given = [*self.actions, *further] if options is None else options
-        if isinstance(given, str):
-            given = given.split("|")
+        # As in a table, an empty cell of `legal` allows every action.
+        given: Any = legal_actions(options) or None if isinstance(options, str) else options
+        if not isinstance(given, Iterable) and _is_missing(given):
+            if self.options:
+                raise InputError(
+                    "this model chooses among options, so give options={name: features}"
+                )
+            given = [*self.actions, *further]
         if (
             not isinstance(given, Iterable)
             or not 0 < len(given := _as_mapping(given)) <= MAX_OPTIONS
@@ -95,8 +112,13 @@ class Encoder:
             ) from None
         return np.array(values, dtype=np.float32).reshape(len(rows), len(self.features))
 
-    def decisions(self, table: Table, earlier: Histories, *, to_learn: bool) -> Decisions:
-        """A table's decisions. Those `to_learn` must each have one legal option that was taken."""
+    def decisions(
+        self, table: Table, earlier: Histories, *, to_learn: bool, further: Further | None = None
+    ) -> Decisions:
+        """A table's decisions. Those `to_learn` must each have one legal option that was taken.
+
+        Without a legal set, all known actions are allowed, and the player's in `further`.
+        """
         names = [column.name for column in self.features]
         table.require(*names, why="the model was fitted with it; fit with --ignore to do without")
         if self.options:
@@ -112,9 +134,14 @@ class Encoder:
             frame = frame.sort("player", maintain_order=True)
         if "action" not in frame:
             frame = frame.with_columns(action=pl.lit(None, pl.String))
+        frame = frame.with_columns(action_names(frame["action"]))
         if self.options and (nameless := frame["action"].null_count()):
             warn(f"{table.source}: left out {count_of(nameless, 'option')} with no action")
             frame = frame.drop_nulls("action")
+        if self.options:
+            frame = _without_copies(frame, table, names)
+        else:
+            frame = frame.with_columns(further=self._further(frame, further or {}, to_learn))
         values = np.empty((len(frame), len(names)), dtype=np.float32)
         for at, column in enumerate(self.features):
             cells = _cells(column, table).gather(frame["row"])
@@ -135,6 +162,21 @@ class Encoder:
         found = with_histories(Decisions(batch, chosen, keys, places, named, self.options), earlier)
         return _learnable(found, table.source) if to_learn else found
 
+    def _further(self, frame: pl.DataFrame, known: Further, to_learn: bool) -> pl.Series:
+        """For each row, its player's new actions by then, as `learn_one` would have noted them."""
+        firsts = run_offsets(frame, ("player",))[:-1]
+        current = {player: known.get(player, ()) for player in frame["player"].gather(firsts)}
+        changes = dict(zip(firsts.tolist(), current.values(), strict=True))
+        new = ~pl.col("action").is_in(list(self.actions)) & to_learn
+        for at, player, action in (
+            frame.with_row_index().filter(new).select("index", "player", "action").iter_rows()
+        ):
+            if action not in current[player]:
+                changes[at] = current[player] = (*current[player], action)[-NEW_ACTIONS:]
+        rows = sorted(changes)
+        texts = pl.Series([json.dumps(changes[at]) for at in rows], dtype=pl.String)
+        return texts.gather(np.searchsorted(rows, np.arange(len(frame)), side="right") - 1)
+
     def _ids(self, names: pl.Series) -> tuple[Ints, dict[int, str]]:
         ids = {name: self.id_of(name) for name in names.drop_nulls().unique()}
         found = names.replace_strict(ids, default=NONE, return_dtype=pl.Int64).fill_null(NONE)
@@ -152,8 +194,9 @@ class Encoder:
             chosen[decision] = taken - starts[decision]
             if (several := np.bincount(decision, minlength=len(starts)) > 1).any():
                 first = frame.row(int(starts[several.argmax()]), named=True)
+                faulty = count_of(int(several.sum()), "decision")
                 raise InputError(
-                    f"{source}: several options are chosen in {count_of(int(several.sum()), 'decision')} "
+                    f"{source}: several options are chosen in {faulty} "
                     f"(first: player {shown(first['player'])} at t = {first['t']:g} s); "
                     "give each decision its own t, and each game its own episode"
                 )
@@ -162,53 +205,99 @@ class Encoder:
     def _choices(
         self, frame: pl.DataFrame, source: str
     ) -> tuple[Ints, Ints, Ints, Ints, Ints, dict[int, str]]:
-        """Each distinct pair of legal set and action is worked out once."""
+        """Each distinct legal set and action is worked out once."""
         legal = (
             frame["legal"] if "legal" in frame else pl.Series([None] * len(frame), dtype=pl.String)
         )
         pairs = pl.DataFrame(
-            {"legal": legal.fill_null(""), "action": frame["action"].fill_null("")}
+            {
+                "legal": legal.fill_null(""),
+                "action": frame["action"].fill_null(""),
+                "further": frame["further"],
+            }
         )
         names, sets, found, actions = dict(enumerate(self.actions)), {}, [], list[int]()
-        for text, action in pairs.unique(maintain_order=True).iter_rows():
+        for text, action, further in pairs.unique(maintain_order=True).iter_rows():
             # An action that was never seen is allowed where no legal set says otherwise.
-            new = action if action and not text and action not in self.ids else ""
-            if (text, new) not in sets:
-                allowed = legal_actions(text) or [*self.actions, *filter(None, [new])]
-                sets[text, new] = len(actions), {name: at for at, name in enumerate(allowed)}
+            key = text, further, "" if action in self.ids else action
+            if key not in sets:
+                unlisted = filter(None, [*self.actions, *json.loads(further), key[2]])
+                allowed = legal_actions(text) or list(dict.fromkeys(unlisted))
+                sets[key] = len(actions), {name: at for at, name in enumerate(allowed)}
                 actions += (ids := [self.id_of(name) for name in allowed])
                 names |= zip(ids, allowed, strict=True)
-            start, places = sets[text, new]
-            found.append((text, action, start, len(places), places.get(action, NONE)))
-        schema = dict.fromkeys(["legal", "action"], pl.String) | dict.fromkeys("abc", pl.Int64)
+            start, places = sets[key]
+            found.append((text, action, further, start, len(places), places.get(action, NONE)))
+        schema = dict.fromkeys(pairs.columns, pl.String) | dict.fromkeys("abc", pl.Int64)
         known = pl.DataFrame(found, schema, orient="row")
         joined = pairs.join(known, on=pairs.columns, maintain_order="left")
         starts, counts, chosen = (joined[name].to_numpy(writable=True) for name in "abc")
         if not (illegal := joined.filter(pl.col("c") == NONE, pl.col("action") != "")).is_empty():
-            text, action, *_ = illegal.row(0)
-            warn(
-                f"{source}: the action is not among the legal ones in {count_of(len(illegal), 'row')} "
-                f"(first: {shown(action)} in {shown(text)}); part legal actions by |"
-            )
+            warn(f"{source}: {illegal_actions(len(illegal), *illegal.row(0)[:2])}")
         return np.array(actions), starts, counts, np.arange(len(frame)), chosen, names
 
     def check(self) -> None:
-        expect(self.actions and len(self.ids) == len(self.actions), "actions of different names")
-
-
-def legal_actions(text: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, (name.strip() for name in text.split("|")))))
+        expect(self.actions, "actions")
 
 
 def checked_action(action: object) -> str:
-    if action is None or not (name := as_category(action)):
+    if type(action) is str and action.isascii():
+        name = action_name(action)
+    elif isinstance(action, Iterable) and not isinstance(action, str | tuple):
+        name = ""
+    else:
+        name = "" if _is_missing(action) else action_name(as_category(action))
+    if not name:
         raise InputError(f"action is {action!r}, not the name of one")
     return name
 
 
+def _is_missing(value: Any) -> bool:
+    """pandas marks a missing value with NaN, or with its NA, which is neither true nor false."""
+    try:
+        return value is None or bool(value != value)
+    except TypeError:
+        return True
+
+
 def _as_mapping(options: Options) -> dict[str, Any]:
-    pairs = options.items() if isinstance(options, Mapping) else ((name, None) for name in options)
-    return {checked_action(name): own for name, own in pairs}
+    if not isinstance(options, Mapping):
+        return dict.fromkeys(map(checked_action, options))
+    named = {checked_action(name): own for name, own in options.items()}
+    if len(named) < len(options):
+        raise InputError(f"two of the options {listing(map(repr, options))} have the same name")
+    return named
+
+
+def _without_copies(frame: pl.DataFrame, table: Table, features: list[str]) -> pl.DataFrame:
+    """Keep one of a decision's options that are alike in name and features, as a mapping would."""
+    counts = np.diff(run_offsets(frame, ("player", "episode", "t")))
+    decision = np.arange(len(counts), dtype=np.uint64).repeat(counts)
+    # A hash finds the few rows that need comparing, with little memory.
+    suspect = pl.Series(frame["action"].hash().to_numpy() + decision).is_duplicated()
+    if not suspect.any():
+        return frame
+    option = ["player", "episode", "t", "action"]
+    twice = frame.filter(suspect).filter(pl.len().over(option) > 1)
+    own = [
+        table.frame[name].gather(twice["row"]).alias(f"_{at}") for at, name in enumerate(features)
+    ]
+    alike = [*option, *(cells.name for cells in own)]
+    twice = twice.with_columns(own).with_columns(first=pl.col("row").min().over(alike))
+    if len(copies := twice.filter(pl.col("row") != pl.col("first"))):
+        warn(
+            f"{table.source}: left out {count_of(len(copies), 'row')} listing an option of its "
+            f"decision again (first: {shown(copies['action'][0])})"
+        )
+    if len(apart := twice.filter(pl.col("first").n_unique().over(option) > 1)):
+        warn(
+            f"{table.source}: options of one decision have one name but different features "
+            f"(first: {shown(apart['action'][0])}); kept each, but in play each needs its own"
+        )
+    if "chosen" in frame:
+        taken = twice.filter("chosen")["first"].implode()
+        frame = frame.with_columns(pl.col("chosen") | pl.col("row").is_in(taken))
+    return frame.filter(~pl.col("row").is_in(copies["row"].implode()))
 
 
 def _features_of(name: str, own: object, mapped: Mapping[str, str]) -> dict[str, Any]:
@@ -222,25 +311,38 @@ def _number(column: CodedColumn, value: Any) -> float:
         return float(value)
     try:
         if isinstance(value, str) and column.kind != "text":
-            value = FLAG_WORDS.get(value.strip().lower(), value or None)
-        # pandas marks a missing category with NaN.
-        number = math.nan if value != value else column.number(value)
+            value = FLAG_WORDS.get(value.strip().lower(), value.strip() or None)
+        if _is_missing(value):
+            return math.nan
+        number = _category(column, value) if column.kind == "text" else float(value)
     except (TypeError, ValueError, OverflowError):
         raise InputError(f"{column.name} is {shown(value)}, but was a number in training") from None
     return min(max(number, -_LARGEST), _LARGEST) if math.isfinite(number) else math.nan
 
 
+def _category(column: CodedColumn, value: Any) -> float:
+    """A category's index, or -1 if it was never seen, under any spelling."""
+    name, places = as_category(value), _places(column.categories)
+    return places.get(name, places.get(action_name(name), -1.0)) if name else math.nan
+
+
+@lru_cache(maxsize=1024)
+def _places(categories: tuple[str, ...]) -> dict[str, float]:
+    exact = {name: float(at) for at, name in enumerate(categories)}
+    return {action_name(name): at for name, at in reversed(exact.items())} | exact
+
+
 def _cells(column: CodedColumn, table: Table) -> pl.Series:
     cells = table.frame[column.name]
-    if column.kind == "text" and cells.dtype != pl.String:
-        names = {each: checked_name(as_category(each)) for each in cells.drop_nulls().unique()}
-        cells = cells.replace_strict(names, default=None, return_dtype=pl.String)
-    if column.kind != "text" and cells.dtype == pl.String and cells.count():
+    if column.kind == "text" and cells.count():
+        codes = {each: _category(column, each) for each in cells.drop_nulls().unique()}
+        return cells.replace_strict(codes, default=None, return_dtype=pl.Float64)
+    if cells.dtype == pl.String and cells.count():
         raise InputError(
             f"{table.source}: {column.name} is {shown(cells.drop_nulls()[0])}, "
             "but was a number in training"
         )
-    return coded_cells(column, cells)
+    return cells.cast(pl.Float64)
 
 
 def _learnable(decisions: Decisions, source: str) -> Decisions:

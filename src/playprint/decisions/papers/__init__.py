@@ -1,1 +1,4 @@
-"""The published method, with actions as its responses."""
+"""The `clusters` method, with actions as the responses.
+
+Bindewald, Peterson and Miller, "Clustering-Based Real-Time Player Modeling", section III.
+"""

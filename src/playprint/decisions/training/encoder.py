@@ -7,13 +7,13 @@ import numpy as np
 import polars as pl
 
 from playprint.decisions.encoding.decisions import Decisions
-from playprint.decisions.encoding.encoder import MAX_OPTIONS, Encoder, legal_actions
+from playprint.decisions.encoding.encoder import MAX_OPTIONS, Encoder
 from playprint.decisions.live.features import Featurizer
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats, Singles
 from playprint.learning.coded_column import CodedColumn
 from playprint.messages import listing
-from playprint.tables import Table, coded_column, run_offsets
+from playprint.tables import Table, coded_column, legal_actions, run_offsets
 
 MAX_FEATURES = 256  # Each adds inputs to every decision.
 MAX_CATEGORIES = 64  # of one feature; the rarer ones count as missing

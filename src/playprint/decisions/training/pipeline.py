@@ -1,18 +1,28 @@
 """From a table's decisions to a fitted model."""
 
+from collections.abc import Mapping
+
 from playprint.decisions.encoding.decisions import Decisions
 from playprint.decisions.encoding.encoder import Encoder
-from playprint.decisions.fitted import FittedDecisions, Profile
+from playprint.decisions.fitted import FittedDecisions, Method, Profile
+from playprint.decisions.live.habits import Habits
+from playprint.decisions.papers.clusters import ClustersMethod
+from playprint.decisions.papers.likelihoods import Likelihoods
 from playprint.decisions.training.auto import fit_auto
 from playprint.decisions.training.encoder import fit_featurizer
 from playprint.learning.blas import single_threaded_blas
 
-METHODS = ("auto",)
+METHODS = ("auto", "clusters")
 
 
 def fit_decisions(name: str, encoder: Encoder, decisions: Decisions, seed: int) -> FittedDecisions:
+    method: Method
+    parts: Mapping[str, Habits | Likelihoods]
     with single_threaded_blas():
-        method, parts = fit_auto(fit_featurizer(encoder, decisions), decisions, seed)
+        if name == "clusters":
+            method, parts = ClustersMethod.fit(encoder, decisions, seed)
+        else:
+            method, parts = fit_auto(fit_featurizer(encoder, decisions), decisions, seed)
     players = decisions.by_player()
     profiles = {
         name: Profile(parts[name], own.stop - own.start, {}) for name, own in players.items()

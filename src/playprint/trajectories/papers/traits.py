@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playprint.clustering.traits import TESTED_SHARE, cluster_traits
 from playprint.kernels import Bools, Floats
 from playprint.progress import counted
 from playprint.trajectories.encoding.strokes import Strokes
@@ -11,24 +12,17 @@ from playprint.trajectories.papers.generator import Generator
 from playprint.trajectories.papers.likelihoods import Likelihoods
 from playprint.trajectories.papers.settings import PaperSettings
 
-VARIANCE_SHARE = 461 / 500  # of its clusters pass the paper's threshold of 17
-UTILITY_SHARE = 442 / 500  # pass its threshold of 3
-TESTED_SHARE = 11 / 16  # It trains on 5 games and tests on 11.
-
 
 def traits(
     strokes: Strokes, states: Floats, clustered: Clustered, settings: PaperSettings
 ) -> Bools:
     """For each state cluster: is it populous, does it vary between players, has it been of use?"""
-    sizes = np.bincount(clustered.state_cluster)
-    threshold = settings.population_threshold
-    populous = sizes > (sizes.mean() + sizes.std() if threshold is None else threshold)
-    varying = _above(
-        mapping_variance(strokes, clustered), settings.variance_threshold, VARIANCE_SHARE
+    return cluster_traits(
+        np.bincount(clustered.state_cluster),
+        mapping_variance(strokes, clustered),
+        modelling_utility(strokes, states, clustered, settings.k),
+        (settings.population_threshold, settings.variance_threshold, settings.utility_threshold),
     )
-    utility = modelling_utility(strokes, states, clustered, settings.k)
-    useful = _above(utility, settings.utility_threshold, UTILITY_SHARE)
-    return np.column_stack([populous, varying, useful])
 
 
 def mapping_variance(strokes: Strokes, clustered: Clustered) -> Floats:
@@ -58,10 +52,3 @@ def modelling_utility(strokes: Strokes, states: Floats, clustered: Clustered, k:
             )
             tally[clustered.cells[row] // database.response_clusters, int(own >= generic)] += 1
     return tally[:, 0] / np.maximum(tally[:, 1], 1)
-
-
-def _above(values: Floats, threshold: float | None, share: float) -> Bools:
-    passed: Bools = (
-        values >= np.quantile(values, 1 - share) if threshold is None else values > threshold
-    )
-    return passed
