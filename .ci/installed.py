@@ -50,7 +50,7 @@ def main(uv: str, source: str) -> None:
         run(*install, wanted)
         run(scripts / "python", "-c", WITHOUT_EXTRAS)
         run(scripts / "playprint", "demo", "--out", "demo")
-        assert (folder / "demo" / "report.html").read_text(encoding="utf-8").count("<h1") == 4
+        assert (folder / "demo" / "report.html").read_text(encoding="utf-8").count("<h1") == 5
         check_play(scripts / "playprint", folder)
     print(f"playprint works when installed from {source}")
 

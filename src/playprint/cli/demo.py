@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from playprint.reports.page import Chapter
 
 PLAYERS, GAMES = 8, 4
+BETTORS, SITTINGS, HANDS = 12, 4, 75
 EPISODES, SCENES = 8, 24
 RUNNERS, LIVES, LIFE_SECONDS = 5, 8, 20.0
 
@@ -28,7 +29,8 @@ def demo(
     """
     from playprint.reports.page import write_page
 
-    chapters = [job(out, seed) for job in (_trajectories, _activities, _bots, _strategy)]
+    jobs = (_trajectories, _decisions, _activities, _bots, _strategy)
+    chapters = [job(out, seed) for job in jobs]
     write_page(chapters, out / "report.html", note="All players in this report are simulated.")
     print(f"Wrote the simulated play and the models to {out}")
     print(f"The report is {(out / 'report.html').resolve()}")
@@ -48,6 +50,24 @@ def _trajectories(out: Path, seed: int) -> "Chapter":
     setting = (
         f"{PLAYERS} simulated players each played {GAMES} games of Space Navigator, drawing paths "
         "from ships to their planets, around other ships and no-fly zones and through bonuses."
+    )
+    return evaluation_chapter(evaluation, setting=setting)
+
+
+def _decisions(out: Path, seed: int) -> "Chapter":
+    from playprint.decisions.evaluation.evaluate import evaluate_decisions
+    from playprint.games.betting import simulate
+    from playprint.reports.decisions.chapter import evaluation_chapter
+    from playprint.tables import write_table
+
+    decisions = simulate(players=BETTORS, games=SITTINGS, hands=HANDS, seed=seed)
+    write_table(decisions, out / "decisions.parquet")
+    evaluation = evaluate_decisions(decisions, methods="auto", seed=seed)
+    evaluation.model.save(out / "opponent.playprint")
+    setting = (
+        f"{BETTORS} simulated players each played {SITTINGS} games of {HANDS} hands of a betting "
+        "game, in which they fold, call or raise. Some bluff, some shy from a large pot, and some "
+        "chase their losses; the model is not told who."
     )
     return evaluation_chapter(evaluation, setting=setting)
 

@@ -9,6 +9,7 @@ from playprint.decisions.encoding.encoder import NEW_ACTIONS, Encoder
 from playprint.decisions.live.auto import AutoMethod
 from playprint.decisions.live.choice import Batch, Choice, History
 from playprint.decisions.live.habits import Habits
+from playprint.decisions.live.scenes import Scenes
 from playprint.decisions.papers.clusters import ClustersMethod
 from playprint.decisions.papers.likelihoods import Likelihoods
 from playprint.kernels import Floats
@@ -43,6 +44,7 @@ class FittedDecisions:
     encoder: Encoder = stored("encoder")
     method: Method = stored("method")
     profiles: dict[str, Profile] = stored("profiles", stacked=True)
+    scenes: Scenes = stored("scenes")
 
     def method_profile(self, player: str | None) -> Any:
         return self.profiles[player].method if player in self.profiles else None
@@ -117,3 +119,4 @@ class FittedDecisions:
         expect(same, "a method for this form of table")
         fitting = (isinstance(profile.method, part) for profile in self.profiles.values())
         expect(all(fitting), "profiles of the model's method")
+        expect(self.scenes.options == self.encoder.options, "scenes of this form of table")

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from copy import deepcopy
 
+from playprint.decisions.analysis.styles import Styles as Styles
+from playprint.decisions.analysis.styles import find_styles
 from playprint.decisions.encoding.encoder import Options, State
 from playprint.decisions.model import DecisionModel
 
@@ -37,3 +39,9 @@ def snapshot_profile(model: DecisionModel, player: str) -> Callable[[], None]:
                 model.forget(player)
 
     return restore
+
+
+def styles_of(model: DecisionModel) -> Styles:
+    """What `styles` and `types` say, found once, with the figures behind the words."""
+    with model._lock:
+        return find_styles(model._fitted)

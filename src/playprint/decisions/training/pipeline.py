@@ -6,6 +6,7 @@ from playprint.decisions.encoding.decisions import Decisions
 from playprint.decisions.encoding.encoder import Encoder
 from playprint.decisions.fitted import FittedDecisions, Method, Profile
 from playprint.decisions.live.habits import Habits
+from playprint.decisions.live.scenes import Scenes
 from playprint.decisions.papers.clusters import ClustersMethod
 from playprint.decisions.papers.likelihoods import Likelihoods
 from playprint.decisions.training.auto import fit_auto
@@ -27,6 +28,7 @@ def fit_decisions(name: str, encoder: Encoder, decisions: Decisions, seed: int) 
     profiles = {
         name: Profile(parts[name], own.stop - own.start, {}) for name, own in players.items()
     }
-    fitted = FittedDecisions(encoder, method, profiles)
+    scenes = Scenes.sample(decisions.batch, decisions.options, seed)
+    fitted = FittedDecisions(encoder, method, profiles, scenes)
     fitted.remember(decisions)
     return fitted
