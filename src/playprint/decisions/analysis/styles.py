@@ -1,24 +1,20 @@
 """How each player differs from the population, and of which type they are, in plain words."""
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 import polars as pl
 
+from playprint.decisions.analysis.lasting import lasting_odds
 from playprint.decisions.analysis.traits import Comparison, Trait
 from playprint.decisions.analysis.types import find_types, telling_axes
 from playprint.decisions.fitted import FittedDecisions
-from playprint.decisions.live.auto import AutoMethod
-from playprint.decisions.live.choice import Batch
 from playprint.kernels import Floats
 from playprint.learning.blas import single_threaded_blas
 
 LEAST_DECISIONS = 30  # With fewer, finding no trait says nothing of a player.
 MOST_GROUPED = 500  # players from whom the types are found; the others join the nearest
-LASTING = 0.9  # A context that keeps less of its sums at each visit holds a mood, not a style.
 ALIKE = "much like the others"
 TOO_FEW = "too few decisions"
 
@@ -84,8 +80,8 @@ def find_styles(fitted: FittedDecisions) -> Styles:
 
 def _described(fitted: FittedDecisions, names: list[str]) -> Styles:
     batch, profiles = fitted.scenes.batch, fitted.profiles
-    odds_of = _lasting_odds(fitted.method, batch)
-    comparison = Comparison(fitted.encoder, batch, np.exp(fitted.method.predict(None, batch)))
+    odds_of = lasting_odds(fitted.method, batch)
+    comparison = Comparison(fitted.encoder, batch, odds_of(None))
 
     drawn = np.random.default_rng(0).permutation(len(names))[:MOST_GROUPED]
     sample = {names[at]: odds_of(profiles[names[at]].method) for at in drawn}
@@ -118,18 +114,6 @@ def _described(fitted: FittedDecisions, names: list[str]) -> Styles:
     ]
     typed = [replace(each, type=numbers[at]) for each, at in zip(players, nearest, strict=True)]
     return Styles(typed, types)
-
-
-def _lasting_odds(method: Any, batch: Batch) -> Callable[[Any], Floats]:
-    """A function from a profile to its probability of each option, with moods left out."""
-    if not isinstance(method, AutoMethod):
-        return lambda profile: np.exp(method.predict(profile, batch))
-    # The networks take nearly all of a prediction's time, and say the same for every player.
-    log_odds, contexts = method.population.log_odds(batch), method.contexts
-    keys, lasting = method.keys(batch, log_odds), contexts.keeps >= LASTING
-    return lambda habits: np.exp(
-        method.mixed(log_odds, habits.offsets(contexts, keys) * lasting, batch)
-    )
 
 
 def _words(traits: list[Trait], otherwise: str) -> str:
