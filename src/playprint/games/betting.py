@@ -18,9 +18,8 @@ TYPES = ("bluffer", "cautious", "chaser")  # Players are of each in turn.
 # The log odds of each action with each hand, which all players start from.
 USUAL = np.array([[1.2, 0.0, -1.5], [-0.6, 1.0, -0.6], [-2.5, 0.2, 1.0]])
 HABIT = 3.0  # what a type adds to the log odds of its action, in its situation
-QUIRK = 0.25  # the spread of what each player adds to those of every action
-POTS = (20, 200)  # the least and the greatest
-LARGE_POT = 110  # Beyond it, the cautious fold.
+QUIRK = 0.15  # the spread of what each player adds to those of every action
+POTS = (20, 50, 200)  # The cautious fold at the largest.
 CAPPED = 0.15  # the share of hands in which the betting is capped, so that nobody can raise
 HOUSE_FOLDS = 0.3  # the share of raises that win unseen
 
@@ -44,10 +43,10 @@ def _game(
     last = None
     for t in range(hands):
         cards, house = rng.random(2)
-        strength, pot = int(cards * len(HANDS)), int(rng.integers(*POTS, endpoint=True))
+        strength, pot = int(cards * len(HANDS)), int(rng.choice(POTS))
         legal = ACTIONS[:2] if rng.random() < CAPPED else ACTIONS
         habits = (
-            kind == "cautious" and pot > LARGE_POT,
+            kind == "cautious" and pot == max(POTS),
             kind == "chaser" and last == "lost",
             kind == "bluffer" and HANDS[strength] == "weak",
         )

@@ -9,6 +9,7 @@ from playprint.kernels import Floats, Ints
 from playprint.learning.kmeans import k_means
 
 MOST_TYPES = 6  # More are no summary.
+PLAYERS_A_TYPE = 3  # at least, on average; fewer are individuals
 MOST_AXES = 256  # the traits in which players differ most; the rest add noise
 LEAST_SILHOUETTE = 0.25  # Below it, groups are commonly taken to be no real structure.
 STARTS = 4  # of k-means
@@ -44,7 +45,7 @@ def find_types(
         return PlayerType(points[members].mean(axis=0), mean, traits)
 
     best, to_beat = [described(np.arange(len(points)))], LEAST_SILHOUETTE
-    for count in range(2, min(MOST_TYPES, len(points) - 1) + 1):
+    for count in range(2, min(MOST_TYPES, len(points) // PLAYERS_A_TYPE) + 1):
         centres, labels = k_means(points, count, 0, starts=STARTS)
         if len(centres) < count:
             break
