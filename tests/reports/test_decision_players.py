@@ -27,7 +27,8 @@ def test_the_sections_say_what_the_model_says(model):
     assert len(types.pictures) == len(each.pictures) == 1
 
 
-def test_names_stay_text(model, tmp_path):
+def test_names_stay_text(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(players, "NAME_ROOM", (0, 0))
     sections = players.sections(model)
     write_page([Chapter("Decisions", "", [], sections)], tmp_path / "page.html")
     page = (tmp_path / "page.html").read_text(encoding="utf-8")

@@ -13,6 +13,7 @@ MOST_LISTED = 200  # players in the table, those with the most decisions
 MOST_UNFOLDED = 30  # A longer table is shown on a click.
 MOST_DRAWN = 1000  # players on the map, since each dot adds to the page
 MOST_NAMED = 16  # On a fuller map, names would hide the dots.
+NAME_ROOM = (0.2, 0.04)  # of the map's span, across and up; a dot with another so near has no name
 
 
 def sections(model: DecisionModel) -> list[Section]:
@@ -91,10 +92,11 @@ def _map(styles: Styles) -> str:
     places = np.pad(left * sizes, ((0, 0), (0, 1)))[:, :2]
     colours, named = [_colour(each.type or 1) for each in drawn], len(drawn) <= MOST_NAMED
     axes.scatter(places[:, 0], places[:, 1], s=70 if named else 24, color=colours, linewidths=0)
-    for each, (x, y) in zip(drawn, places, strict=True) if named else ():
-        axes.annotate(
-            label(each.player, 16), (x, y), (7, -3), textcoords="offset points", color=INK, size=9
-        )
+    room = np.ptp([*places, (0, 0)], axis=0).max() * np.array(NAME_ROOM)
+    for at, place in enumerate(places) if named else ():
+        if (abs(places - place) < room).all(axis=1).sum() <= 1:
+            name = label(drawn[at].player, 16)
+            axes.annotate(name, tuple(place), (7, -3), textcoords="offset points", color=INK)
     return data_url(axes)
 
 
