@@ -21,7 +21,7 @@ from playprint.errors import InputError, warn
 from playprint.messages import listing, shown
 from playprint.model import Model
 from playprint.single_calls import as_category
-from playprint.tables import RoleOptions, Source, Table, read_decisions
+from playprint.tables import Clock, RoleOptions, Roles, Source, Table, read_decisions
 
 
 class DecisionModel(Model[FittedDecisions]):
@@ -274,7 +274,7 @@ class DecisionModel(Model[FittedDecisions]):
             InputError: The table has no usable decision, or the model has no players left.
 
         Example:
-            >>> hands = pl.DataFrame({"player": ["ann", "bob"] * 30, "action": ["call", "fold"] * 30})
+            >>> hands = pl.DataFrame({"player": ["ann", "bob"] * 9, "action": ["call", "fold"] * 9})
             >>> DecisionModel().fit(hands).identify(hands.head(1).drop("player")).columns
             ['episode', 'player', 'probability', 'decisions']
         """
@@ -361,7 +361,7 @@ class DecisionModel(Model[FittedDecisions]):
         return {"method": self.method, "seed": self.seed}
 
     def _decisions(self, table: Table, *, to_learn: bool) -> Decisions:
-        """A table's decisions, whose episodes go on from where their players' profiles have them."""
+        """A table's decisions, whose episodes go on from where their profiles have them."""
         players = table.frame["player"].unique().to_list() if "player" in table.keys else []
         with self._lock:
             earlier = self._fitted.histories(players)
@@ -389,6 +389,14 @@ class DecisionModel(Model[FittedDecisions]):
                 fitted.learn(name, _episode(episode), choice, names.index(taken), taken)
 
         return learn
+
+
+def with_fitted(
+    model: DecisionModel, fitted: FittedDecisions, roles: Roles, clock: Clock
+) -> DecisionModel:
+    """Give a model what an evaluation has fitted on a part of a table."""
+    model._adopt(fitted, roles, clock)
+    return model
 
 
 def _episode(episode: object) -> str:

@@ -40,3 +40,10 @@ def test_a_full_table_keeps_what_is_best_known():
     habits.replay(own, keys, halves, np.full(count, 2), np.zeros(count, dtype=np.int64))
     assert len(habits.keys) == 64
     assert habits.offsets(own, keys[:1])[0, 0] > 1.9
+
+
+def test_contexts_over_the_same_columns_share_no_key():
+    columns = np.array([[0, UNUSED, UNUSED, UNUSED]] * 32)
+    own = Contexts(columns, np.ones(32), np.ones(32), np.ones(32), 64)
+    keys = own.keys(np.arange(-1, 100, dtype=np.int32)[:, None])
+    assert len(np.unique(keys)) == keys.size

@@ -13,7 +13,7 @@ from playprint.decisions.evaluation.comparison import answers, baseline
 from playprint.decisions.evaluation.identification import identification
 from playprint.decisions.evaluation.learning_curve import learning_curve
 from playprint.decisions.evaluation.metrics import calibration, outcomes, player_means, scores
-from playprint.decisions.model import DecisionModel
+from playprint.decisions.model import DecisionModel, with_fitted
 from playprint.decisions.training.checks import warn_of_leakage
 from playprint.decisions.training.encoder import fit_encoder
 from playprint.decisions.training.pipeline import METHODS, fit_decisions
@@ -134,8 +134,8 @@ def evaluate_decisions(
         announce("Teaching newcomers")
         curve = learning_curve(fits[lead], tested, losses["generic"], losses["own"])
     announce("Identifying players")
-    by_player, model = pl.concat(means), DecisionModel(method=lead, seed=seed)
-    model._adopt(fits[lead], *remembered)  # noqa: SLF001
+    by_player = pl.concat(means)
+    model = with_fitted(DecisionModel(method=lead, seed=seed), fits[lead], *remembered)
     return DecisionEvaluation(
         method=lead,
         tested_on=tested_on,

@@ -88,7 +88,7 @@ def context_keys(codes: Indices, columns: Ints) -> Indices:
     keys = np.empty((len(codes), len(columns)), dtype=np.int32)
     for row in range(len(codes)):
         for context in range(len(columns)):
-            key = context + 1
+            key = (context + 1) << 32  # above every code, so no two contexts share a key
             for at in range(columns.shape[1]):
                 if columns[context, at] != UNUSED:
                     # Knuth's multiplier; products wrap around in 64 bits.
@@ -168,7 +168,8 @@ def _replay(
                 slot = _find(table, keys[row, context])
                 if slot < 0:
                     slot, claimed = _claim(table, sums, keys[row, context]), claimed + 1
-                # An option that nobody would take says little, and makes little be forgotten.
+                # An option that nobody would take says little, and makes little be forgotten:
+                # a fifth of the usual. The variance is 1/4 at most, at even odds.
                 keep = 1 - (1 - keeps[context]) * min(4 * variance + 0.2, 1.0)
                 sums[slot, 0] = keep * sums[slot, 0] + surplus
                 sums[slot, 1] = keep * sums[slot, 1] + variance
