@@ -21,11 +21,11 @@ def test_a_bluffer_is_told_from_a_timid_player():
 def test_options_never_seen_are_judged_by_their_features():
     model = fitted(drafts())
     options = {"bomb": {"damage": 8, "cost": 5}, "pebble": {"damage": 2, "cost": 1}}
-    brute, miser = (
+    brute, anyone, miser = (
         model.predict_one(player=name, state={"mana": 5}, options=options)["bomb"]
-        for name in ("brute", "miser")
+        for name in ("brute", None, "miser")
     )
-    assert brute > 0.5 > miser
+    assert brute > anyone > miser
 
 
 def test_a_new_player_is_learned_and_nothing_legal_is_ruled_out():

@@ -89,13 +89,13 @@ class Encoder:
             given = [*self.actions, *further]
         if (
             not isinstance(given, Iterable)
-            or not 0 < len(given := _as_mapping(given)) <= MAX_OPTIONS
+            or not 0 < len(named := _as_mapping(given)) <= MAX_OPTIONS
         ):
             raise InputError(f"options is {shown(options)}, not 1 to {MAX_OPTIONS:,} actions")
-        names = list(given)
+        names = list(named)
         rows = [shared]
         if self.options:
-            rows = [shared | _features_of(name, own, mapped) for name, own in given.items()]
+            rows = [shared | _features_of(name, own, mapped) for name, own in named.items()]
         return names, Choice(np.array([self.id_of(name) for name in names]), self._values(rows))
 
     def _values(self, rows: list[dict[str, Any]]) -> Singles:

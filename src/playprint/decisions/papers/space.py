@@ -80,7 +80,8 @@ class Space:
 
     @cached_property
     def _missing_axes(self) -> Ints:
-        return np.cumsum(np.maximum(self.categories, 1) + 1) - 1
+        axes: Ints = np.cumsum(np.maximum(self.categories, 1) + 1) - 1
+        return axes
 
     def _coordinates(self, values: Singles) -> tuple[Ints, Floats]:
         """For each row and feature, the one axis along which it lies, and how far."""
