@@ -10,8 +10,9 @@ import pytest
 from card_table import drafts, hands
 
 import playprint as pp
+from playprint.decisions.training.encoder import fit_encoder
 from playprint.errors import InputError, PlayprintWarning
-from playprint.tables import describe
+from playprint.tables import describe, read_decisions
 
 # In the order in which a table is answered.
 HANDS, DRAFTS = (each.sort("player", maintain_order=True) for each in (hands(60), drafts(40)))
@@ -218,3 +219,10 @@ def test_info_does_not_take_every_action_column_for_decisions(columns, kind):
 )
 def test_info_says_what_looks_wrong_in_decisions(table, problem):
     assert problem in "\n".join(describe(table).problems)
+
+
+def test_a_table_offers_each_player_their_own_new_actions():
+    table = read_decisions(pl.DataFrame({"player": ["ann", "bob"], "action": "call"}))
+    found = fit_encoder(table).decisions(table, {}, to_learn=False, further={"bob": ("flip",)})
+    assert [found.names[at] for at in found.batch.actions] == ["call", "call", "flip"]
+    assert found.batch.counts.tolist() == [1, 2]
