@@ -107,7 +107,8 @@ def _marking_options(sample: Decisions, features: list[int]) -> Iterator[tuple[i
 def _spread(batch: Batch, firsts: Ints) -> Ints:
     """The place of each option, where those of a decision begin at its one of `firsts`."""
     bounds = batch.bounds
-    return np.arange(bounds[-1]) + (firsts - bounds[:-1]).repeat(batch.counts)
+    places: Ints = np.arange(bounds[-1]) + (firsts - bounds[:-1]).repeat(batch.counts)
+    return places
 
 
 def _order(values: NDArray[Any]) -> Ints:
