@@ -8,8 +8,8 @@ import numpy as np
 
 from playprint.decisions.encoding.encoder import Options, State, checked_action
 from playprint.decisions.fitted import FittedDecisions
-from playprint.decisions.live.choice import Batch, History
-from playprint.decisions.live.ghost import draw
+from playprint.decisions.live.choice import RUN, Batch, History
+from playprint.decisions.live.ghost import Sampler, situation_of, without_moods
 from playprint.errors import InputError
 
 
@@ -28,12 +28,13 @@ class Ghost:
         weights: Mapping[str, float] | None,
         rng: np.random.Generator,
     ) -> None:
-        self._encoder, self._method, self._mapped = fitted.encoder, fitted.method, mapped
+        self._encoder, self._mapped = fitted.encoder, mapped
+        self._method = without_moods(fitted.method)
         self._profile = deepcopy(fitted.method_profile(player))
         self._new_actions = fitted.new_actions(player)
         self._history = History.empty(len(fitted.encoder.features))
-        self._temperature = _checked_size("temperature", temperature)
-        self._weights, self._rng = _checked_weights(weights), rng
+        self._sampler = Sampler(_checked_size("temperature", temperature), rng)
+        self._weights = _checked_weights(weights)
 
     def act(
         self,
@@ -68,8 +69,10 @@ class Ghost:
         )
         if not factors.any():
             raise InputError("every legal action has the weight 0, so none can be chosen")
-        log_odds = self._method.predict(self._profile, Batch.of(choice, self._history))
-        chosen = draw(log_odds, factors, self._temperature, self._rng)
+        batch = Batch.of(choice, self._history)
+        log_odds = self._method.predict(self._profile, batch)
+        situation = situation_of(self._method, batch, log_odds)
+        chosen = self._sampler.draw(situation, self._history.trail[RUN], log_odds, factors)
         self._history = self._history.after(choice, chosen)
         return names[chosen]
 
