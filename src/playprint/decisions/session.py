@@ -8,13 +8,16 @@ import numpy as np
 
 from playprint.decisions.encoding.encoder import Options, State, checked_action
 from playprint.decisions.fitted import FittedDecisions
-from playprint.decisions.live.choice import RUN, Batch, History
-from playprint.decisions.live.ghost import Sampler, situation_of, without_moods
+from playprint.decisions.live.choice import Batch, History
+from playprint.decisions.live.ghost import Sampler, levels_of, without_moods
 from playprint.errors import InputError
 
 
 class Ghost:
     """Made by `DecisionModel.spawn`. It keeps its own history, and teaches the model nothing.
+
+    It breaks out of loops at any temperature. Where the commonest action is to wait, it also
+    keeps to its player's likelier moves, and waits somewhat less than they do.
 
     Use each from one thread at a time.
     """
@@ -71,8 +74,8 @@ class Ghost:
             raise InputError("every legal action has the weight 0, so none can be chosen")
         batch = Batch.of(choice, self._history)
         log_odds = self._method.predict(self._profile, batch)
-        situation = situation_of(self._method, batch, log_odds)
-        chosen = self._sampler.draw(situation, self._history.trail[RUN], log_odds, factors)
+        levels = levels_of(self._method, batch, log_odds)
+        chosen = self._sampler.draw(batch, levels, log_odds, factors)
         self._history = self._history.after(choice, chosen)
         return names[chosen]
 
