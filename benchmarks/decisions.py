@@ -36,10 +36,9 @@ def figures() -> Iterator[Figure]:
                 at_most=most if model == "auto, own" else None,
                 beside=f"{score['accuracy']:.1%} right",
             )
-        if known := evaluation.identification:
-            yield Figure(
-                f"{name}: identified", known["accuracy"], beside=f"chance {known['chance']:.3f}"
-            )
+        for known in evaluation.identification.iter_rows(named=True):
+            what = f"{name}: identified from {known['decisions']} decisions"
+            yield Figure(what, known["accuracy"], beside=f"chance {known['chance']:.3f}")
         if name == "overcooked":
             yield _newcomers(evaluation.model, train, test)
         if name != "fourinarow":

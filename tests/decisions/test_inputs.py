@@ -226,3 +226,17 @@ def test_a_table_offers_each_player_their_own_new_actions():
     found = fit_encoder(table).decisions(table, {}, to_learn=False, further={"bob": ("flip",)})
     assert [found.names[at] for at in found.batch.actions] == ["call", "call", "flip"]
     assert found.batch.counts.tolist() == [1, 2]
+
+
+def test_options_may_be_sorted_by_name_and_have_places():
+    table = drafts(60).with_columns(x=pl.col("damage") * 1.5, y=pl.col("cost") * 1.5)
+    with pytest.warns(PlayprintWarning, match="went back in time"):
+        read = read_decisions(table.sort("action", "t"))
+    assert set(read.frame["episode"]) == set(table["episode"])
+    assert len(read.notes) == 1
+
+
+def test_a_player_is_named_in_a_call_as_in_a_table():
+    model = fitted(hands(30).with_columns(player=7.0))
+    model.learn_one(player=7.0, state={"hand": "weak", "pot": 10}, action="fold")
+    assert model.players == ["7"]

@@ -6,7 +6,7 @@ from typing import Any, Self, Unpack
 import numpy as np
 import polars as pl
 
-from playprint.arguments import checked_choice, checked_name, checked_seed
+from playprint.arguments import checked_choice, checked_seed
 from playprint.decisions.analysis.identification import best_matches
 from playprint.decisions.analysis.predictions import log_odds_of, probability_table
 from playprint.decisions.analysis.styles import player_types, styles
@@ -161,7 +161,7 @@ class DecisionModel(Model[FittedDecisions]):
             >>> DecisionModel().fit(hands).predict_one(player="ann", options=["call"])
             {'call': 1.0}
         """
-        fitted, name = self._fitted, None if player is None else checked_name(player)
+        fitted, name = self._fitted, None if player is None else as_category(player)
         further = fitted.new_actions(name)
         names, choice = fitted.encoder.choice(state, options, self._roles.columns, further)
         with self._lock:
@@ -229,7 +229,7 @@ class DecisionModel(Model[FittedDecisions]):
             >>> DecisionModel().fit(hands).spawn(player="ann", weights={"call": 0}).act()
             'fold'
         """
-        fitted, name = self._fitted, None if player is None else checked_name(player)
+        fitted, name = self._fitted, None if player is None else as_category(player)
         with self._lock:
             if name is not None and name not in fitted.profiles:
                 warn(f"there is no player {shown(name)}, so the ghost plays as people in general")
@@ -256,7 +256,7 @@ class DecisionModel(Model[FittedDecisions]):
             []
         """
         with self._lock:
-            self._fitted.profiles.pop(checked_name(player), None)
+            self._fitted.profiles.pop(as_category(player), None)
 
     def identify(self, decisions: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
         """Find the known player who best matches each episode's decisions.
@@ -364,8 +364,8 @@ class DecisionModel(Model[FittedDecisions]):
         """A table's decisions, whose episodes go on from where their profiles have them."""
         players = table.frame["player"].unique().to_list() if "player" in table.keys else []
         with self._lock:
-            earlier = self._fitted.histories(players)
-        return self._fitted.encoder.decisions(table, earlier, to_learn=to_learn)
+            earlier, further = self._fitted.histories(players), self._fitted.further(players)
+        return self._fitted.encoder.decisions(table, earlier, to_learn=to_learn, further=further)
 
     def _prepare_learning(
         self,
@@ -377,7 +377,7 @@ class DecisionModel(Model[FittedDecisions]):
     ) -> Callable[[], None]:
         """Check one decision. The function that is returned learns it."""
         fitted, taken = self._fitted, checked_action(action)
-        if player is None or not (name := checked_name(player)):
+        if player is None or not (name := as_category(player)):
             raise InputError(f"player is {player!r}; a decision is learned as some player's")
         further = (*fitted.new_actions(name), taken)
         names, choice = fitted.encoder.choice(state, options, self._roles.columns, further)

@@ -31,7 +31,7 @@ def split_restarts(
     name: str, frame: pl.DataFrame, raws: Sequence[RawTable], schema: Schema, notes: list[str]
 ) -> pl.DataFrame:
     """Begin a new stroke, episode or game wherever the clock of one starts again in a file."""
-    if schema.times != ("t",) or frame["t"].is_sorted():
+    if schema.times != ("t",) or frame["t"].is_sorted() or _lists_options(schema.kind, frame):
         return frame
     keys = [key for key in schema.keys if key in frame.columns]
     file = file_of_rows(frame, raws).alias(" file")
@@ -86,10 +86,15 @@ def _is_another_lap(before: _Floats, after: _Floats) -> bool:
     return bool(from_the_start or off > _ON_PATH * move)
 
 
+def _lists_options(kind: str, frame: pl.DataFrame) -> bool:
+    """The options of one decision share their time, and may come in any order."""
+    return kind == "decisions" and "chosen" in frame
+
+
 def two_bodies(table: Table) -> Iterator[str]:
     """Point out a key whose rows go to and fro between two places, frame after frame."""
     frame = table.frame
-    timed = "t" in frame and "t" not in table.features
+    timed = "t" in frame and "t" not in table.features and not _lists_options(table.kind, frame)
     if not timed or not frame.schema.get("x") == frame.schema.get("y") == pl.Float64:
         return
     offsets = run_offsets(frame, (*table.keys, "t"))

@@ -16,6 +16,7 @@ from playprint.tables.validation.cells import near_duplicates
 from playprint.tables.validation.collisions import ROW, resolve_collisions
 from playprint.tables.validation.headers import check_patterns, choose_columns
 from playprint.tables.validation.joining import FileStats, join_checked
+from playprint.tables.validation.kinds.decisions import action_names
 from playprint.tables.validation.kinds.intervals import merge_intervals
 from playprint.tables.validation.kinds.matches import check_sides
 from playprint.tables.validation.kinds.strokes import one_row_a_query
@@ -67,6 +68,8 @@ def validate(
     else:
         frame, collisions = resolve_collisions(frame, raws, schema)
         notes += collisions
+    if schema.kind == "decisions" and "action" in frame:
+        frame = frame.with_columns(action_names(frame["action"]))
     notes += _typo_warnings(name, frame, (raws or stats)[0].frame.columns, schema, request)
     # A column that was taken from the path is named for its part of the path.
     parts = {ours: cells.name for found in chosen for ours, cells in found.items()}

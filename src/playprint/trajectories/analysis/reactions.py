@@ -37,8 +37,8 @@ def reactions(
         for kind, (candidates, distance) in enumerate(_of_each_kind(costs, weights)):
             shown = (r for r in candidates if _shows(fitted, player, probes, kind, r, distance))
             reaction = next(shown, None)
-            found = (reaction, distance) if reaction else ("ignores", None)
-            rows.append((player, fitted.encoder.kinds[kind], *found))
+            name = fitted.encoder.kinds[kind]
+            rows.append((player, name, reaction or "ignores", distance if reaction else None))
     return pl.DataFrame(rows, _SCHEMA, orient="row")
 
 

@@ -123,12 +123,12 @@ class Steering:
         odds = self._odds(bundle, situation, weights / settings.temperature, clear)
         odds[:-1] *= self.shares
         odds[-1] = 0
-        odds = _likeliest_way(odds, ways)
-        line = geometric_median(bundle, odds, settings.softness, settings.rounds)
+        kept = _likeliest_way(odds, ways)
+        line = geometric_median(bundle, kept, settings.softness, settings.rounds)
         if clearance(line, discs) < 1:
             gaps = np.square(bundle - line.T[:, :, None]).sum(axis=(0, 1))
             line = self._bent(
-                bundle[:, :, np.where(odds > 0, gaps, np.inf).argmin()].T, line, discs
+                bundle[:, :, np.where(kept > 0, gaps, np.inf).argmin()].T, line, discs
             )
         return _with_line(style.path, line)
 
