@@ -237,6 +237,6 @@ def test_options_may_be_sorted_by_name_and_have_places():
 
 
 def test_a_player_is_named_in_a_call_as_in_a_table():
-    model = fitted(hands(30).with_columns(player=7.0))
+    model = fitted(hands(30).head(30).with_columns(player=7.0))
     model.learn_one(player=7.0, state={"hand": "weak", "pot": 10}, action="fold")
     assert model.players == ["7"]
