@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 import pytest
 from card_table import HABITS, choose, deal, drafts, hands, odds, offer
+from playprint.decisions.live.ghost import PATIENCE
 
 import playprint as pp
 
@@ -71,7 +72,8 @@ def test_a_cold_ghost_leaves_a_run_or_a_cycle_although_a_clock_runs(pattern):
     ghost = pp.DecisionModel().fit(table).spawn(player="ann", temperature=0, seed=0)
     actions = [ghost.act({"clock": 1000 + t}) for t in range(300)]
     assert pattern[-1] not in actions[:20]
-    assert 1 <= actions.count(pattern[-1]) <= 10
+    escapes = [action for action, _ in groupby(actions)].count(pattern[-1])
+    assert 1 <= escapes <= len(actions) / PATIENCE
 
 
 @pytest.mark.parametrize("temperature", [0, 1, 50])
@@ -88,13 +90,11 @@ def test_the_same_seed_gives_the_same_play():
     assert first == again != other
 
 
-def test_a_cold_ghost_picks_the_likeliest_of_changing_options():
+def test_a_cold_ghost_picks_the_likeliest_of_options_with_features():
     model, rng = pp.DecisionModel().fit(drafts(60)), np.random.default_rng(2)
-    ghost, same = model.spawn(temperature=0), []
     for state, cards in (offer(rng) for _ in range(60)):
         found = model.predict_one(player="new", state=state, options=cards)
-        same.append(ghost.act(state, cards) == max(found, key=found.get))
-    assert np.mean(same) > 0.85
+        assert model.spawn(temperature=0).act(state, cards) == max(found, key=found.get)
 
 
 @pytest.mark.parametrize("bad", [{"temperature": -1}, {"weights": {"fold": np.nan}}])
