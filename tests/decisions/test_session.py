@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 import pytest
 from card_table import HABITS, choose, deal, drafts, hands, odds, offer
-from playprint.decisions.live.ghost import PATIENCE
 
 import playprint as pp
+from playprint.decisions.live.ghost import PATIENCE
 
 LENGTH = 6  # of the corridor
 
