@@ -7,14 +7,16 @@ guards against that in every game, and `Pacer` in those that are played tick by 
 
 from collections import deque
 from dataclasses import replace
+from typing import TypeVar, cast
 
 import numpy as np
 
-from playprint.decisions.fitted import Method
 from playprint.decisions.live.auto import AutoMethod
 from playprint.decisions.live.choice import RUN, Batch
 from playprint.decisions.live.features import FIXED_CODES
 from playprint.kernels import Floats, Indices
+
+Method = TypeVar("Method")
 
 LASTING = 0.9  # A context that keeps less of its sums at a visit holds a mood, not a habit.
 LOOP_MEMORY = 64  # decisions, which is the longest cycle that is noticed
@@ -40,10 +42,10 @@ def without_moods(method: Method) -> Method:
         return method
     contexts = method.contexts
     weights = np.where(contexts.keeps >= LASTING, contexts.weights, 0.0)
-    return replace(method, contexts=replace(contexts, weights=weights))
+    return cast(Method, replace(method, contexts=replace(contexts, weights=weights)))
 
 
-def levels_of(method: Method, batch: Batch, log_odds: Floats) -> Indices:
+def levels_of(method: object, batch: Batch, log_odds: Floats) -> Indices:
     """Each option's features. Numbers are binned, so that a running clock does not hide a loop."""
     if not isinstance(method, AutoMethod):
         return batch.values[:-1].view(np.int32)
