@@ -213,7 +213,7 @@ class DecisionModel(Model[FittedDecisions]):
         Args:
             player: Whom to play like, as they are known now. None is the population.
             temperature: 1 varies as the player does, less keeps to their favourites, and 0 takes
-                the likeliest option.
+                the likeliest option, until the ghost is caught in a loop.
             weights: A factor on the odds of each action named. 0 forbids it.
             seed: Fixes the ghost's draws. Without it, each gets the next of the model's series.
 
