@@ -40,7 +40,7 @@ def figures() -> Iterator[Figure]:
             what = f"{name}: identified from {known['decisions']} decisions"
             yield Figure(what, known["accuracy"], beside=f"chance {known['chance']:.3f}")
         if name == "overcooked":
-            yield _newcomers(evaluation.model, train, test)
+            yield from _newcomers(evaluation.model, train, test)
         if name != "fourinarow":
             yield from _beside_river(name, train, test)
     yield from _scale(pl.read_parquet(data / "overcooked_train.parquet"))
@@ -60,8 +60,8 @@ def _log_loss(model: pp.DecisionModel, test: pl.DataFrame) -> float:
     return float(np.mean(losses))
 
 
-def _newcomers(full: pp.DecisionModel, train: pl.DataFrame, test: pl.DataFrame) -> Figure:
-    """The gain is over the full fit's population, which is given each episode's history too."""
+def _newcomers(full: pp.DecisionModel, train: pl.DataFrame, test: pl.DataFrame) -> Iterator[Figure]:
+    """The first share also counts against the newcomer what the smaller fit's population lacks."""
     pair = pl.col("player").str.split("-").list.first()
     left_out = pair.is_in(
         train.select(pair.unique().sort().gather_every(NEWCOMERS)).to_series().implode()
@@ -70,16 +70,22 @@ def _newcomers(full: pp.DecisionModel, train: pl.DataFrame, test: pl.DataFrame) 
     for question, action in _calls(train.filter(left_out)):
         taught.learn_one(**question, action=action)
     strangers = theirs.with_columns(player="stranger " + pl.col("player"))
-    odds = full.predict(strangers).join(
-        strangers, on=["player", "episode", "t", "action"], how="semi"
+    keys = ["player", "episode", "t", "action"]
+    generic, smaller = (
+        -model.predict(strangers).join(strangers, on=keys, how="semi")["probability"].log().mean()
+        for model in (full, taught)
     )
-    generic = -float(odds["probability"].log().mean())
     online, fitted = _log_loss(taught, theirs), _log_loss(full, theirs)
-    return Figure(
+    yield Figure(
         "overcooked: share of the personal gain, by learn_one alone",
         (generic - online) / (generic - fitted),
         at_least=0.75,
         beside=f"population {generic:.4f}, taught {online:.4f}, full fit {fitted:.4f}",
+    )
+    yield Figure(
+        "overcooked: the same, each gain over its own fit's population",
+        (smaller - online) / (generic - fitted),
+        beside=f"the population without them {smaller:.4f}",
     )
 
 

@@ -3,7 +3,7 @@
 import json
 import math
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import field
 from functools import lru_cache
 from typing import Any
@@ -69,7 +69,7 @@ class Encoder:
         state: State | None,
         options: Options | None,
         mapped: Mapping[str, str],
-        further: Iterable[str] = (),
+        further: Sequence[str] = (),
     ) -> tuple[list[str], Choice]:
         """The options of a single call, by name and as arrays.
 
@@ -81,6 +81,8 @@ class Encoder:
         shared = under_our_names(state, mapped) if state else {}
         # As in a table, an empty cell of `legal` allows every action.
         given: Any = legal_actions(options) or None if isinstance(options, str) else options
+        if given is None and not further and not self.options:
+            return list(self.actions), Choice(np.arange(len(self.actions)), self._values([shared]))
         if not isinstance(given, Iterable) and _is_missing(given):
             if self.options:
                 raise InputError(
@@ -140,6 +142,8 @@ class Encoder:
             frame = frame.drop_nulls("action")
         if self.options:
             frame = _without_copies(frame, table, names)
+            if to_learn:  # The order in which a game lists the options must not shape a fit.
+                frame = frame.sort(pl.struct("player", "episode", "t").rle_id(), "action", "row")
         else:
             frame = frame.with_columns(further=self._further(frame, further or {}, to_learn))
         values = np.empty((len(frame), len(names)), dtype=np.float32)
@@ -309,6 +313,12 @@ def _features_of(name: str, own: object, mapped: Mapping[str, str]) -> dict[str,
 def _number(column: CodedColumn, value: Any) -> float:
     if type(value) in (int, float) and column.kind != "text" and abs(value) < _LARGEST:
         return float(value)
+    if (
+        type(value) is str
+        and value
+        and (place := _places(column.categories).get(value)) is not None
+    ):
+        return place
     try:
         if isinstance(value, str) and column.kind != "text":
             value = FLAG_WORDS.get(value.strip().lower(), value.strip() or None)

@@ -1,12 +1,11 @@
 """The `auto` method: the population's log odds, plus the player's own in a few contexts."""
 
-import numpy as np
 
 from playprint.decisions.live.choice import Batch
 from playprint.decisions.live.features import FIXED_CODES
 from playprint.decisions.live.habits import Contexts, Habits
 from playprint.decisions.live.population import Population, log_softmax
-from playprint.kernels import Floats, Indices, Ints
+from playprint.kernels import Floats, Indices, Ints, kernel
 from playprint.storage.layout import expect, storable, stored
 
 
@@ -41,9 +40,18 @@ class AutoMethod:
         return self.contexts.keys(self.population.featurizer.codes(batch, log_odds))
 
     def mixed(self, log_odds: Floats, offsets: Floats, batch: Batch) -> Floats:
-        scores = self.sharpness * log_odds + np.einsum("oc,c->o", offsets, self.contexts.weights)
+        scores = _weighted(self.sharpness, log_odds, self.contexts.weights, offsets)
         return log_softmax(scores, batch.counts)
 
     def check(self) -> None:
         codes = FIXED_CODES + 2 * len(self.population.featurizer.levels)
         expect((self.contexts.columns < codes).all(), "contexts of known columns")
+
+
+@kernel
+def _weighted(sharpness: float, log_odds: Floats, weights: Floats, offsets: Floats) -> Floats:
+    scores = sharpness * log_odds
+    for option in range(len(scores)):
+        for context in range(len(weights)):
+            scores[option] += weights[context] * offsets[option, context]
+    return scores
