@@ -95,6 +95,7 @@ def test_of_a_wads_levels_the_one_that_the_model_knows_is_played(run):
     ],
 )
 def test_bad_input_is_refused_and_the_output_left_alone(run, arguments, message):
-    Path("out.csv").write_text("kept")
-    assert message in run("bots", *arguments, "--out", "out.csv", code=2).stderr
-    assert Path("out.csv").read_text() == "kept"
+    out = Path("out.csv" if arguments[0] == "run" else "out.playprint")
+    out.write_bytes(kept := Path("m.playprint").read_bytes() if out.suffix != ".csv" else b"kept")
+    assert message in run("bots", *arguments, "--out", out.name, code=2).stderr
+    assert out.read_bytes() == kept

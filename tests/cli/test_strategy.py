@@ -78,7 +78,8 @@ def test_bad_input_gets_one_message_and_leaves_the_output_alone(run, fitted, arg
     Path("empty.csv").touch()
     Path("cut.playprint").write_bytes(Path("m.playprint").read_bytes()[:-9])
     skirmish.matches(12).drop("safety").write_csv("lacking.csv")
-    Path("out.csv").write_text("kept")
-    (message,) = run("strategy", *arguments.split(), "--out", "out.csv", code=2).stderr.splitlines()
+    out = Path("out.playprint" if arguments.startswith(("fit", "update")) else "out.csv")
+    out.write_bytes(kept := Path("m.playprint").read_bytes() if out.suffix != ".csv" else b"kept")
+    (message,) = run("strategy", *arguments.split(), "--out", out.name, code=2).stderr.splitlines()
     assert words in message
-    assert Path("out.csv").read_text() == "kept"
+    assert out.read_bytes() == kept

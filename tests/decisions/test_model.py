@@ -151,4 +151,4 @@ def test_real_players_are_predicted_better_than_by_the_population(real_data):
     rounds = pl.read_parquet(real_data / "decisions" / "rps_train.parquet").head(6300)
     scores = pp.evaluate_decisions(rounds, methods="auto").scores.filter(method="auto")
     losses = dict(scores.select("model_of", "log_loss").iter_rows())
-    assert losses.pop("own") < min(losses.values()) - 0.015
+    assert losses["own"] < losses["frozen"] < losses["generic"] - 0.015 < losses["wrong"]

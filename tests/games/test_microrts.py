@@ -119,7 +119,7 @@ def test_a_model_holds_a_win_rate_against_unseen_opponents(model, run):
         ({"games": 0}, "games is 0"),
         ({"games": 10**6}, "at most 100,000"),
         ({"engine": "nowhere"}, "nowhere holds no microrts.jar"),
-        ({"out": "games.xyz"}, "no table's extension"),
+        ({"out": "games.xyz"}, "no extension that can be written"),
     ],
 )
 def test_a_bad_run_is_refused(engine, arguments, words):

@@ -1,6 +1,5 @@
 """The `auto` method: the population's log odds, plus the player's own in a few contexts."""
 
-
 from playprint.decisions.live.choice import Batch
 from playprint.decisions.live.features import FIXED_CODES
 from playprint.decisions.live.habits import Contexts, Habits
