@@ -65,6 +65,8 @@ def test_a_model_goes_by_the_settings_in_its_file(part, setting, tmp_path):
     contents = read_model_file(tmp_path / "model")
     settings = contents.state["method"][part]["settings"]
     rock = [("rock", 50, 10)]
+    if setting == "inflation":  # It acts in an alarm, which a change point would forestall.
+        settings["trend_alarm"] = 0.1
 
     def path_after_a_change_of_habit():
         model = from_file(pp.TrajectoryModel, copy.deepcopy(contents), "model")

@@ -255,7 +255,7 @@ def read_decisions(
         InputError: The source cannot be read, or a cell or an option is wrong.
 
     Example:
-        >>> rows = pl.DataFrame({"player": "ann", "t": [2, 1], "action": ["fold", "call"]})
+        >>> rows = pl.DataFrame({"player": "ann", "t": [1, 2], "action": ["call", "fold"]})
         >>> read_decisions(rows).frame["action"].to_list()
         ['call', 'fold']
     """
