@@ -163,6 +163,7 @@ def test_a_hold_only_shows_the_ghosts_path_and_a_dodge_is_said_to_be_unlearned(v
     player = visit(device)
     player.start("Hedy")
     player.drag(arcs.between(*player.ends(ship := player.next_ship()), arcs.LEFT, 16)[:8])
+    player.wait(0.1)
     player.sees("#hint", "Stroke not learned: it did not take the ship to its planet")
     end = player.ships[ship]["path"][-1]
     player.hold(player.ends(ship)[:1])
@@ -241,6 +242,7 @@ def test_the_game_goes_on_after_a_failed_save_or_a_refused_call(visit, server, a
             "BEGIN SELECT raise(FAIL, 'the disk is full'); END"
         )
         player.drag(arcs.between(*player.ends(player.next_ship()), arcs.LEFT, 8))
+        player.wait(0.1)  # The hint is written in a frame, and the answer came after the last.
         player.sees("#hint", "the disk is full")
         store.execute("DROP TRIGGER no_room")
     player.drag(arcs.between(*player.ends(player.next_ship()), arcs.LEFT, 8))
