@@ -25,7 +25,6 @@ from playprint.tables.table import Table, time_steps
 from playprint.tables.validation.cells import FLAG_WORDS
 from playprint.tables.validation.kinds.decisions import (
     action_name,
-    action_names,
     illegal_actions,
     legal_actions,
 )
@@ -48,7 +47,6 @@ __all__ = [
     "Table",
     "TableSummary",
     "action_name",
-    "action_names",
     "check_table_path",
     "coded_cells",
     "coded_column",

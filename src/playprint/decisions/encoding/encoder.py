@@ -23,7 +23,6 @@ from playprint.tables import (
     FLAG_WORDS,
     Table,
     action_name,
-    action_names,
     illegal_actions,
     legal_actions,
     run_offsets,
@@ -136,7 +135,6 @@ class Encoder:
             frame = frame.sort("player", maintain_order=True)
         if "action" not in frame:
             frame = frame.with_columns(action=pl.lit(None, pl.String))
-        frame = frame.with_columns(action_names(frame["action"]))
         if self.options and (nameless := frame["action"].null_count()):
             warn(f"{table.source}: left out {count_of(nameless, 'option')} with no action")
             frame = frame.drop_nulls("action")

@@ -94,7 +94,7 @@ def decision_counts(table: Table) -> dict[str, int]:
     if "chosen" in frame and "t" in frame:
         counts["decisions"] = frame.n_unique([*table.keys, "t"])
     if "action" in frame:
-        counts["actions"] = action_names(frame["action"]).drop_nulls().n_unique()
+        counts["actions"] = frame["action"].drop_nulls().n_unique()
     return counts
 
 
@@ -107,7 +107,6 @@ def decision_problems(table: Table) -> Iterator[str]:
             yield f"a fit needs the column {name}; name yours with --column {name}=NAME"
     if "action" not in frame:
         return
-    frame = frame.with_columns(action_names(frame["action"]))
     if empty := frame["action"].null_count():
         yield f"learning skips each row whose action is empty: {count_of(empty, 'row')}"
     frame = frame.drop_nulls("action")
