@@ -22,16 +22,16 @@ def log_odds_of(fitted: FittedDecisions, decisions: Decisions) -> Floats:
 def probability_table(table: Table, decisions: Decisions, log_odds: Floats) -> pl.DataFrame:
     """A row for each option: the keys, t or else the decision's row, action and probability."""
     batch = decisions.batch
-    owner = np.repeat(np.arange(len(decisions)), batch.counts)
-    ids = batch.actions[np.arange(len(owner)) + (batch.starts - batch.bounds[:-1])[owner]]
-    rows = decisions.rows[owner]
+    rows = decisions.rows.repeat(batch.counts)
     timed = "t" in table.frame
     place = table.clock.restore(table.frame["t"][rows]) if timed else pl.Series("row", rows + 1)
     return pl.DataFrame(
         [
             *(table.frame[key][rows] for key in table.keys),
             place,
-            pl.Series("action", ids).replace_strict(decisions.names, return_dtype=pl.String),
+            pl.Series("action", batch.offered).replace_strict(
+                decisions.names, return_dtype=pl.String
+            ),
             pl.Series("probability", np.exp(log_odds)),
         ]
     )

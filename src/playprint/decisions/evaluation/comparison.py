@@ -20,9 +20,8 @@ def baseline(train: Decisions, test: Decisions) -> tuple[str, Floats]:
     if test.options:
         return "chance", log_softmax(np.zeros(batch.bounds[-1]), batch.counts)
     taken = pl.Series("action", train.batch.actions[train.batch.starts + train.chosen])
-    places = np.arange(batch.bounds[-1]) + np.repeat(batch.starts - batch.bounds[:-1], batch.counts)
     counts = dict(taken.value_counts().rows())
-    seen = pl.Series(batch.actions[places]).replace_strict(counts, default=0).to_numpy()
+    seen = pl.Series(batch.offered).replace_strict(counts, default=0).to_numpy()
     # Laplace's rule keeps the loss finite for an action that nobody took in training.
     return "commonest action", log_softmax(np.log(seen + 1.0), batch.counts)
 

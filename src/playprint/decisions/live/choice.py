@@ -96,6 +96,17 @@ class Batch(NamedTuple):
     def take(self, chosen: Ints | slice) -> "Batch":
         return Batch(self.actions, self.values, *(column[chosen] for column in self[2:]))
 
+    def places(self, firsts: Ints) -> Ints:
+        """Each option's index, where those of a decision begin at its one of `firsts`."""
+        bounds = self.bounds
+        places: Ints = np.arange(bounds[-1]) + (firsts - bounds[:-1]).repeat(self.counts)
+        return places
+
+    @property
+    def offered(self) -> Ints:
+        """The action of each option, end to end."""
+        return self.actions[self.places(self.starts)]
+
     @property
     def bounds(self) -> Ints:
         """Where each decision's options begin and end, when all are laid end to end."""

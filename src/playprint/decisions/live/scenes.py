@@ -34,12 +34,11 @@ class Scenes:
         total = len(batch.counts)
         drawn = np.random.default_rng(seed).choice(total, min(total, MOST_SCENES), replace=False)
         own = batch.take(drawn[: max((batch.counts[drawn].cumsum() <= MOST_OPTIONS).sum(), 1)])
-        places = np.arange(own.counts.sum()) - own.bounds[:-1].repeat(own.counts)
-        rows = own.rows.repeat(own.counts) + places if options else own.rows
+        rows = own.places(own.rows) if options else own.rows
         before = own.values[own.previous]
         before[own.previous == NONE] = np.nan
         values = np.concatenate([own.values[rows], before])
-        actions, known = own.actions[own.starts.repeat(own.counts) + places], ~np.isnan(values)
+        actions, known = own.offered, ~np.isnan(values)
         return cls(actions, own.counts, own.trails, np.where(known, values, 0), known, options)
 
     @property

@@ -71,13 +71,10 @@ class ClustersMethod:
         return own, _log_probabilities(before, batch)
 
     def _offers(self, batch: Batch) -> Offers:
-        firsts = batch.starts if self.responses is None else batch.rows
-        bounds = batch.bounds
-        places = np.arange(bounds[-1]) + (firsts - bounds[:-1]).repeat(batch.counts)
         if self.responses is None:
-            responses = np.minimum(batch.actions[places], self.generic.shape[1] - 1)
+            responses = np.minimum(batch.offered, self.generic.shape[1] - 1)
         else:
-            responses = self.responses.closest(batch.values, places)
+            responses = self.responses.closest(batch.values, batch.places(batch.rows))
         return Offers(self.states.closest(batch.values, batch.rows), responses, batch.counts)
 
     def check(self) -> None:

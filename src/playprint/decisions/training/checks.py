@@ -75,7 +75,7 @@ def _offered(batch: Batch, taken: Ints) -> Iterator[tuple[int, Bools]]:
     """The commonest actions, each with the decisions in which it was legal."""
     _, firsts, legal_set = np.unique(batch.starts, return_index=True, return_inverse=True)
     sets = batch.take(firsts)
-    options = sets.actions[_spread(sets, sets.starts)]
+    options = sets.offered
     actions, counts = np.unique(taken, return_counts=True)
     for action in actions[_order(-counts)[:TESTED_ACTIONS]].tolist():
         yield action, np.logical_or.reduceat(options == action, sets.bounds[:-1])[legal_set]
@@ -85,11 +85,11 @@ def _marking_options(sample: Decisions, features: list[int]) -> Iterator[tuple[i
     if not features:
         return
     batch = sample.batch
-    rows, firsts = _spread(batch, batch.rows), batch.bounds[:-1]
+    rows, firsts = batch.places(batch.rows), batch.bounds[:-1]
     chosen = np.zeros(len(rows), dtype=np.bool_)
     chosen[sample.taken] = True
     shuffled = np.random.default_rng(0).permutation(len(rows))
-    answers, names = chosen[shuffled], batch.actions[_spread(batch, batch.starts)][shuffled]
+    answers, names = chosen[shuffled], batch.offered[shuffled]
     if (usual := min(_changes(answers), _changes(answers[_order(names)]))) < LEAST_CHANGES:
         return
     for feature in features:
@@ -102,13 +102,6 @@ def _marking_options(sample: Decisions, features: list[int]) -> Iterator[tuple[i
             marks |= bool(misses <= LEFT_SHARE * usual / 2)
         if marks:
             yield feature, "which option is chosen"
-
-
-def _spread(batch: Batch, firsts: Ints) -> Ints:
-    """The place of each option, where those of a decision begin at its one of `firsts`."""
-    bounds = batch.bounds
-    places: Ints = np.arange(bounds[-1]) + (firsts - bounds[:-1]).repeat(batch.counts)
-    return places
 
 
 def _order(values: NDArray[Any]) -> Ints:
