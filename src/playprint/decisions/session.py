@@ -8,8 +8,9 @@ import numpy as np
 
 from playprint.decisions.encoding.encoder import Options, State, checked_action
 from playprint.decisions.fitted import FittedDecisions
+from playprint.decisions.live.auto import AutoMethod
 from playprint.decisions.live.choice import Batch, History
-from playprint.decisions.live.ghost import Sampler, levels_of, without_moods
+from playprint.decisions.live.ghost import Sampler, levels_of
 from playprint.errors import InputError
 
 
@@ -32,7 +33,8 @@ class Ghost:
         rng: np.random.Generator,
     ) -> None:
         self._encoder, self._mapped = fitted.encoder, mapped
-        self._method = without_moods(fitted.method)
+        method = fitted.method
+        self._method = method.without_moods() if isinstance(method, AutoMethod) else method
         self._profile = deepcopy(fitted.method_profile(player))
         self._new_actions = fitted.new_actions(player)
         self._history = History.empty(len(fitted.encoder.features))

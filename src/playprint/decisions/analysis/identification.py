@@ -15,8 +15,6 @@ from playprint.learning.blas import single_threaded_blas
 from playprint.learning.probabilities import softmax
 from playprint.tables import Table
 
-# A context that keeps less on each visit holds the mood in which a player's last game ended.
-LASTING_KEEP = 0.9
 # Decisions that count almost in full; from validation on rock-paper-scissors and four-in-a-row.
 INDEPENDENT_DECISIONS = 15
 MOST_PAIRS = 2_000_000  # of an episode and a player at a time, which bounds the memory
@@ -80,9 +78,9 @@ def _answers(fitted: FittedDecisions, batch: Batch) -> Iterator[Floats]:
     """The log probability of each option, under one profile after another."""
     method, profiles = fitted.method, map(fitted.method_profile, fitted.profiles)
     if isinstance(method, AutoMethod):
-        log_odds, contexts = method.population.log_odds(batch), method.contexts
-        keys, lasting = method.keys(batch, log_odds), contexts.keeps >= LASTING_KEEP
+        log_odds, lasting = method.population.log_odds(batch), method.without_moods()
+        keys = method.keys(batch, log_odds)
         for habits in profiles:
-            yield method.mixed(log_odds, habits.offsets(contexts, keys) * lasting, batch)
+            yield lasting.mixed(log_odds, habits.offsets(lasting.contexts, keys), batch)
     else:
         yield from (method.predict(profile, batch) for profile in profiles)

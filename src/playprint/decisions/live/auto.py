@@ -1,11 +1,18 @@
 """The `auto` method: the population's log odds, plus the player's own in a few contexts."""
 
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
 from playprint.decisions.live.choice import Batch
 from playprint.decisions.live.features import FIXED_CODES
 from playprint.decisions.live.habits import Contexts, Habits
 from playprint.decisions.live.population import Population, log_softmax
 from playprint.kernels import Floats, Indices, Ints, kernel
 from playprint.storage.layout import expect, storable, stored
+
+LASTING = 0.9  # A context that keeps less of its sums at a visit holds a mood, not a habit.
 
 
 @storable(tag="auto")
@@ -34,6 +41,14 @@ class AutoMethod:
         keys = self.keys(batch, log_odds)
         offsets = habits.replay(self.contexts, keys, log_odds, batch.counts, chosen)
         return habits, self.mixed(log_odds, offsets, batch)
+
+    def without_moods(self) -> Self:
+        """The method without the contexts that fade within a few decisions.
+
+        They hold how the player's last recorded minute went, which says nothing of another game.
+        """
+        weights = np.where(self.contexts.keeps >= LASTING, self.contexts.weights, 0.0)
+        return replace(self, contexts=replace(self.contexts, weights=weights))
 
     def keys(self, batch: Batch, log_odds: Floats) -> Indices:
         return self.contexts.keys(self.population.featurizer.codes(batch, log_odds))

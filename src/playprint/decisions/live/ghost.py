@@ -6,8 +6,6 @@ guards against that in every game, and `Pacer` in those that are played tick by 
 """
 
 from collections import deque
-from dataclasses import replace
-from typing import TypeVar, cast
 
 import numpy as np
 
@@ -16,9 +14,6 @@ from playprint.decisions.live.choice import RUN, Batch
 from playprint.decisions.live.features import FIXED_CODES
 from playprint.kernels import Floats, Indices
 
-Method = TypeVar("Method")
-
-LASTING = 0.9  # A context that keeps less of its sums at a visit holds a mood, not a habit.
 LOOP_MEMORY = 64  # decisions, which is the longest cycle that is noticed
 PATIENCE = 24  # decisions with nothing new; with fewer, a loyal player's ghost strays too often
 LOOP_PENALTY = 0.25  # log odds for each further one, so that even a sure action yields within 40
@@ -31,18 +26,6 @@ MOVE_SHARPNESS = 3.0  # the power to which the odds among moves are raised
 PACE_MEMORY = 4  # decisions, enough for a step there and back
 PACE_PENALTY = 0.7  # log odds for each decision in a row that met one of their situations
 MOST_PACE_PENALTY = 3.5  # A player who is sure to wait still waits.
-
-
-def without_moods(method: Method) -> Method:
-    """The method without the contexts that fade within a few decisions.
-
-    They hold how the player's last recorded minute went, which a ghost would keep up for ever.
-    """
-    if not isinstance(method, AutoMethod):
-        return method
-    contexts = method.contexts
-    weights = np.where(contexts.keeps >= LASTING, contexts.weights, 0.0)
-    return cast(Method, replace(method, contexts=replace(contexts, weights=weights)))
 
 
 def levels_of(method: object, batch: Batch, log_odds: Floats) -> Indices:
