@@ -2,7 +2,8 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -152,6 +153,21 @@ def roles_of(model: Model[Any]) -> Roles:
 def clock_of(model: Model[Any]) -> Clock:
     """How the training table told time."""
     return model._clock
+
+
+def snapshot_profile(model: Model[Any], player: str) -> Callable[[], None]:
+    """Return a function that, called once, undoes all that is learned of a player from here on."""
+    with model._lock:
+        saved = deepcopy(model._fitted.profiles.get(player))
+
+    def restore() -> None:
+        with model._lock:
+            if saved:
+                model._fitted.profiles[player] = saved
+            else:
+                model._fitted.profiles.pop(player, None)
+
+    return restore
 
 
 class Evaluation:

@@ -3,6 +3,7 @@ import pytest
 from playthings import arc, arcs
 
 import playprint as pp
+from playprint.model import snapshot_profile
 from playprint.trajectories import interface
 
 POINTS = arc(-0.1, (0, 0), (100, 0))
@@ -33,7 +34,7 @@ def test_a_prepared_stroke_is_learned_only_when_asked_and_as_by_learn_one(model)
 
 @pytest.mark.parametrize("player", ["left", "new"])
 def test_a_snapshot_undoes_later_learning(model, saved, player):
-    before, restore = saved(), interface.snapshot_profile(model, player)
+    before, restore = saved(), snapshot_profile(model, player)
     model.learn_one(player=player, points=POINTS)
     assert saved() != before
     restore()

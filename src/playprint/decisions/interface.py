@@ -1,7 +1,6 @@
 """What the server, the reports and the command need of a model, beyond its public methods."""
 
 from collections.abc import Callable
-from copy import deepcopy
 
 from playprint.decisions.analysis.styles import Styles as Styles
 from playprint.decisions.analysis.styles import find_styles
@@ -19,26 +18,6 @@ def prepare_learning(
 ) -> Callable[[], None]:
     """`learn_one` in two steps, so that a decision can be stored once it has been checked."""
     return model._prepare_learning(player, episode, state, action, options)
-
-
-def has_profile(model: DecisionModel, player: str) -> bool:
-    """Whether a player is among `model.players`, without listing them all."""
-    return player in model._fitted.profiles
-
-
-def snapshot_profile(model: DecisionModel, player: str) -> Callable[[], None]:
-    """Return a function that, called once, undoes all that is learned of a player from here on."""
-    with model._lock:
-        saved = deepcopy(model._fitted.profiles.get(player))
-
-    def restore() -> None:
-        with model._lock:
-            if saved:
-                model._fitted.profiles[player] = saved
-            else:
-                model.forget(player)
-
-    return restore
 
 
 def styles_of(model: DecisionModel) -> Styles:

@@ -83,21 +83,6 @@ def warm_up(model: TrajectoryModel) -> None:
         model.forget("")
 
 
-def snapshot_profile(model: TrajectoryModel, player: str) -> Callable[[], None]:
-    """Return a function that, called once, undoes all that is learned of a player from here on."""
-    with model._lock:
-        saved = deepcopy(model._fitted.profiles.get(player))
-
-    def restore() -> None:
-        with model._lock:
-            if saved:
-                model._fitted.profiles[player] = saved
-            else:
-                model.forget(player)
-
-    return restore
-
-
 def has_profile(model: TrajectoryModel, player: str) -> bool:
     """Whether a player is among `model.players`, without listing them all."""
     return player in model._fitted.profiles

@@ -1,6 +1,5 @@
 """Decisions on the server: profiles that are learned decision by decision, and their ghosts."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,6 +11,7 @@ from playprint.decisions.model import DecisionModel
 from playprint.decisions.session import Ghost
 from playprint.errors import InputError
 from playprint.messages import shown
+from playprint.model import snapshot_profile
 from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.calls.profiles import Identity, Learned, ServedProfiles
@@ -63,7 +63,9 @@ class Choices(Arguments):
 
 class GhostSpawning(Arguments):
     player: Name | None = Field(None, description="Whom to play like.")
-    temperature: Size = Field(1.0, description="1 varies as the player does; 0 never varies.")
+    temperature: Size = Field(
+        1.0, description="1 varies as the player does; 0 varies only to leave a loop."
+    )
     weights: Weights | None = Field(None, description="A factor on an action's odds. 0 forbids it.")
     seed: Seed | None = None
 
@@ -87,7 +89,7 @@ class ServedDecisions(ServedProfiles[DecisionModel]):
     def warm(self) -> None:
         model, state, options = self.model, self._unknown, self.model.actions[:2]
         for player in (*model.players[:1], "a new player"):
-            restore = self._snapshot(player)
+            restore = snapshot_profile(self.model, player)
             for _ in range(_WARM_UP_DECISIONS):
                 model.predict_one(player=player, state=state, options=options)
                 action = model.spawn(player=player, seed=0).act(state, options)
@@ -125,9 +127,6 @@ class ServedDecisions(ServedProfiles[DecisionModel]):
                 raise InputError("options: this model chooses among options, so give them")
         elif barred := [name for name in choice.options or () if "|" in str(name)]:
             raise InputError(f"options: {shown(barred[0])} has a |, which parts legal actions")
-
-    def _snapshot(self, player: str) -> Callable[[], None]:
-        return interface.snapshot_profile(self.model, player)
 
     def _relearn(self, player: str, body: dict[str, Any]) -> None:
         sent = {name: body.get(name) for name in ("episode", "options")}

@@ -13,6 +13,7 @@ from pydantic import Field
 
 from playprint.decisions.model import DecisionModel
 from playprint.errors import InputError, collected_warnings
+from playprint.model import snapshot_profile
 from playprint.server import limits
 from playprint.server.schemas import Answer, Result
 from playprint.server.served import Served
@@ -67,10 +68,6 @@ class ServedProfiles(Served[_Model], ABC):
             self.model.forget(player)
 
     @abstractmethod
-    def _snapshot(self, player: str) -> Callable[[], None]:
-        """A function that undoes all that is learned of the player from here on."""
-
-    @abstractmethod
     def _relearn(self, player: str, body: dict[str, Any]) -> None:
         """Learn a stored record. It may have been sent to an earlier fit of the model."""
 
@@ -116,7 +113,7 @@ class ServedProfiles(Served[_Model], ABC):
 
     def _replay(self, player: str) -> Callable[[], None]:
         records = self.store.latest(self.name, self.records, self.replayed, player)
-        restore = self._snapshot(player)
+        restore = snapshot_profile(self.model, player)
         with collected_warnings():
             for record in records:
                 # A refitted model may read what was sent otherwise.

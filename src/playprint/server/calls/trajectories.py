@@ -117,9 +117,6 @@ class ServedTrajectories(ServedProfiles[TrajectoryModel]):
             await asyncio.sleep(0)
         return found
 
-    def _snapshot(self, player: str) -> Callable[[], None]:
-        return interface.snapshot_profile(self.model, player)
-
     def _relearn(self, player: str, body: dict[str, Any]) -> None:
         # A refitted model may know more context than was sent.
         context = dict.fromkeys(interface.context_names(self.model)) | body.get("context", {})
