@@ -1,6 +1,7 @@
 import struct
 import sys
 
+import numpy as np
 import pytest
 from bot_cases import room, write_wad
 
@@ -101,3 +102,25 @@ def test_without_the_extra_the_command_that_installs_it_is_given(tmp_path, monke
     monkeypatch.setitem(sys.modules, "vizdoom", None)
     with pytest.raises(pp.MissingPartError, match="pip install vizdoom"):
         DoomWorld(write_wad(tmp_path / "level.wad", room()))
+
+
+def test_a_deathmatch_has_opponents_who_are_in_sight_only_in_front(real_data):
+    with DoomWorld(real_data / "bots" / "freedm" / "dm06.wad", opponents=2) as world:
+        state, angles = world.reset(seed=0), []
+        while not world.deaths:
+            for other in (each for each in world.others if each["in_sight"]):
+                way = complex(other["x"] - state["x"], other["y"] - state["y"])
+                angles.append(np.angle(way / np.exp(1j * np.radians(state["yaw"])), deg=True))
+            state = world.step({"action_turn": 3})
+        assert state is None
+        assert world.reset(seed=1)["deaths"] == 1
+        assert {each["id"] for each in world.others} <= {"opponent-1", "opponent-2"}
+    assert np.quantile(np.abs(angles), 0.9) < 50
+
+
+@pytest.mark.parametrize(
+    ("start", "opponents", "message"), [(11, 8, "the most is 7"), (1, 1, "no deathmatch starts")]
+)
+def test_opponents_without_room_are_refused(tmp_path, start, opponents, message):
+    with pytest.raises(pp.InputError, match=message):
+        DoomWorld(write_wad(tmp_path / "room.wad", room(start=start)), opponents=opponents)

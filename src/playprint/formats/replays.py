@@ -79,10 +79,11 @@ def _unused_name(path: Path, names: set[str]) -> str:
 
 
 def read_replay_tracks(paths: list[Path], read: TracksReader, options: RoleOptions) -> pl.DataFrame:
-    """Read each replay, and put its file's name before its episodes to keep them apart."""
+    """Read each replay as a game of its file's name, which also keeps its episodes apart."""
 
     def read_named(path: Path, name: str, notes: list[str]) -> pl.DataFrame:
-        return read(path, notes).with_columns(episode=pl.lit(f"{name}/") + pl.col("episode"))
+        episode = pl.lit(f"{name}/") + pl.col("episode")
+        return read(path, notes).with_columns(episode=episode, game=pl.lit(name))
 
     return read_replays(paths, read_named, options)
 

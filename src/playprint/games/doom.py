@@ -4,15 +4,17 @@ import cmath
 import contextlib
 import math
 import tempfile
+from itertools import count
 from pathlib import Path
 from typing import Self
 
+from playprint.arguments import checked_whole
 from playprint.bots.world import Action, State
 from playprint.errors import InputError
 from playprint.extras import import_extra
 from playprint.files import StrPath
+from playprint.formats.doom.level import DEATHMATCH_START, PLAYER_START, things_in
 from playprint.formats.doom.wad import read_wad
-from playprint.games.doom_level import DEATHMATCH_START, PLAYER_START, things_in
 from playprint.messages import listing
 
 TICS_A_SECOND = 35
@@ -21,6 +23,10 @@ _FROZEN_TICS = 7
 _FRICTION = 0.90625  # the share of the body's momentum that a tic leaves
 _MOVE_A_UNIT = 32  # each tic, a move input adds a 32nd of itself to the momentum
 _FASTEST_MOVE = 50  # the engine's limit on a move input
+_MAX_OPPONENTS = 7  # the engine holds eight players
+_PLAYER = "DoomPlayer"  # a corpse has another name
+# Without viz_nocheat 0, the engine keeps positions to itself in a game of several players.
+_DEATHMATCH = "-host 1 -deathmatch +sv_forcerespawn 1 +sv_noexit 1 +viz_nocheat 0"
 _BUTTONS = (
     "MOVE_FORWARD_BACKWARD_DELTA",
     "MOVE_LEFT_RIGHT_DELTA",
@@ -40,18 +46,26 @@ _VARIABLES = {
 
 
 class DoomWorld:
-    """One level of a WAD file with nobody else in it. Close it after use.
+    """One level of a WAD file, empty or with a deathmatch in it. Close it after use.
 
     States are the engine's own x, y, z, yaw, pitch, armor and health. The body moves by inputs
     alone: those that `playprint convert` reads from a demo, or else the ones that come nearest to
-    the action's vx, vy and yaw_rate.
+    the action's vx, vy and yaw_rate. A deathmatch goes on from one life to the next, and its states
+    have the `frags` and `deaths` so far.
 
     Args:
         wad: The WAD file.
         map: Which of its levels, if it has several.
+        opponents: How many of the engine's own bots to play against, up to 7.
+
+    Attributes:
+        others: In a deathmatch, the living opponents. Those on the screen are `in_sight`.
+        frags: The opponents killed, less one for each time that the player killed themselves.
+        deaths: How often the player has died.
 
     Raises:
-        InputError: The file is damaged, or the level is missing, unnamed or not playable.
+        InputError: The file is damaged, or the level is missing, unnamed or not playable, or has
+            no room for so many opponents.
 
     Example:
         >>> from playprint.games.doom import DoomWorld
@@ -61,11 +75,16 @@ class DoomWorld:
 
     tick = 1 / TICS_A_SECOND
 
-    def __init__(self, wad: StrPath, *, map: str | None = None) -> None:
+    def __init__(self, wad: StrPath, *, map: str | None = None, opponents: int = 0) -> None:
         wad, vizdoom = Path(wad), import_extra("doom")
         self.map = _chosen_map(wad, map)
-        mode = _mode(wad, self.map)
+        self._opponents = checked_whole("opponents", opponents, least=0)
+        mode = _mode(wad, self.map, self._opponents)
+        self.others: list[State] | None = None
+        self.frags = self.deaths = 0
+        self._slots: dict[int, int] = {}
         self._variables = {n: getattr(vizdoom.GameVariable, v) for n, v in _VARIABLES.items()}
+        self._frag_count = vizdoom.GameVariable.FRAGCOUNT
         self._place, self._momentum, self._heading = 0j, 0j, 0.0
         self._game = game = vizdoom.DoomGame()
         game.set_doom_scenario_path(str(wad.resolve()))
@@ -76,6 +95,9 @@ class DoomWorld:
         game.set_window_visible(False)
         game.set_sound_enabled(False)
         game.set_screen_resolution(vizdoom.ScreenResolution.RES_160X120)
+        game.set_screen_format(vizdoom.ScreenFormat.GRAY8)
+        game.set_labels_buffer_enabled(bool(opponents))
+        game.set_objects_info_enabled(bool(opponents))
         game.set_available_buttons([getattr(vizdoom.Button, name) for name in _BUTTONS])
         # The engine writes its settings into the folder that it is started in.
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -90,7 +112,8 @@ class DoomWorld:
         """Begin a life at one of the level's deathmatch starts or, if it has none, the player's.
 
         Args:
-            seed: Decides where and how the life begins.
+            seed: Decides where and how the life begins. In a deathmatch, the first seed decides
+                them all, and a player who is still alive plays on.
 
         Returns:
             The first state.
@@ -100,9 +123,15 @@ class DoomWorld:
             >>> with DoomWorld("level.wad") as world:  # doctest: +SKIP
             ...     state = world.reset(seed=0)
         """
-        self._game.set_seed(seed % 2**31)
-        self._game.new_episode()
-        self._game.make_action([0.0] * len(_BUTTONS), _FROZEN_TICS)
+        game = self._game
+        if self.others is None:
+            game.set_seed(seed % 2**31)
+            game.new_episode()
+            for _ in range(self._opponents):
+                game.send_game_command("addbot")
+            game.make_action([0.0] * len(_BUTTONS), _FROZEN_TICS)
+        while self._opponents and game.is_player_dead():
+            game.respawn_player()
         state = self._state()
         self._momentum = 0j
         return state
@@ -134,6 +163,8 @@ class DoomWorld:
             forward, side = round(move.real), round(-move.imag)
         buttons = (action.get("action_attack", 0), action.get("action_use", 0))
         self._game.make_action([float(each) for each in (forward, side, -turn, *buttons)])
+        self.frags = int(self._game.get_game_variable(self._frag_count))
+        self.deaths += self._game.is_player_dead()
         if self._game.is_episode_finished() or self._game.is_player_dead():
             return None
         return self._state()
@@ -143,7 +174,29 @@ class DoomWorld:
         place = complex(state["x"], state["y"])
         self._momentum, self._place = (place - self._place) * _FRICTION, place
         self._heading = math.radians(state["yaw"])
-        return state
+        if not self._opponents:
+            return state
+        self.others = self._others(place)
+        return state | {"frags": self.frags, "deaths": self.deaths}
+
+    def _others(self, own: complex) -> list[State]:
+        """The engine gives a body a new id with each life, so each takes the first free name."""
+        frame = self._game.get_state()
+        bodies = [each for each in frame.objects if each.name == _PLAYER]
+        bodies.remove(min(bodies, key=lambda b: abs(complex(b.position_x, b.position_y) - own)))
+        slots = {each.id: self._slots[each.id] for each in bodies if each.id in self._slots}
+        for new in sorted(each.id for each in bodies if each.id not in slots):
+            slots[new] = next(slot for slot in count(1) if slot not in slots.values())
+        self._slots, shown = slots, {label.object_id for label in frame.labels}
+        return [
+            {
+                "id": f"opponent-{slots[body.id]}",
+                **{axis: getattr(body, f"position_{axis}") for axis in "xyz"},
+                "yaw": body.angle,
+                "in_sight": body.id in shown,
+            }
+            for body in bodies
+        ]
 
     def close(self) -> None:
         """Stop the engine. A `with` block does this at its end.
@@ -167,11 +220,15 @@ def maps_in(wad: StrPath) -> list[str]:
     return sorted(read_wad(Path(wad)).maps)
 
 
-def _mode(wad: Path, level: str) -> str:
+def _mode(wad: Path, level: str, opponents: int) -> str:
+    if opponents > _MAX_OPPONENTS:
+        raise InputError(f"opponents is {opponents}, but the most is {_MAX_OPPONENTS}")
     things = things_in(wad, level)
     if not things & {DEATHMATCH_START, PLAYER_START}:
         raise InputError(f"{wad}: {level} has no place for a player to start")
-    return "-deathmatch" if DEATHMATCH_START in things else ""
+    if opponents and DEATHMATCH_START not in things:
+        raise InputError(f"{wad}: {level} has no deathmatch starts, so it cannot have opponents")
+    return _DEATHMATCH if opponents else "-deathmatch" if DEATHMATCH_START in things else ""
 
 
 def _chosen_map(wad: Path, wanted: str | None) -> str:

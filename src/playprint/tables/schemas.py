@@ -38,8 +38,9 @@ TRACKS = Schema(
     kind="tracks",
     keys=("player", "episode"),
     required=("t", "x", "y"),
-    optional=("map", "alive"),
+    optional=("map", "alive", "game", "sees"),
     row_order=("t",),
+    texts=("sees",),
 )
 OBJECTS = Schema(
     kind="objects",

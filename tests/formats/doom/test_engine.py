@@ -39,15 +39,6 @@ def scratch(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def freedoom(need):
-    try:
-        engine.find_engine()
-        return engine.find_freedoom()
-    except MissingPartError as error:
-        need(False, str(error))
-
-
-@pytest.fixture
 def play(freedoom):
     def play(demo, **wads):
         Path("match.lmp").write_bytes(demo)
@@ -62,7 +53,7 @@ def test_playing_a_match_gives_its_ghost_and_leaves_nothing(real_data, freedoom,
     shutil.copy(demo, scratch)
     before = sorted(scratch.rglob("*"))
     played = read_recordings(demo.name, level=demo.with_suffix(".wad"))
-    assert played.equals(read_recordings(demo))
+    assert played.drop("sees").equals(read_recordings(demo))
     assert sorted(scratch.rglob("*")) == before
 
 

@@ -22,6 +22,7 @@ from playprint.formats.doom.ghost import (
     level_numbers,
     parse_ghost,
 )
+from playprint.formats.doom.level import lines_in
 from playprint.formats.doom.wad import Wad, map_name, read_wad
 from playprint.formats.replays import life_numbers, read_replay_bytes, read_replay_tracks
 from playprint.tables import RoleOptions
@@ -45,7 +46,8 @@ def read_doom(
     """Read a row for every player and tic.
 
     Positions come from playing the demo in `level`; without that, from the ghost file beside it;
-    and without that, from playing it in the maps of `iwad`.
+    and without that, from playing it in the maps of `iwad`. With either WAD, `sees` says who had a
+    line of sight to whom.
     """
     level_wad, game = (None if path is None else read_wad(Path(path)) for path in (level, iwad))
     return read_replay_tracks(paths, partial(_read_tracks, level=level_wad, iwad=game), options)
@@ -65,7 +67,33 @@ def _read_tracks(
             f"{path} holds inputs only, and there is no {file_stem(path)}.gst beside it; "
             "give the demo's level with --level, or its game with --iwad"
         )
-    return _tracks(demo, ghost, _map_names(ghost, iwad or level))
+    maps = _map_names(ghost, iwad or level)
+    tracks = _tracks(demo, ghost, maps)
+    if not level and not iwad:
+        return tracks
+    return tracks.with_columns(sees=_sees(ghost, maps, [level, iwad], notes))
+
+
+def _sees(
+    ghost: NDArray[Any], maps: pl.Series, wads: list[Wad | None], notes: list[str]
+) -> pl.Series:
+    """For one player after another, those to whom they had a clear line at each tic."""
+    from playprint.formats.doom.sight import lines_of_sight
+
+    position = np.stack([ghost[axis] * _UNITS_A_STEP for axis in "xyz"], axis=-1)
+    tics, players = ghost.shape
+    clear = np.zeros((tics, players, players), dtype=np.bool_)
+    for name in maps.unique(maintain_order=True):
+        wad = next((each for each in wads if each and name in each.maps), None)
+        if wad and (lines := lines_in(wad.path, name)):
+            here = (maps == name).to_numpy()
+            clear[here] = lines_of_sight(lines, position[here], ~is_dead(ghost)[here])
+        else:
+            notes.append(f"the walls of {name} cannot be read, so `sees` is empty there")
+    seen = clear.swapaxes(0, 1).reshape(-1, players)
+    names = (pl.when(pl.Series(each)).then(pl.lit(str(at))) for at, each in enumerate(seen.T))
+    joined = pl.concat_str(names, separator="|", ignore_nulls=True)
+    return pl.select(joined.replace("", None)).to_series()
 
 
 def _ghost_beside(path: Path) -> Path | None:
