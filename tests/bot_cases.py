@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 import playprint as pp
-from playprint.games.maze_arena import simulate
+from playprint.games.maze_arena import simulate, simulate_deathmatch
 
 METHODS = ("auto", "bayesian")
 INPUTS = pl.col("^action_.*$")
@@ -24,6 +24,16 @@ def roaming():
 @cache
 def roamer(method="auto", *, inputs=True):
     return pp.BotModel(method=method).fit(roaming() if inputs else roaming().drop(INPUTS))
+
+
+@cache
+def deathmatch():
+    return simulate_deathmatch(players=4, seconds=90)
+
+
+@cache
+def fighter(method="auto"):
+    return pp.BotModel(method=method).fit(deathmatch())
 
 
 def map_index(model):

@@ -33,7 +33,8 @@ def test_dooms_friction_and_buttons_are_learned_at_either_lag(match, shift):
     assert model.summary()["input_shift"] == 1 + shift
     assert state.input_model.inertia == pytest.approx(FRICTION, abs=0.003)
     buttons = [state.encoder.inputs[at].column.name for at in map_index(model).buttons]
-    assert buttons == ["action_attack", "action_use"]
+    assert buttons == ["action_use"]
+    assert model.summary()["fighting"]["trigger"] == "action_attack"
 
 
 @both_methods
@@ -76,3 +77,12 @@ def test_a_quake_bot_runs_and_climbs_without_a_world(duel, method):
     tracks = pp.BotModel(method=method).fit(duel).run(lives=4, seconds=15)
     assert 0.7 < pp.evaluate_bots(tracks, duel).scores["speed_ratio"][0] < 1.3
     assert tracks["z"].std() > duel["z"].std() / 2
+
+
+def test_a_skilled_bot_beats_dooms_own(real_data):
+    path = real_data / "combat" / "dm17.lmp"
+    model = pp.BotModel().fit(read_recordings(path))
+    with DoomWorld(path.with_suffix(".wad"), opponents=2) as world:
+        model.run(world, lives=6, seconds=12, skill=1)
+    assert model.summary()["fighting"]["trigger"] == "action_attack"
+    assert world.frags > world.deaths

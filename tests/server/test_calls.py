@@ -111,6 +111,17 @@ def test_a_bot_reaches_its_goal_through_the_server(server, call):
     assert call("act", handle=handle, state=state)["status"] == 404
 
 
+def test_a_bot_is_given_its_skill_and_its_opponents(call, models):
+    state, others = Arena("courtyard").reset(0), [{"id": 7, "x": 500, "y": 200}]
+    assert call("spawn", "runner", skill=2)["status"] == 422
+    handle = call("spawn", "runner", skill=0.9)["result"]["handle"]
+    answer = call("act", handle=handle, state=state, others=others)["result"]
+    assert "ignores its opponents" in answer["warnings"][0]
+    assert (
+        "others[0] has no y" in call("act", handle=handle, state=state, others=[{"x": 1}])["error"]
+    )
+
+
 def test_a_game_is_played_kept_and_learned(server, call):
     games = server.http.get("/v1/models/commander").json()["games"]
     handle = call("start", "commander", opponent="rival", win_rate=0.5)["result"]["handle"]

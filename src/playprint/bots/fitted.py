@@ -6,7 +6,9 @@ from typing import Self
 import numpy as np
 
 from playprint.bots.encoding.encoder import Encoder
+from playprint.bots.encoding.engagements import Engagements
 from playprint.bots.encoding.recording import Recording
+from playprint.bots.live.combat import CombatModel
 from playprint.bots.live.inputs import InputModel
 from playprint.bots.papers.codebook import Codebook
 from playprint.errors import InputError
@@ -43,10 +45,11 @@ class GridSettings:
 
 @storable
 class FittedMap:
-    """Only the method `bayesian` has a codebook."""
+    """Only the method `bayesian` has a codebook, and only a model that fights engagements."""
 
     recording: Recording = stored("recording")
     codebook: Codebook | None = stored("codebook", default=None)
+    engagements: Engagements | None = stored("engagements", default=None)
 
     def sizes(self) -> dict[str, int]:
         return {"rows": len(self.recording)}
@@ -56,7 +59,8 @@ class FittedMap:
 class FittedBots:
     """Tracks without a player, or without a map, have one that is called "".
 
-    There are no profiles: a player's style is their part of each map's recording.
+    There are no profiles: a player's style is their part of each map's recording. `style_weight`
+    is the mismatch that a bot accepts to keep to that player's shares of each way of moving.
     """
 
     tick: float = stored("tick")
@@ -65,6 +69,8 @@ class FittedBots:
     input_model: InputModel = stored("input_model")
     grid: GridSettings = stored("grid")
     maps: dict[str, FittedMap] = stored("maps")
+    combat: CombatModel | None = stored("combat", default=None)
+    style_weight: float = stored("style_weight", default=0.0)
 
     def map_named(self, name: str | None) -> str:
         """The only map needs no name, and tracks that had no map do for any."""
@@ -94,3 +100,8 @@ class FittedBots:
         for each in self.maps.values():
             inputs = each.recording.inputs
             expect(((inputs >= 0) & (inputs < counts)).all(), "inputs within their levels")
+        if combat := self.combat:
+            fought = (each.engagements for each in self.maps.values() if each.engagements)
+            expect(any(len(each.rows) for each in fought), "a recorded fight")
+            expect(-1 <= combat.trigger < len(counts), "a trigger among the inputs")
+            expect(combat.trigger < 0 or 0 <= combat.rest < counts[combat.trigger], "its level")

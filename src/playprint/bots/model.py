@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from numbers import Real
 from typing import Any, Self, Unpack
 
 import numpy as np
@@ -9,17 +10,21 @@ import polars as pl
 
 from playprint.arguments import checked_choice, checked_name, checked_seed, checked_whole
 from playprint.bots.analysis.nav_world import NavWorld
-from playprint.bots.analysis.rollout import play_lives
+from playprint.bots.analysis.rollout import named_tracks, play_lives
 from playprint.bots.analysis.styles import style_of
 from playprint.bots.fitted import FittedBots
 from playprint.bots.format_1 import UPGRADES
 from playprint.bots.live.clip_policy import ClipPolicy
+from playprint.bots.live.combat import AS_RECORDED, MapFights, Skill
 from playprint.bots.live.controller import Policy
+from playprint.bots.live.fighter import Fighter
+from playprint.bots.live.style import StyleKeeper
 from playprint.bots.papers.babbling import BabblingPolicy
 from playprint.bots.papers.codebook import PRIMITIVES, fit_codebook
 from playprint.bots.papers.policy import CHOICES, BayesianPolicy
 from playprint.bots.papers.probabilities import BayesianTables
 from playprint.bots.session import Bot
+from playprint.bots.training.fight_index import index_fights
 from playprint.bots.training.map_index import MapIndex, index_map
 from playprint.bots.training.pipeline import fit_bots
 from playprint.bots.world import World
@@ -77,6 +82,7 @@ class BotModel(Model[FittedBots]):
         self._spawned = 0
         self._indexes: dict[str, MapIndex] = {}
         self._tables: dict[str, BayesianTables] = {}
+        self._fights: dict[str, MapFights] = {}
 
     def fit(self, tracks: Source, **roles: Unpack[RoleOptions]) -> Self:
         """Learn from tracks, each map apart, and forget any earlier fit.
@@ -116,6 +122,7 @@ class BotModel(Model[FittedBots]):
         player: str | None = None,
         goal: Mapping[str, Any] | None = None,
         map: str | None = None,
+        skill: float | None = None,
         seed: int | None = None,
     ) -> Bot:
         """Make a bot for one life. A model can drive any number of them at once.
@@ -125,6 +132,8 @@ class BotModel(Model[FittedBots]):
                 a player who is unknown on the map.
             goal: Values of any state columns to go for first, as for `Bot.go_to`.
             map: Which map, if the model knows several.
+            skill: From 0 to 1: how quickly and surely the bot aims, or how fast it drives. By
+                default it is as good as the recorded people.
             seed: Decides the bot's play. Without one, each bot gets the next of the model's series.
 
         Returns:
@@ -132,7 +141,7 @@ class BotModel(Model[FittedBots]):
 
         Raises:
             NotFittedError: The model has not been fitted.
-            InputError: The map is unknown or must be named, or the goal or the seed is not valid.
+            InputError: The map is unknown or must be named, or another argument is not valid.
 
         Example:
             >>> import playprint as pp
@@ -140,6 +149,7 @@ class BotModel(Model[FittedBots]):
             >>> pp.BotModel().fit(walk).spawn(seed=1).act({"x": 10, "y": 0})["vx"] > 0
             True
         """
+        skill = _checked_skill(skill)
         with self._lock:
             name = self._map_of(None, map)
             self._spawned += seed is None
@@ -150,9 +160,9 @@ class BotModel(Model[FittedBots]):
             if name in self._tables:
                 policy: Policy = self._bayesian_policy(name, style, self.choice, rng)
             else:
-                own = None if style is None else index.player_rows[style]
-                policy = ClipPolicy(index.clips, index.nav, index.scales, index.finish, own, rng)
-            bot = Bot(policy, self._fitted, index, rng, self._roles, self._clock)
+                policy = self._clip_policy(index, style, rng)
+            fighter = self._fighter(name, style, skill, rng)
+            bot = Bot(policy, fighter, self._fitted, index, rng, self._roles, self._clock)
         bot.go_to(goal)
         return bot
 
@@ -165,6 +175,7 @@ class BotModel(Model[FittedBots]):
         player: str | None = None,
         goal: Mapping[str, Any] | None = None,
         map: str | None = None,
+        skill: float | None = None,
         seed: int = 0,
     ) -> pl.DataFrame:
         """Let bots play in a world, one for each life.
@@ -177,11 +188,13 @@ class BotModel(Model[FittedBots]):
                 a player who is unknown on the map.
             goal: Values of any state columns to go for first, as for `Bot.go_to`.
             map: Which map, if the model knows several and the world does not say.
+            skill: From 0 to 1: how quickly and surely the bot aims, or how fast it drives. By
+                default it is as good as the recorded people.
             seed: Decides the starts and the play.
 
         Returns:
             Their tracks, with one episode a life. With a goal, the column `arrived` says from when
-            on it had been met.
+            on it had been met. The opponents of a world that has any are there too, as `npc` rows.
 
         Raises:
             NotFittedError: The model has not been fitted.
@@ -199,7 +212,7 @@ class BotModel(Model[FittedBots]):
         parts = (index.clips, index.nav, fitted.encoder, fitted.tick, self._roles.columns)
         tracks = self._play(
             NavWorld(*parts) if world is None else world,
-            lambda own: self.spawn(player=style, goal=goal, map=name, seed=own),
+            lambda own: self.spawn(player=style, goal=goal, map=name, skill=skill, seed=own),
             lives,
             seconds,
             seed,
@@ -208,12 +221,7 @@ class BotModel(Model[FittedBots]):
             self._warn_if_elsewhere(index, tracks)
         tracks = tracks if goal else tracks.drop("arrived")
         tracks = tracks.with_columns(self._clock.restore(tracks["t"] / self._clock.per_second))
-        # So that the tracks of several runs can be read as one table.
-        run = f"{name}/{seed}/" if name else f"{seed}/"
-        tracks = tracks.with_columns(episode=run + pl.col("episode"))
-        names = {"player": "bot" if player is None else f"bot-{player}", "map": name}
-        keys = [pl.lit(value).alias(column) for column, value in names.items() if value]
-        return tracks.select(keys[0], "episode", "t", *keys[1:], pl.exclude("episode", "t"))
+        return named_tracks(tracks, "bot" if player is None else f"bot-{player}", name, seed)
 
     def babble(
         self,
@@ -256,7 +264,7 @@ class BotModel(Model[FittedBots]):
             rng = np.random.default_rng(own_seed)
             policy = self._bayesian_policy(name, None, "roulette", rng)
             babbler = BabblingPolicy(policy, index.scales, trials, rng)
-            return Bot(babbler, self._fitted, index, rng, self._roles, self._clock)
+            return Bot(babbler, None, self._fitted, index, rng, self._roles, self._clock)
 
         self._play(world, spawn, lives, seconds, seed)
         with self._lock:
@@ -304,6 +312,9 @@ class BotModel(Model[FittedBots]):
             the state and input columns, and whether it `steers_by` inputs or velocity.
             `input_shift` is how many ticks late the inputs were logged, or early if negative. For
             `bayesian`, also the prototypes and primitives of each map, and the babbled trials.
+            If bots fight, `fighting` has the seconds of fights learned, the input that fires,
+            people's reaction time, whether pitch is aimed, and the share of the opponents who got
+            out of sight that people chased.
 
         Raises:
             NotFittedError: The model has not been fitted.
@@ -327,6 +338,18 @@ class BotModel(Model[FittedBots]):
             "input_shift": fitted.input_model.shift,
             "steers_by": "inputs" if fitted.input_model.steers else "velocity",
         }
+        if combat := fitted.combat:
+            trigger = (
+                fitted.encoder.inputs[combat.trigger].column.name if combat.trigger >= 0 else None
+            )
+            fights = next(iter(self._fights.values())).index
+            summary["fighting"] = {
+                "seconds": len(fights.last) * fitted.tick,
+                "trigger": trigger,
+                "reaction_seconds": combat.delay,
+                "aims_pitch": combat.pitch_sign != 0,
+                "chases": combat.chase,
+            }
         if codebooks := [each.codebook for each in fitted.maps.values() if each.codebook]:
             summary["prototypes"] = [len(each.prototypes) for each in codebooks]
             summary["primitives"] = [len(each.primitives) for each in codebooks]
@@ -350,9 +373,10 @@ class BotModel(Model[FittedBots]):
             if codebook := fitted.maps[name].codebook:
                 parts = (index.clips, index.nav, index.scales, codebook)
                 tables[name] = BayesianTables(*parts, fitted.input_model.inertia, index.player_rows)
+        fights = index_fights(fitted, indexes)
         with self._lock:
             super()._adopt(fitted, roles, clock)
-            self._indexes, self._tables = indexes, tables
+            self._indexes, self._tables, self._fights = indexes, tables, fights
 
     def _map_of(self, world: World | None, map: str | None) -> str:
         """A world may say, as `map`, which map it is."""
@@ -369,12 +393,30 @@ class BotModel(Model[FittedBots]):
                 return
         warn("every life began far from where people have been; is this the map that was learned?")
 
+    def _clip_policy(self, index: MapIndex, player: str | None, rng: np.random.Generator) -> Policy:
+        own, keeper = None if player is None else index.player_rows[player], None
+        if own and (weight := self._fitted.style_weight):
+            keeper = StyleKeeper(index.styles, index.clips.last, index.scales, slice(*own), weight)
+        return ClipPolicy(index.clips, index.nav, index.scales, index.finish, own, keeper, rng)
+
     def _bayesian_policy(
         self, map: str, player: str | None, choice: str, rng: np.random.Generator
     ) -> BayesianPolicy:
         index, has_yaw = self._indexes[map], self._fitted.encoder.has_yaw
         parts = (self._tables[map], index.clips, index.nav, index.scales, index.finish)
         return BayesianPolicy(*parts, rng, player=player, choice=choice, has_yaw=has_yaw)
+
+    def _fighter(
+        self, map: str, player: str | None, skill: float | None, rng: np.random.Generator
+    ) -> Fighter | None:
+        if map not in self._fights:
+            return None
+        index, own = (
+            self._indexes[map],
+            None if player is None else self._fitted.players.index(player),
+        )
+        parts = (self._fights[map], index.clips, index.nav, index.scales)
+        return Fighter(*parts, own, Skill.at(AS_RECORDED if skill is None else skill), rng)
 
     def _play(
         self, world: World, spawn: Callable[[int], Bot], lives: int, seconds: float, seed: int
@@ -385,6 +427,14 @@ class BotModel(Model[FittedBots]):
 
 def _index_maps(fitted: FittedBots) -> dict[str, MapIndex]:
     return {name: index_map(fitted, each.recording) for name, each in fitted.maps.items()}
+
+
+def _checked_skill(skill: object) -> float | None:
+    if skill is None:
+        return None
+    if isinstance(skill, bool) or not isinstance(skill, Real) or not 0 <= float(skill) <= 1:
+        raise InputError(f"skill is {skill!r}, not a number from 0 to 1")
+    return float(skill)
 
 
 def _checked_count(name: str, value: object) -> int:

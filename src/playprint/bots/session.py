@@ -1,7 +1,7 @@
 """One bot in one play-through."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,8 +10,10 @@ import numpy as np
 from playprint.bots.fitted import FittedBots
 from playprint.bots.live.body import Body
 from playprint.bots.live.controller import Controller, Policy
+from playprint.bots.live.fighter import Fighter
 from playprint.bots.live.goal_planner import GoalPlanner
 from playprint.bots.live.inputs import InputSelector
+from playprint.bots.training.combat import why_peaceful
 from playprint.bots.training.map_index import MapIndex
 from playprint.bots.world import Action, State
 from playprint.errors import InputError, warn
@@ -33,6 +35,7 @@ class Bot:
     def __init__(
         self,
         policy: Policy,
+        fighter: Fighter | None,
         fitted: FittedBots,
         index: MapIndex,
         rng: np.random.Generator,
@@ -44,9 +47,10 @@ class Bot:
         parts = (index.clips, index.nav, index.scales)
         inputs = InputSelector(fitted.input_model, index.buttons, *parts, rng)
         body = Body(index.scales, len(fitted.encoder.conditions))
-        self._controller = Controller(policy, body, inputs, index.scales)
+        self._controller = Controller(policy, fighter, body, inputs, index.scales)
         self._plan = partial(GoalPlanner, *parts)
         self._action: Action = {}
+        self._has_warned = False
 
     @property
     def arrived(self) -> bool:
@@ -89,20 +93,23 @@ class Bot:
             self._warn_if_out_of_reach(planner, named)
         self._controller.planner, self._controller.arrived = planner, False
 
-    def act(self, state: State) -> Action:
+    def act(self, state: State, others: Sequence[State] | None = None) -> Action:
         """Say what to do in a state.
 
         Args:
             state: A row of tracks, under our column names or yours. Conditions may be left out,
                 unless the goal names them. Without `t`, each call is one tick of the recordings.
                 With it, calls may come at any rate.
+            others: The opponents in sight, each with `x` and `y`, and if it can be `z` and an `id`
+                that lasts. One whose `team` is the state's, or who is not `alive`, is left alone.
 
         Returns:
             The wanted motion by the second: `vx` and `vy`, and `vz`, `yaw_rate` and `pitch_rate`
             if the tracks had z, yaw and pitch. Also each `action_*` input that they had.
 
         Raises:
-            InputError: The state lacks a column, or has a value that is not a number.
+            InputError: The state or an opponent lacks a column, or has a value that is not a
+                number.
 
         Example:
             >>> import playprint as pp
@@ -113,12 +120,20 @@ class Bot:
         """
         encoder, controller = self._encoder, self._controller
         observation = encoder.encode_state(state, self._mapped, self._per_second)
+        seen = (
+            {}
+            if others is None
+            else encoder.encode_others(others, state, observation, self._mapped)
+        )
+        if seen and not controller.fighter and not self._has_warned:
+            self._has_warned = True
+            warn(f"the bot ignores its opponents, as {why_peaceful(encoder)}", stacklevel=3)
         if controller.body.observe(observation) or not self._action:
             for need in controller.planner.asked if controller.planner else ():
                 if math.isnan(controller.body.conditions[need.column]):
                     name = encoder.conditions[need.column].name
                     raise InputError(f"the goal has {name}, but the state does not")
-            self._action = encoder.decode_action(*controller.step(), self._tick)
+            self._action = encoder.decode_action(*controller.step(seen), self._tick)
         return dict(self._action)
 
     def _warn_if_out_of_reach(self, planner: GoalPlanner, goal: Mapping[str, Any]) -> None:

@@ -1,6 +1,6 @@
 """What a game must offer for a bot to play in it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 State = Mapping[str, Any]
@@ -16,6 +16,9 @@ if the tracks had z, yaw and pitch. If the tracks had inputs, it holds each `act
 
 class World(Protocol):
     """A game that can be stepped.
+
+    One with opponents also has `others`: a list of them as they are now, each with an `id` and a
+    position. Those that the bot cannot see have `in_sight` false, and are only recorded.
 
     Example:
         >>> from playprint.games.maze_arena import Arena
@@ -63,6 +66,11 @@ class World(Protocol):
             >>> arena.step({"vx": 100})["t"]
             0.05
         """
+
+
+def opponents_in(world: World) -> Sequence[State] | None:
+    """None for a world in which the bot is alone."""
+    return getattr(world, "others", None)
 
 
 def has_ended(world: World) -> bool:

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from playprint.bots.world import World
 
 app = Typer(
-    help="Move through the world as these people did.",
+    help="Move, fight and drive as these people did.",
     epilog="Example: playprint bots fit tracks.parquet --out bot.playprint",
     no_args_is_help=True,
 )
@@ -59,7 +59,7 @@ def fit(
     as_json: AsJson = False,
     roles: Roles,
 ) -> None:
-    """Learn how people move on each map, from their inputs too if the tracks have them.
+    """Learn how people move and fight on each map, from their inputs too if the tracks have them.
 
     \b
     Example:
@@ -86,6 +86,12 @@ def run(
         list[str] | None,
         Option(metavar="NAME=VALUE", help="Go here first, as in x=640,y=128,armor=100."),
     ] = None,
+    opponents: Annotated[
+        int, Option(help="Play a deathmatch against so many of Doom's or the arena's own bots.")
+    ] = 0,
+    skill: Annotated[
+        float | None, Option(help="From 0 to 1. Default: as the recorded people.")
+    ] = None,
     lives: Lives = 10,
     seconds: Seconds = 20.0,
     seed: Seed = 0,
@@ -97,16 +103,27 @@ def run(
     \b
     Example:
       playprint bots run bot.playprint --doom level.wad --lives 30 --seconds 20 --out bot.parquet
+      playprint bots run bot.playprint --doom level.wad --opponents 2 --skill 0.8 --out fight.csv
     """
     from playprint.bots.model import BotModel
     from playprint.messages import count_of
 
     check_output(out, model, doom, kind="table")
     bots, wanted = BotModel.load(model), assignments("--goal", goal)
-    with _world(bots, doom, arena, map) as world:
+    with _world(bots, doom, arena, map, opponents) as world:
         tracks = bots.run(
-            world, lives=lives, seconds=seconds, player=player, goal=wanted, map=map, seed=seed
+            world,
+            lives=lives,
+            seconds=seconds,
+            player=player,
+            goal=wanted,
+            map=map,
+            skill=skill,
+            seed=seed,
         )
+    if opponents:
+        frags, deaths = (getattr(world, name) for name in ("frags", "deaths"))
+        print(f"The bot had {count_of(frags, 'frag')} and {count_of(deaths, 'death')}")
     if wanted:
         met = tracks.filter("arrived")["episode"].n_unique()
         print(f"The goal was met in {met:,} of {lives:,} lives")
@@ -144,18 +161,21 @@ def babble(
 
 @contextmanager
 def _world(
-    model: "BotModel", doom: Path | None, arena: str | None, map: str | None
+    model: "BotModel", doom: Path | None, arena: str | None, map: str | None, opponents: int = 0
 ) -> Iterator["World | None"]:
     from playprint.games.doom import DoomWorld, maps_in
-    from playprint.games.maze_arena import Arena
+    from playprint.games.maze_arena import Arena, Deathmatch
 
     if doom and arena:
         raise InputError("give --doom or --arena, not both")
+    if opponents and not doom and arena != Deathmatch.map:
+        raise InputError(f"opponents need a game: give --doom, or --arena {Deathmatch.map}")
     if not doom:
-        yield Arena(arena) if arena else None
+        yield Deathmatch(opponents) if opponents else Arena(arena) if arena else None
         return
     known = [name for name in maps_in(doom) if name in {each.upper() for each in model.maps}]
-    with DoomWorld(doom, map=map or (known[0] if len(known) == 1 else None)) as world:
+    level = map or (known[0] if len(known) == 1 else None)
+    with DoomWorld(doom, map=level, opponents=opponents) as world:
         yield world
 
 

@@ -1,24 +1,28 @@
 """What the columns of tracks mean to a bot: where it is, what it carries, and what it presses."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from playprint.bots.live.attention import Others
 from playprint.bots.live.body import Move, Observation
 from playprint.bots.live.goal_planner import Goal
 from playprint.bots.world import Action, State
 from playprint.errors import InputError
 from playprint.kernels import Floats, Indices
 from playprint.learning.coded_column import CodedColumn
-from playprint.messages import listing
-from playprint.single_calls import as_seconds, under_our_names
+from playprint.messages import listing, shown
+from playprint.single_calls import as_category, as_seconds, under_our_names
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.tables import FLAG_WORDS
 
 INPUT_PREFIX = "action_"
+TEAM = "team"
+MAX_OTHERS = 1000  # bounds the time of a tick
 LARGEST_CONDITION = 1e30  # conditions are held in 32 bits, and their differences must fit too
+_OTHER = '{"id": "b", "x": 64, "y": 128}'
 _LARGEST_POSE = 1e100  # squares of a state's numbers are taken, and must be finite too
 
 
@@ -88,6 +92,31 @@ class Encoder:
         place, heading = complex(pose["x"], pose["y"]), self.heading(pose["yaw"])
         return Observation(seconds, place, pose["z"], heading, pose["pitch"], conditions)
 
+    def encode_others(
+        self, others: object, state: State, own: Observation, mapped: Mapping[str, str]
+    ) -> Others:
+        """Those who are alive and not of the state's team. With no id, the index stands in."""
+        if not isinstance(others, Sequence) or isinstance(others, str):
+            raise InputError(f"others is {shown(others)}, not a list such as [{_OTHER}]")
+        if len(others) > MAX_OTHERS:
+            raise InputError(f"others has {len(others):,} entries, but the most is {MAX_OTHERS:,}")
+        team, found = under_our_names(state, mapped).get(TEAM), {}
+        for at, other in enumerate(others):
+            if not isinstance(other, Mapping):
+                raise InputError(f"others[{at}] is {shown(other)}, not a mapping such as {_OTHER}")
+            values = under_our_names(other, mapped)
+            alive = FLAG_WORDS.get(str(values.get("alive")).lower(), values.get("alive"))
+            if alive in (False, "0") or (team is not None and _same(values.get(TEAM), team)):
+                continue
+            x, y = (_coordinate(values, name, at) for name in "xy")
+            has_z = self.has_z and values.get("z") is not None
+            # Some engines list the viewer too.
+            if (place := complex(x, y)) != own.place:
+                key = values.get("id", values.get("player"))
+                height = _coordinate(values, "z", at) if has_z else own.height
+                found[at if key is None else as_category(key)] = (place, height)
+        return found
+
     def encode_goal(self, goal: Mapping[str, Any]) -> Goal:
         """The goal must be under our names."""
         if unknown := [name for name in goal if name not in self.state]:
@@ -124,6 +153,19 @@ def _finite(value: Any) -> float:
     if not abs(number := float(value)) < _LARGEST_POSE:
         raise ValueError
     return number
+
+
+def _coordinate(other: Mapping[str, Any], name: str, at: int) -> float:
+    if name not in other:
+        raise InputError(f"others[{at}] has no {name}; it has {listing(other)}")
+    try:
+        return _finite(other[name])
+    except (TypeError, ValueError, OverflowError):
+        raise InputError(f"the {name} of others[{at}] is {other[name]!r}, not a number") from None
+
+
+def _same(one: object, other: object) -> bool:
+    return one is not None and (one == other or as_category(one) == as_category(other))
 
 
 def _goal_number(name: str, value: Any) -> float:

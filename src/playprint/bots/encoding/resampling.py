@@ -12,7 +12,7 @@ from playprint.kernels import Bools, Floats, Ints
 from playprint.tables import Table, time_steps, track_pieces
 
 # A longer silence, in the table's usual steps, is not bridged: anything may have happened in it.
-_LONGEST_GAP = 8
+LONGEST_GAP = 8
 # Clocks round, so a step this near to a whole number of ticks is taken to be one.
 _ROUNDING = 0.1
 
@@ -39,7 +39,7 @@ class Resampler:
     @classmethod
     def of(cls, table: Table, tick: float) -> Self:
         waits = np.diff(table.frame["t"].to_numpy())
-        broken = waits > _LONGEST_GAP * max(tick, usual_tick(table))
+        broken = waits > LONGEST_GAP * max(tick, usual_tick(table))
         broken[track_pieces(table)[1:-1] - 1] = True
         ticks = waits / tick
         whole = np.round(ticks)
@@ -63,7 +63,7 @@ class Resampler:
     @property
     def logged(self) -> Bools:
         """Which ticks fall on a row of the table."""
-        return self.shares < _ROUNDING / _LONGEST_GAP
+        return self.shares < _ROUNDING / LONGEST_GAP
 
     def held(self, cells: pl.Series) -> Floats:
         """A column's last known value at each tick."""

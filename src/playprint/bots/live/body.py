@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from playprint.angles import wrap_degrees, wrap_radians
+from playprint.kernels import Indices
 
 _TELEPORT_CELLS = 6  # a step of this many cells a tick is a respawn or a teleport
 _TELEPORT_TICKS = 3  # in that test, a long wait between two calls counts as this many ticks
@@ -51,13 +52,17 @@ class Observation(NamedTuple):
 
 @dataclass(slots=True)
 class Move:
-    """What a policy wants for the next tick. Other inputs are pressed as in the recorded `row`."""
+    """What a policy wants for the next tick.
+
+    Other inputs are pressed as in the recorded `row`, or as in `inputs` if there are any.
+    """
 
     command: complex
     turn: float
     row: int
     climb: float = 0.0
     pitch_change: float = 0.0
+    inputs: Indices | None = None
 
 
 class Body:

@@ -13,6 +13,7 @@ from playprint.bots.live.nav_graph import NavGraph
 from playprint.bots.live.roam_target import RoamTarget
 from playprint.bots.live.route import FinishLine, Route, Target
 from playprint.bots.live.steering import head_for
+from playprint.bots.live.style import StyleKeeper
 from playprint.kernels import Floats, Ints
 
 _SEARCH_SECONDS = 0.2  # between searches for a better clip
@@ -54,7 +55,7 @@ _ESCAPE_DRAWS = 4  # it leads to the furthest of so many recorded places
 
 
 class ClipPolicy:
-    """`own` is the range of rows of the player whose style to keep to, if any."""
+    """`own` is the range of rows of the player whose style to keep to, if any, and `style` keeps to it."""
 
     def __init__(
         self,
@@ -63,11 +64,12 @@ class ClipPolicy:
         scales: MotionScales,
         finish: Target | None,
         own: tuple[int, int] | None,
+        style: StyleKeeper | None,
         rng: np.random.Generator,
     ) -> None:
         self._clips, self._nav, self._scales, self._rng = clips, nav, scales, rng
         self._follower, self._everyone = ClipFollower(clips, scales, rng), (0, len(clips))
-        self._own = own or self._everyone
+        self._own, self._style = own or self._everyone, style
         self._row: int | None = None
         self._joined = self._nearby = self._search_at = 0
         self._followed: deque[tuple[int, int]] = deque(maxlen=_REMEMBERED_CLIPS)
@@ -81,6 +83,8 @@ class ClipPolicy:
         self._anchor, self._anchored_at = 0j, 0
 
     def move(self, body: Body, target: Target | None) -> Move:
+        if self._style:
+            self._style.observe(body)
         if self._row is not None:
             last = self._clips.last[self._row]
             self._row += body.passed
@@ -161,6 +165,8 @@ class ClipPolicy:
 
     def _roaming_clip(self, body: Body) -> int:
         rows, costs = self._candidates(body)
+        if self._style:
+            costs += self._style.costs(rows)
         # In a race, every clip leads to the finish anyway.
         if not self._finish.target(body):
             costs -= _ROAM_BONUS * self._roam.gains(body, self._nearby, rows, self._blocked)

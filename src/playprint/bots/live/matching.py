@@ -33,6 +33,18 @@ def mismatch(
 
 
 @kernel
+def condition_mismatch(
+    recorded: Singles, row: int, own: Floats, ranges: Floats, categorical: Bools
+) -> float:
+    differences = 0.0
+    for column in range(len(own)):
+        if np.isfinite(own[column]):
+            apart = abs(recorded[row, column] - own[column])
+            differences += min(apart if categorical[column] else apart / ranges[column], 1.0) ** 2
+    return float(_CONDITION * differences / np.sqrt(max(len(own), 1)))
+
+
+@kernel
 def _mismatch(
     rows: Ints,
     motion: tuple[Points, Points, Floats, Floats],
@@ -54,14 +66,7 @@ def _mismatch(
         cost = _POSITION * (abs(gap) ** 2 + rise**2) + _FUTURE_POSITION * abs(later) ** 2
         cost += _HEADING * angle**2
         cost += _TURN * min(((turns[row] - turning) / fast_turn) ** 2, 4.0)
-        differences = 0.0
-        for column in range(len(own)):
-            if np.isfinite(own[column]):
-                apart = abs(conditions[row, column] - own[column])
-                differences += (
-                    min(apart if categorical[column] else apart / ranges[column], 1.0) ** 2
-                )
-        cost += _CONDITION * differences / np.sqrt(max(len(own), 1))
+        cost += condition_mismatch(conditions, row, own, ranges, categorical)
         end = min(row + lookahead, lasts[row])
         cost += _ENDING * (1 - (end - row) / lookahead) ** 2
         moved = max(abs(places[end] - places[row]), abs(places[(row + end) // 2] - places[row]))

@@ -10,6 +10,7 @@ from playprint.bots.live.body import MotionScales
 from playprint.bots.live.clips import ClipIndex
 from playprint.bots.live.nav_graph import NavGraph
 from playprint.bots.live.route import Target
+from playprint.bots.live.style import BINS, StyleIndex, measures, shares_of
 from playprint.bots.training.clips import index_clips
 from playprint.bots.training.input_model import find_buttons
 from playprint.bots.training.nav_graph import build_nav_graph
@@ -19,6 +20,7 @@ _FAST_TURN = 0.95  # the quantile of their turns that counts as fast
 _FINISHING = 0.6  # a map is a race if this share of lives end at one place
 _MIN_FINISHES = 3  # and at least this many
 _FINISH_CELLS = 5  # the radius of that place
+_PAST_EDGE = 0.02  # deviations; turns come in steps, and an edge on one would split equal values
 _MAX_ENDS = 500  # their distances are taken in pairs
 
 
@@ -28,7 +30,7 @@ class MapIndex:
 
     Attributes:
         finish: Where most lives end, if there is such a place, as in a race.
-        buttons: The inputs that hardly move or turn the body.
+        buttons: The inputs that hardly move or turn the body, but for the one that fires.
         player_rows: Where the rows of each player on this map begin and end.
     """
 
@@ -38,6 +40,7 @@ class MapIndex:
     finish: Target | None
     buttons: list[int]
     player_rows: dict[str, tuple[int, int]]
+    styles: StyleIndex
 
 
 def index_map(fitted: FittedBots, recording: Recording) -> MapIndex:
@@ -59,7 +62,17 @@ def index_map(fitted: FittedBots, recording: Recording) -> MapIndex:
     players, firsts = np.unique(recording.player, return_index=True)
     bounds = [*recording.offsets[firsts].tolist(), len(recording)]
     rows = {fitted.players[p]: (bounds[at], bounds[at + 1]) for at, p in enumerate(players)}
-    return MapIndex(clips, nav, scales, _finish(clips, nav.cell), find_buttons(model), rows)
+    trigger = fitted.combat.trigger if fitted.combat else -1
+    buttons = [each for each in find_buttons(model) if each != trigger]
+    return MapIndex(clips, nav, scales, _finish(clips, nav.cell), buttons, rows, _styles(clips))
+
+
+def _styles(clips: ClipIndex) -> StyleIndex:
+    edges, bins = np.empty((3, BINS - 1)), np.empty((len(clips), 3), dtype=np.int32)
+    for at, values in enumerate(measures(clips.step, clips.turn, clips.heading + clips.turn)):
+        edges[at] = np.quantile(values, np.arange(1, BINS) / BINS) + _PAST_EDGE * values.std()
+        bins[:, at] = edges[at].searchsorted(values)
+    return StyleIndex(edges, bins, shares_of(bins))
 
 
 def _run_speed(clips: ClipIndex, grid: GridSettings) -> float:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playprint.bots.encoding.opponents import find_sightings, without_npcs
 from playprint.bots.encoding.recording import encode_tracks
 from playprint.bots.encoding.resampling import Resampler, usual_tick
 from playprint.bots.fitted import FittedBots, FittedMap, GridSettings
@@ -11,9 +12,11 @@ from playprint.bots.training.checks import (
     warn_of_headings,
     warn_of_shift,
 )
+from playprint.bots.training.combat import fit_combat
 from playprint.bots.training.encoder import fit_encoder
-from playprint.bots.training.input_model import fit_input_model
+from playprint.bots.training.input_model import find_buttons, fit_input_model
 from playprint.errors import InputError
+from playprint.kernels import chosen_runs
 from playprint.tables import Table, warn_of_units
 
 _GRID = GridSettings(
@@ -24,10 +27,11 @@ _GRID = GridSettings(
     idle_ratio=10.0,  # leaves out standing and shuffling
     run_quantile=0.7,  # above the median, which walking and cornering pull down
 )
+_STYLE_WEIGHT = 20.0  # chosen on two Doom matches; more makes a bot stray from its clips
 
 
 def fit_bots(table: Table) -> FittedBots:
-    table = on_named_maps(table)
+    everyone, table = table, on_named_maps(without_npcs(table))
     tick, encoder = usual_tick(table), fit_encoder(table)
     resampler = Resampler.of(table, tick)
     players = tuple(resampler.of_clips("player").unique().sort())
@@ -40,7 +44,19 @@ def fit_bots(table: Table) -> FittedBots:
     warn_of_headings(table, encoder)
     input_model, recording = fit_input_model(recording, resampler.logged, encoder, tick)
     warn_of_shift(table, input_model.shift, tick)
+    combat = engagements = None
+    if encoder.has_yaw and len(
+        sightings := find_sightings(resampler, recording.heading, [everyone])
+    ):
+        found = fit_combat(sightings, recording, encoder, find_buttons(input_model), tick)
+        combat, engagements = found or (None, None)
     names = resampler.of_clips("map").to_numpy()
     order = np.argsort(recording.player, kind="stable")
-    maps = {m: FittedMap(recording.clips(order[names[order] == m])) for m in sorted(set(names))}
-    return FittedBots(tick, players, encoder, input_model, _GRID, maps)
+    maps = {}
+    for name in sorted(set(names)):
+        clips = order[names[order] == name]
+        fights = (
+            engagements.among(chosen_runs(recording.offsets, clips)[0]) if engagements else None
+        )
+        maps[name] = FittedMap(recording.clips(clips), engagements=fights)
+    return FittedBots(tick, players, encoder, input_model, _GRID, maps, combat, _STYLE_WEIGHT)

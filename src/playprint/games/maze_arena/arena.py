@@ -12,6 +12,7 @@ from playprint.games.maze_arena.layout import Spot, Wall
 from playprint.games.maze_arena.levels import LAYOUTS, LEVELS
 
 INPUTS = ("action_forward", "action_strafe", "action_turn")
+FIRE = "action_fire"  # does nothing but in a deathmatch
 REACH = 48.0
 """How near a body's centre must come to take an item or to arrive at the goal."""
 
@@ -154,7 +155,7 @@ class Arena:
             raise InputError("no life has begun; call reset before step")
         if layout.goal is not None and abs(body.place - layout.goal) <= REACH:
             return None
-        body.advance(_inputs(action, body), layout)
+        body.advance(inputs_of(action, body), layout)
         self._ticks += 1
         for item, place in layout.items.items():
             if abs(body.place - place) <= REACH:
@@ -170,22 +171,22 @@ def _spot(place: complex) -> Spot:
     return Spot(place.real, place.imag)
 
 
-def _inputs(action: Action, body: Body) -> Inputs:
+def inputs_of(action: Action, body: Body) -> Inputs:
     if not isinstance(action, Mapping):
         raise InputError(f"the action is {action!r}, not a dict such as {{'action_forward': 1}}")
     if any(name in action for name in INPUTS):
-        return Inputs(*(_number(action, name) for name in INPUTS))
-    names = list(map(str, action))
+        return Inputs(*(number_of(action, name) for name in INPUTS))
+    names = [str(name) for name in action if name != FIRE]
     if any(name.startswith("action_") for name in names) or (names and not {*names} & {*_WISHES}):
         raise InputError(
             f"the action has {', '.join(names)}; the arena takes the inputs {', '.join(INPUTS)} "
             f"or, without any inputs, {', '.join(_WISHES)}"
         )
-    vx, vy, yaw_rate = (_number(action, name) for name in _WISHES)
+    vx, vy, yaw_rate = (number_of(action, name) for name in _WISHES)
     return body.inputs_for(complex(vx, vy), yaw_rate)
 
 
-def _number(action: Action, name: str) -> float:
+def number_of(action: Action, name: str) -> float:
     value = action.get(name, 0.0)
     try:
         number = float(value)

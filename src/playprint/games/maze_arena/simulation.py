@@ -53,10 +53,7 @@ def simulate(
     players = checked_whole("players", players, least=1)
     lives = checked_whole("lives", lives, least=1)
     seed = checked_seed(seed)
-    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 < seconds < math.inf:
-        raise InputError(f"seconds is {seconds!r}, not a number above 0")
-    ticks = max(1, round(seconds * TICK_RATE))
-    frames = []
+    ticks, frames = checked_ticks(seconds), []
     for number in range(1, players + 1):
         player, habits = f"p{number:02}", draw_habits(LAYOUTS[level], number, seed)
         for life in range(1, lives + 1):
@@ -68,6 +65,12 @@ def simulate(
             ]
             frames.append(pl.DataFrame(rows, schema=_SCHEMA, orient="row"))
     return pl.concat(frames, rechunk=True)
+
+
+def checked_ticks(seconds: float) -> int:
+    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 < seconds < math.inf:
+        raise InputError(f"seconds is {seconds!r}, not a number above 0")
+    return max(1, round(seconds * TICK_RATE))
 
 
 def _live(arena: Arena, habits: Habits, ticks: int, random: Random) -> Iterator[tuple[float, ...]]:

@@ -9,6 +9,7 @@ from playprint.bots.interface import has_style, warm_up
 from playprint.bots.model import BotModel
 from playprint.bots.session import Bot
 from playprint.errors import warn
+from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.calls.rows import Recorded, record
 from playprint.server.schemas import Answer, Arguments, Handle, Name, Result, Row, Seed
@@ -39,11 +40,15 @@ class Spawning(Arguments):
     player: Name | None = Field(None, description="Whose style to keep to.")
     goal: Row | None = None
     map: Name | None = None
+    skill: float | None = Field(None, ge=0, le=1, description="By default, as the recorded people.")
     seed: Seed | None = None
 
 
 class Acting(Arguments):
     state: Row
+    others: list[Row] | None = Field(
+        None, max_length=limits.OBJECTS, description="The opponents in sight: id, x, y and z."
+    )
 
 
 class Going(Arguments):
@@ -67,14 +72,19 @@ async def spawn(context: Context, arguments: Spawning) -> Answer:
         warn(f"there is no style of player {style!r} here, so the bot plays in everyone's style")
         style = None
     bot = served.model.spawn(
-        player=style, goal=arguments.goal, map=arguments.map, seed=arguments.seed
+        player=style,
+        goal=arguments.goal,
+        map=arguments.map,
+        skill=arguments.skill,
+        seed=arguments.seed,
     )
     return context.keep(bot, arguments.player)
 
 
 async def act(context: Context, arguments: Acting) -> Answer:
     """What a bot does in a state, which is a row of tracks."""
-    return {"action": context.subject.act(arguments.state), "arrived": context.subject.arrived}
+    bot: Bot = context.subject
+    return {"action": bot.act(arguments.state, arguments.others), "arrived": bot.arrived}
 
 
 async def go_to(context: Context, arguments: Going) -> Answer:
