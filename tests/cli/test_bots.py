@@ -3,7 +3,7 @@ from pathlib import Path
 
 import polars as pl
 import pytest
-from bot_cases import arrivals, laps, roaming, room, write_wad
+from bot_cases import arrivals, deathmatch, laps, roaming, room, write_wad
 
 import playprint as pp
 
@@ -99,3 +99,14 @@ def test_bad_input_is_refused_and_the_output_left_alone(run, arguments, message)
     out.write_bytes(kept := Path("m.playprint").read_bytes() if out.suffix != ".csv" else b"kept")
     assert message in run("bots", *arguments, "--out", out.name, code=2).stderr
     assert out.read_bytes() == kept
+
+
+def test_a_deathmatch_is_played_and_its_fights_are_shown(run):
+    deathmatch().write_csv("match.csv")
+    assert "trigger action_fire" in run("bots", "fit", "match.csv", "--out", "f.playprint").stdout
+    options = ("--opponents", 2, "--skill", 0.9, "--lives", 3, "--out", "b.csv")
+    assert " frag" in run("bots", "run", "f.playprint", "--arena", "courtyard", *options).stdout
+    printed = run("bots", "evaluate", "b.csv", "match.csv", "--report", "r.html").stdout
+    assert "aim error, degrees" in printed
+    assert "gives the bot away" in printed
+    assert "An animated replay of a fight" in Path("r.html").read_text(encoding="utf-8")

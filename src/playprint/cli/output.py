@@ -39,6 +39,10 @@ def print_rows(rows: Iterable[Sequence[Any]]) -> None:
 def _text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return ", ".join(map(_text, value)) or "none"
+    if isinstance(value, Mapping):
+        return ", ".join(f"{name.replace('_', ' ')} {_text(v)}" for name, v in value.items())
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:.6g}"
     if isinstance(value, int):
@@ -119,6 +123,9 @@ def show_evaluation(
         print_rows(figures.score_rows(evaluation))
         print()
         print_rows((each.value, each.meaning) for each in figures.findings(evaluation))
+        for text, rows in getattr(figures, "further", lambda _: ())(evaluation):
+            print(f"\n{text}")
+            print_rows(rows)
     if report:
         from playprint.reports.writing import write_report
 

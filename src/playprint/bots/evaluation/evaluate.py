@@ -9,13 +9,18 @@ import numpy as np
 import polars as pl
 
 from playprint.arguments import checked_seed
+from playprint.bots.encoding.opponents import without_npcs
 from playprint.bots.encoding.resampling import Resampler, usual_tick
+from playprint.bots.evaluation import fighting
+from playprint.bots.evaluation.aiming import find_aiming
 from playprint.bots.evaluation.metrics import (
     discriminator_auc,
+    fighting_divergence,
     movement_divergence,
     occupancy_divergence,
 )
 from playprint.bots.evaluation.motion import STILL, TOO_FAST, Motion
+from playprint.bots.evaluation.tells import find_tells
 from playprint.errors import InputError, warn
 from playprint.messages import listing
 from playprint.model import Evaluation
@@ -47,6 +52,12 @@ class BotEvaluation(Evaluation):
         scores: For `who` = bot, reference and others, the mean over maps of each measure.
         by_map: The same for each map, with the seconds of play.
         styles: How far each bot is from each person, in movement and in occupancy, nearest first.
+            If both sides had opponents, also in `fighting`.
+        fights: For each `who`, the mean over maps of aim, reaction and firing. It has no rows
+            unless both sides had opponents.
+        heeds_walls: Whether all sides logged who saw whom. If not, an opponent counts as in view
+            even behind a wall.
+        tells: What gives the bot away, the plainest first, each with a `sentence`.
 
     Example:
         >>> import playprint as pp
@@ -60,6 +71,9 @@ class BotEvaluation(Evaluation):
     scores: pl.DataFrame
     by_map: pl.DataFrame
     styles: pl.DataFrame
+    fights: pl.DataFrame
+    heeds_walls: bool
+    tells: pl.DataFrame
     _comparisons: list[Comparison] = field(repr=False)
     _tick: float = field(repr=False)
 
@@ -76,7 +90,7 @@ def evaluate_bots(
     """Measure how human-like a bot is, beside a person who is measured in the same way.
 
     Args:
-        bot_tracks: The tracks of any bot.
+        bot_tracks: The tracks of any bot. Its opponents may be `npc` rows, or the people.
         human_tracks: The tracks of the people to compare with.
         test: The tracks of the reference person; by default, the last of the humans on each map.
             For a fair comparison, the bot should not have learned from them.
@@ -106,11 +120,18 @@ def evaluate_bots(
         for each in (bot_tracks, test)
         if each is not None
     ]
-    tick, tables = usual_tick(humans), [humans, *others]
+    with_npcs = [humans, *others]
+    humans, *others = tables = list(map(without_npcs, with_npcs))
+    tick = usual_tick(humans)
     for table in others:
         _check_clock(table, humans, tick)
     has_view = all(_has_view(table) for table in tables)
-    motions = [Motion.of(Resampler.of(table, tick), tick, has_view=has_view) for table in tables]
+    resamplers = [Resampler.of(table, tick) for table in tables]
+    fought = find_aiming(resamplers, with_npcs) if has_view else None
+    motions = [
+        Motion.of(each, tick, fought[0][at] if fought else None, has_view=has_view)
+        for at, each in enumerate(resamplers)
+    ]
     cell = float(cell or motions[0].default_cell())
     people, bots, *held = (each[each.speed < TOO_FAST * cell] for each in motions)
     if len(people) < len(motions[0]) / 2:
@@ -127,12 +148,16 @@ def evaluate_bots(
         set(comparison.reference.player) & set(comparison.others.player)
         for comparison in comparisons
     )
+    styles = pl.concat(_styles(comparison, cell) for comparison in comparisons)
     return BotEvaluation(
         tested_on=f"{'held-out play of ' * shared}{listing(f'player {n}'.strip() for n in names)}",
         cell=cell,
         scores=by_map.group_by("who", maintain_order=True).agg(pl.col(MEASURES).mean()),
         by_map=by_map,
-        styles=pl.concat(_styles(comparison, cell) for comparison in comparisons),
+        styles=styles if fought else styles.drop("fighting"),
+        fights=_fights(comparisons if fought else [], tick, seed),
+        heeds_walls=bool(fought and fought[1]),
+        tells=find_tells([each[1:] for each in comparisons], tick, cell),
         _comparisons=comparisons,
         _tick=tick,
     )
@@ -211,6 +236,17 @@ def _scores(comparison: Comparison, cell: float, tick: float, seed: int) -> list
     return rows
 
 
+def _fights(comparisons: list[Comparison], tick: float, seed: int) -> pl.DataFrame:
+    rows = [
+        {"who": who} | fighting.fight_scores(own, None if own is others else others, tick, seed)
+        for _, bot, reference, others in comparisons
+        for who, own in (("bot", bot), ("reference", reference), ("others", others))
+    ]
+    numbers = dict.fromkeys(("seconds_in_view", *fighting.MEASURES), pl.Float64)
+    by_who = pl.DataFrame(rows, {"who": pl.String, **numbers}).group_by("who", maintain_order=True)
+    return by_who.agg(pl.col("seconds_in_view").sum(), pl.col(fighting.MEASURES).mean())
+
+
 def _ratio(values: Any, usual: Any) -> float | None:
     if not np.size(values) or not np.size(usual) or not np.mean(usual) > 1e-9:
         return None
@@ -235,9 +271,11 @@ def _styles(comparison: Comparison, cell: float) -> pl.DataFrame:
             name,
             movement_divergence(own, theirs, comparison.others),
             occupancy_divergence(own, theirs, cell),
+            fighting_divergence(own, theirs, comparison.others),
         )
         for bot, own in by_player(comparison.bot).items()
         for name, theirs in people.items()
     ]
-    names = ["map", "bot", "player", "movement", "occupancy"]
-    return pl.DataFrame(rows, names, orient="row").sort("bot", "movement", "player")
+    names = dict.fromkeys(("map", "bot", "player"), pl.String)
+    numbers = dict.fromkeys(("movement", "occupancy", "fighting"), pl.Float64)
+    return pl.DataFrame(rows, {**names, **numbers}, orient="row").sort("bot", "movement", "player")

@@ -40,15 +40,32 @@ def movement_divergence(first: Motion, second: Motion, everyone: Motion) -> floa
     def measures(motion: Motion) -> tuple[Floats, ...]:
         return motion.speed, np.abs(motion.turn), motion.strafe
 
+    return _mean_divergence(*map(measures, (first, second, everyone)))
+
+
+def fighting_divergence(first: Motion, second: Motion, everyone: Motion) -> float | None:
+    """The same for aim error, firing, turn rate and strafe angle, with an opponent in view."""
+
+    def measures(motion: Motion) -> tuple[Floats, ...]:
+        own = motion[motion.in_view]
+        return np.abs(own.error), np.nan_to_num(own.firing), np.abs(own.turn), own.strafe
+
+    sides = (first, second, everyone)
+    return _mean_divergence(*map(measures, sides)) if all(s.in_view.any() for s in sides) else None
+
+
+def _mean_divergence(*sides: tuple[Floats, ...]) -> float:
     found = []
-    for one, other, whole in zip(*map(measures, (first, second, everyone)), strict=True):
+    for one, other, whole in zip(*sides, strict=True):
         # Turns come in steps, and an edge right on one would split values equal but for rounding.
         edges = np.quantile(whole, np.arange(1, _BINS) / _BINS) + 0.02 * whole.std()
         found.append(divergence(np.searchsorted(edges, one), np.searchsorted(edges, other)))
     return float(np.mean(found))
 
 
-def discriminator_auc(first: Motion, second: Motion, tick: float, seed: int) -> float | None:
+def discriminator_auc(
+    first: Motion, second: Motion, tick: float, seed: int, *, fights: bool = False
+) -> float | None:
     """How well extra trees tell stretches of one from the other. 0.5 is not at all.
 
     The folds are runs of consecutive stretches, so that a tree is not tested on the neighbours of
@@ -57,7 +74,10 @@ def discriminator_auc(first: Motion, second: Motion, tick: float, seed: int) -> 
     from sklearn.ensemble import ExtraTreesClassifier
     from sklearn.metrics import roc_auc_score
 
-    sides = [each.windows(max(round(WINDOW_SECONDS / tick), 2))[0] for each in (first, second)]
+    sides = [
+        each.windows(max(round(WINDOW_SECONDS / tick), 2), fights=fights)
+        for each in (first, second)
+    ]
     if min(map(len, sides)) < _MIN_WINDOWS:
         return None
     sides = [side[:: -(-len(side) // _MAX_WINDOWS)] for side in sides]

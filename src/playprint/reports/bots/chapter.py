@@ -5,13 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from playprint.bots.evaluation.evaluate import BotEvaluation, Comparison
+from playprint.bots.evaluation.fighting import aim_errors, reactions
 from playprint.bots.evaluation.motion import Motion
 from playprint.bots.interface import Points, compared_play, learned_graph, recorded_play
 from playprint.bots.model import BotModel
 from playprint.kernels import Floats, Ints
 from playprint.reports.bots import pictures
-from playprint.reports.bots.figures import findings, score_rows, tested
-from playprint.reports.drawing import BLUE, CATEGORIES, ORANGE
+from playprint.reports.bots.figures import fights, findings, score_rows, tells, tested
+from playprint.reports.drawing import BLUE, CATEGORIES, INK, ORANGE
 from playprint.reports.page import Chapter, Finding, Key, Picture, Section
 
 TITLE = "How bots and people move"
@@ -39,6 +40,12 @@ def model_chapter(model: BotModel) -> Chapter:
         Finding(f"{summary['players']:,}", "players" if summary["players"] > 1 else "player"),
         Finding(f"{len(maps):,}", "maps" if len(maps) > 1 else "map"),
     ]
+    if fighting := summary.get("fighting"):
+        counts += [
+            Finding(f"{fighting['seconds']:,.0f} s", "of fights learned"),
+            Finding(f"{fighting['reaction_seconds']:.2f} s", "from seeing to turning"),
+            Finding(f"{fighting['chases']:.0%}", "of opponents who got out of sight were chased"),
+        ]
     text = (
         f"A model fitted by the method {model.method}, which steers by {summary['steers_by']}. "
         "Here the bot moves over the floor that people have trodden, without the game's physics."
@@ -62,10 +69,12 @@ def evaluation_chapter(
         places, clips = (others.place, bot.place), (others.clip, bot.clip)
         replays.append(_replay(name, places, clips, tick))
     sections = [
+        _tells(evaluation),
         *([_graphs(model)] if model else []),
         _heat_section(heat, 3),
-        _replays(replays),
+        _fight_replays(comparisons, tick) if len(evaluation.fights) else _replays(replays),
         _movement(evaluation, comparisons),
+        *([_fights(evaluation, comparisons)] if len(evaluation.fights) else []),
         _styles(evaluation),
     ]
     return Chapter(TITLE, f"{setting} {tested(evaluation)}".strip(), findings(evaluation), sections)
@@ -104,7 +113,7 @@ def _replay(name: str, places: Sequence[Points], clips: Sequence[Ints], tick: fl
         _, firsts, lengths = np.unique(clip, return_index=True, return_counts=True)
         lengths = np.minimum(lengths, longest)
         for at in np.argsort(-lengths, kind="stable")[:REPLAYED]:
-            lives.append((own[firsts[at] : firsts[at] + lengths[at]], colour))
+            lives.append(pictures.Life(own[firsts[at] : firsts[at] + lengths[at]], colour))
     return Picture(pictures.replay(places[0], lives, tick), "An animated replay", name)
 
 
@@ -114,38 +123,87 @@ def _replays(shown: Sequence[Picture]) -> Section:
     return Section("A replay", text, shown, columns=min(len(shown), 2), legend=legend)
 
 
+def _fight_replays(comparisons: Sequence[Comparison], tick: float) -> Section:
+    shown = []
+    for name, bot, _, others in comparisons:
+        for title, side, colour in (("A player", others, ORANGE), ("The bot", bot, BLUE)):
+            own = _busiest_fight(side, max(round(REPLAY_SECONDS / tick), 2))
+            life = pictures.Life(own.place, colour, (own.heading, own.firing == 1, own.opponent))
+            source = pictures.replay(others.place, [life], tick)
+            shown.append(Picture(source, "An animated replay of a fight", title, name))
+    legend = [
+        Key("a player", ORANGE, "dot"),
+        Key("the bot", BLUE, "dot"),
+        Key("the opponent in view", INK, "dot"),
+        Key("firing", pictures.SHOT, "dashes"),
+    ]
+    text = "The life of each with the most fighting, in real time. Grey is where players have been."
+    return Section("A replay", text, shown, columns=2, legend=legend)
+
+
+def _busiest_fight(side: Motion, longest: int) -> Motion:
+    early = np.arange(len(side)) - np.searchsorted(side.clip, side.clip) < longest
+    clips, which = np.unique(side.clip, return_inverse=True)
+    return side[early & (side.clip == clips[np.bincount(which, early & side.in_view).argmax()])]
+
+
+def _tells(evaluation: BotEvaluation) -> Section:
+    lead, rows = tells(evaluation)
+    return Section("What gives it away", " ".join(each for (each,) in rows) or lead)
+
+
 def _movement(evaluation: BotEvaluation, comparisons: Sequence[Comparison]) -> Section:
     measures: dict[str, Callable[[Motion], Floats]] = {
         "distance a second": lambda motion: motion.speed,
         "turn, degrees a second": lambda motion: np.abs(motion.turn),
         "degrees from view to course": lambda motion: motion.strafe,
     }
+    text = (
+        "Players differ too, so a bot does well to be no further from them than the reference is."
+    )
+    return _compared("How they move", text, score_rows(evaluation), measures, comparisons)
+
+
+def _fights(evaluation: BotEvaluation, comparisons: Sequence[Comparison]) -> Section:
+    tick = compared_play(evaluation)[1]
+    measures: dict[str, Callable[[Motion], Floats]] = {
+        "aim error, degrees": aim_errors,
+        "seconds to the first shot": lambda motion: reactions(motion, tick),
+        "distance to the opponent": lambda m: np.abs(m.opponent - m.place)[m.in_view],
+    }
+    return _compared("How they fight", *fights(evaluation), measures, comparisons)
+
+
+def _compared(
+    title: str,
+    text: str,
+    rows: list[list[str]],
+    measures: dict[str, Callable[[Motion], Floats]],
+    comparisons: Sequence[Comparison],
+) -> Section:
+    """A histogram of each measure that all sides have values of, over a table."""
     sides = {"others": ORANGE, "reference": GREEN, "bot": BLUE}
     shown = []
     for unit, measure in measures.items():
         values = [
             np.concatenate([measure(getattr(m, side)) for m in comparisons]) for side in sides
         ]
-        source = pictures.histograms(list(zip(values, sides.values(), strict=True)), unit)
-        shown.append(Picture(source, f"A histogram of {unit}"))
+        if all(map(len, values)):
+            source = pictures.histograms(list(zip(values, sides.values(), strict=True)), unit)
+            shown.append(Picture(source, f"A histogram of {unit}"))
     names = ("the other players", "the reference", "the bot")
-    return Section(
-        "How they move",
-        "Players differ too, so a bot does well to be no further from them than the reference is.",
-        shown,
-        columns=3,
-        legend=[Key(*pair) for pair in zip(names, sides.values(), strict=True)],
-        rows=score_rows(evaluation),
-    )
+    legend = [Key(*pair) for pair in zip(names, sides.values(), strict=True)]
+    return Section(title, text, shown, columns=3, legend=legend, rows=rows)
 
 
 def _styles(evaluation: BotEvaluation) -> Section:
     nearest = evaluation.styles.group_by("map", "bot", maintain_order=True).head(3)
     rows = [
-        [name, bot, player, f"{movement:.3f}", f"{occupancy:.3f}"]
-        for name, bot, player, movement, occupancy in nearest.rows()
+        [name, bot, player, *("-" if each is None else f"{each:.3f}" for each in apart)]
+        for name, bot, player, *apart in nearest.rows()
     ]
-    rows.insert(0, ["map", "bot", "player", "in movement", "in whereabouts"])
+    header = ["map", "bot", "player", "in movement", "in whereabouts", "in fighting"]
+    rows.insert(0, header[: nearest.width])
     return Section(
         "Whom it resembles",
         "The players nearest to each bot, as Jensen-Shannon divergences from 0, the same, to 1.",

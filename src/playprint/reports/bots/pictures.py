@@ -2,13 +2,14 @@
 
 import base64
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, PowerNorm
 
 from playprint.bots.interface import Points
-from playprint.kernels import Floats, Ints
+from playprint.kernels import Bools, Floats, Ints
 from playprint.reports.drawing import BLUE, FAINT, INK, PANEL, canvas, chart, data_url
 
 _MAX_EDGES = 6000  # more only blacken the picture
@@ -17,6 +18,8 @@ _REPLAY_WIDTH = 960
 _REPLAY_HEIGHT = 560
 _FRAMES_A_SECOND = 10  # the browser interpolates between them
 _GROUND_CELLS = 110
+_SHOT_LENGTH = 130
+SHOT = "#c62828"
 
 
 def graph(places: Points, source: Ints, target: Ints, weights: Floats, *, nodes: bool) -> str:
@@ -65,9 +68,17 @@ def histograms(sides: Sequence[tuple[Floats, str]], unit: str) -> str:
     return data_url(axes)
 
 
-def replay(ground: Points, lives: Sequence[tuple[Points, str]], tick: float) -> str:
+class Life(NamedTuple):
+    """In a fight, also the heading, whether it fires, and the opponent's place or NaN."""
+
+    places: Points
+    colour: str
+    fight: tuple[Floats, Bools, Points] | None = None
+
+
+def replay(ground: Points, lives: Sequence[Life], tick: float) -> str:
     """An SVG in which each life is a dot that runs its course in real time, over and over."""
-    every = np.concatenate([ground, *(places for places, _ in lives)])
+    every = np.concatenate([ground, *(life.places for life in lives)])
     width, height = np.ptp(every.real) or 1.0, np.ptp(every.imag) or 1.0
     scale = 0.92 * min(_REPLAY_WIDTH / width, _REPLAY_HEIGHT / height)
     middle = complex(every.real.min() + width / 2, every.imag.min() + height / 2)
@@ -84,15 +95,56 @@ def replay(ground: Points, lives: Sequence[tuple[Points, str]], tick: float) -> 
         f' stroke-linecap="round" stroke-width="{2 * dot:.1f}"/>',
     ]
     stride = max(round(1 / _FRAMES_A_SECOND / tick), 1)
-    for places, colour in lives:
-        points = [f"{p.real:.0f},{p.imag:.0f}" for p in on_page(places[::stride])]
+    for places, colour, fight in lives:
+        points, aim = _points(on_page(places[::stride])), ""
+        timing = f'dur="{len(points) * stride * tick:.2f}s" repeatCount="indefinite"'
+        if fight:
+            heading, firing, opponent = fight
+            fires = np.maximum.reduceat(firing, np.arange(0, len(firing), stride))
+            aim = _aim(heading[::stride], fires, colour, timing)
+            parts.append(_opponent(on_page(opponent[::stride]), timing))
         parts.append(
             f'<polyline points="{" ".join(points)}" fill="none" stroke="{colour}" opacity=".45"/>'
-            f'<circle r="7" fill="{colour}" stroke="#fff" stroke-width="2">'
-            f'<animateTransform attributeName="transform" type="translate"'
-            f' values="{";".join(points)}"'
-            f' dur="{len(points) * stride * tick:.2f}s" repeatCount="indefinite"/></circle>'
+            f'<g>{aim}<circle r="7" fill="{colour}" stroke="#fff" stroke-width="2"/>'
+            f"{_moving('translate', points, timing)}</g>"
         )
     frame = f'xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_REPLAY_WIDTH} {_REPLAY_HEIGHT}"'
     svg = f"<svg {frame}>{''.join(parts)}</svg>"
     return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
+
+
+def _aim(heading: Floats, firing: Bools, colour: str, timing: str) -> str:
+    """A short line along the view, and a long one while firing."""
+    angles = [f"{angle:.0f}" for angle in -np.degrees(np.unwrap(heading))]
+    return (
+        f'<g><path d="M0 0h22" stroke="{colour}" stroke-width="4"/>'
+        f'<path d="M22 0h{_SHOT_LENGTH}" stroke="{SHOT}" stroke-width="3" stroke-dasharray="9 5">'
+        f"{_shown(firing, timing)}</path>{_moving('rotate', angles, timing)}</g>"
+    )
+
+
+def _opponent(places: Points, timing: str) -> str:
+    if not (in_view := np.isfinite(places)).any():
+        return ""
+    frames = np.arange(len(places))
+    points = _points(np.interp(frames, frames[in_view], places[in_view]))
+    return (
+        f'<circle r="7" fill="{INK}" stroke="#fff" stroke-width="2">'
+        f"{_shown(in_view, timing)}{_moving('translate', points, timing)}</circle>"
+    )
+
+
+def _points(places: Points) -> list[str]:
+    return [f"{p.real:.0f},{p.imag:.0f}" for p in places]
+
+
+def _moving(kind: str, values: list[str], timing: str) -> str:
+    return (
+        f'<animateTransform attributeName="transform" type="{kind}"'
+        f' values="{";".join(values)}" {timing}/>'
+    )
+
+
+def _shown(flags: Bools, timing: str) -> str:
+    values = ";".join(str(int(flag)) for flag in flags)
+    return f'<animate attributeName="opacity" calcMode="discrete" values="{values}" {timing}/>'
