@@ -20,6 +20,8 @@ BENCHMARKS = (
     "activity_speed",
     "alignment",
     "bots",
+    "bot_fighting",
+    "bot_quake",
     "bot_speed",
     "strategy",
     "strategy_data",

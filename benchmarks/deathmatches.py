@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import product
 from multiprocessing import get_context
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -22,16 +23,22 @@ CELL = 128
 
 
 class Deathmatch:
-    """One match. Its last player is `held_out`, and the rest are `training`."""
+    """One match. Its last player is `held_out`, and the rest are `training`.
 
-    def __init__(self, name: str) -> None:
+    With `sight`, the demo is played in its level, which says who saw whom.
+    """
+
+    def __init__(self, name: str, *, sight: bool = False) -> None:
         self._path = folder("bots") / "freedm" / name
-        self.tracks = pp.read_recordings(self._path.with_suffix(".lmp"))
+        level = self._path.with_suffix(".wad") if sight else None
+        self.tracks = pp.read_recordings(self._path.with_suffix(".lmp"), level=level)
         last = pl.col("player") == pl.col("player").max()
         self.training, self.held_out = self.tracks.filter(~last), self.tracks.filter(last)
+        # The other side stays in, to be fought, but is neither learned from nor measured.
+        self.fights = self.tracks.with_columns(npc=last), self.tracks.with_columns(npc=~last)
 
-    def world(self) -> DoomWorld:
-        return DoomWorld(self._path.with_suffix(".wad"))
+    def world(self, opponents: int = 0) -> DoomWorld:
+        return DoomWorld(self._path.with_suffix(".wad"), opponents=opponents)
 
     def visited(self) -> np.ndarray:
         """Where the training players were at each tic of their lives, as x + iy."""
@@ -46,6 +53,18 @@ class Deathmatch:
         cuts = respawns.group_by("player").agg(pl.col("t").get(gap.arg_min()))
         later = pl.col("t") >= pl.col("player").replace_strict(cuts["player"], cuts["t"])
         return self.tracks.filter(~later), self.tracks.filter(later)
+
+
+def play_for(model: pp.BotModel, world: DoomWorld, seconds: float, **options: Any) -> pl.DataFrame:
+    """One life after another, until a deathmatch has lasted this long."""
+    lives, played, seed = [], 0.0, 1000 * options.pop("seed")
+    while played < seconds - world.tick:
+        life = model.run(
+            world, lives=1, seconds=seconds - played, seed=seed + len(lives), **options
+        )
+        lives.append(life)
+        played += life["t"].max() + world.tick
+    return pl.concat(lives, how="diagonal_relaxed")
 
 
 def on_two_cores(job: Callable[..., pl.DataFrame], *choices: Iterable[object]) -> pl.DataFrame:
