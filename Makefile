@@ -11,6 +11,9 @@ RUN := $(UV) run --frozen
 # The versions for which the lock has wheels. pyproject.toml narrows them for the tests.
 LOCKED_PYTHONS := >=3.11,<3.16
 
+C_FILES = $(shell find runtime examples -name '*.[ch]')
+C_FLAGS := -std=c11 -Iruntime/include -Iruntime/src -Wall -Wextra -Wpedantic -Wshadow -Wvla
+
 .PHONY: demo test lint installed benchmark
 
 demo: $(TOOLS)
@@ -25,6 +28,8 @@ lint: $(TOOLS)
 	$(RUN) ruff format --check
 	$(RUN) mypy
 	$(RUN) lint-imports
+	$(RUN) clang-format --dry-run --Werror --style=file:runtime/.clang-format $(C_FILES)
+	$(RUN) clang-tidy --quiet --config-file=runtime/.clang-tidy $(filter %.c,$(C_FILES)) -- $(C_FLAGS)
 
 # FROM=git tries the last commit, from a local git URL, in place of a wheel.
 # FROM=lowest tries a wheel with the lowest version of each dependency that pyproject.toml allows.

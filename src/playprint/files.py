@@ -15,17 +15,23 @@ StrPath = str | os.PathLike[str]
 # What a file manager leaves in a folder that it has shown.
 _LITTER = (".DS_Store", "Thumbs.db")
 
-Kind = Literal["model", "report", "table"]
+Kind = Literal["model", "pack", "report", "table"]
 _SIGNATURES: dict[bytes, Kind] = {
     b'{"__metadata__":{"playprint"': "model",
+    b"pprpack\0": "pack",
     b"<!doctype html": "report",
 }
 _SIGNATURE_BYTES = 64  # of a file's start, in which those are looked for
-_SUFFIXES: dict[str, Kind] = {".playprint": "model", ".html": "report", ".htm": "report"}
+_SUFFIXES: dict[str, Kind] = {
+    ".playprint": "model",
+    ".pack": "pack",
+    ".html": "report",
+    ".htm": "report",
+}
 
 
 def kind_of(path: Path) -> Kind | None:
-    """Whether a file is a model or a report, by its first bytes or else by its extension."""
+    """Whether a file is a model, a pack or a report, by its first bytes or else its extension."""
     start = b""
     with suppress(OSError), path.open("rb") as file:
         start = file.read(_SIGNATURE_BYTES).lower()

@@ -2,16 +2,19 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import polars as pl
 
-from playprint.arguments import checked_seed
-from playprint.errors import ModelFileError, NotFittedError
-from playprint.files import StrPath
+from playprint.arguments import checked_name, checked_seed
+from playprint.core.contents import Contents
+from playprint.core.packs import pack_bytes
+from playprint.errors import InputError, ModelFileError, NotFittedError
+from playprint.files import StrPath, atomic_path
+from playprint.messages import listing
 from playprint.storage.format_1 import Upgrade, upgraded
 from playprint.storage.layout import LayoutError
 from playprint.storage.model_file import ModelFile, damaged, read_model_file, write_model_file
@@ -47,6 +50,40 @@ class Model(ABC, Generic[_Fitted]):
     @abstractmethod
     def _settings(self) -> dict[str, Any]:
         """The constructor's keywords, as plain JSON values."""
+
+    def _pack_contents(self, players: list[str]) -> Contents:
+        """What the core needs to play on its own, with these players, whom it checks."""
+        raise NotImplementedError
+
+    def pack(self, path: StrPath, *, players: Iterable[str] = ()) -> str:
+        """Write the model as a pack, which the runtime opens inside a game.
+
+        Args:
+            path: The file to write, by custom ending in `.pack`.
+            players: Whose profiles or styles go in. Nobody else is named in the pack.
+
+        Returns:
+            A few sentences on what recorded play the pack holds. They are in the pack too.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The method is not `auto`, a player is unknown, or the file cannot be
+                written.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> notice = pp.BotModel().fit(walk).pack("bot.pack")
+        """
+        if (method := self.summary()["method"]) != "auto":
+            raise InputError(f"only the method auto can be packed, and this model's is {method}")
+        names = [players] if isinstance(players, str) else players
+        with self._lock:
+            contents = self._pack_contents(list(dict.fromkeys(map(checked_name, names))))
+            packed = pack_bytes(contents)
+        with atomic_path(path, "pack") as scratch:
+            scratch.write_bytes(packed)
+        return contents.notice
 
     def save(self, path: StrPath) -> None:
         """Write the model, with all that it has learned since `fit`, to one file.
@@ -148,6 +185,13 @@ def from_file(cls: type[_Model], contents: ModelFile, path: StrPath) -> _Model:
 def roles_of(model: Model[Any]) -> Roles:
     """How the training table's columns were named and used."""
     return model._roles
+
+
+def checked_players(players: list[str], known: Collection[str]) -> list[str]:
+    """Those who are to be packed. A slip in a name must not ship a game without its ghost."""
+    if unknown := [name for name in players if name not in known]:
+        raise InputError(f"there is no player {listing(unknown)}; the model has {listing(known)}")
+    return players
 
 
 def clock_of(model: Model[Any]) -> Clock:

@@ -15,6 +15,7 @@ from playprint.cli import (
     general,
     play,
     serve,
+    shipping,
     strategy,
     study,
     trajectories,
@@ -32,6 +33,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 register(app, demo.demo, general.convert, general.info, general.report)
+register(app, shipping.pack, shipping.runtime)
 register(app, serve.serve, serve.export, play.play, study.study)
 app.add_typer(trajectories.app, name="trajectories")
 app.add_typer(decisions.app, name="decisions")
