@@ -23,6 +23,7 @@ _SAME_MOMENT_ROWS = 2  # and so do this many rows on either side of them
 
 # In units of mismatch.
 _CONTINUE_BONUS = 4.0  # for the present clip, so that the bot does not flit between clips
+_STYLED_BONUS = 2.0  # and more when it keeps to a style, whose costs would make it flit
 _TEMPERATURE = 0.7  # the scale of the noise in a choice
 _OTHER_PLAYER_COST = 8.0  # keeps the bot to its player's style
 _REPEAT_COST = 4.0  # for a clip that the bot has followed lately
@@ -55,7 +56,7 @@ _ESCAPE_DRAWS = 4  # it leads to the furthest of so many recorded places
 
 
 class ClipPolicy:
-    """`own` is the range of rows of the player whose style to keep to, if any, and `style` keeps to it."""
+    """`own` is the range of rows of the player whose `style` to keep to, if any."""
 
     def __init__(
         self,
@@ -68,7 +69,10 @@ class ClipPolicy:
         rng: np.random.Generator,
     ) -> None:
         self._clips, self._nav, self._scales, self._rng = clips, nav, scales, rng
-        self._follower, self._everyone = ClipFollower(clips, scales, rng), (0, len(clips))
+        self._follower, self._everyone = (
+            ClipFollower(clips, scales, rng, styled=bool(style)),
+            (0, len(clips)),
+        )
         self._own, self._style = own or self._everyone, style
         self._row: int | None = None
         self._joined = self._nearby = self._search_at = 0
@@ -166,7 +170,7 @@ class ClipPolicy:
     def _roaming_clip(self, body: Body) -> int:
         rows, costs = self._candidates(body)
         if self._style:
-            costs += self._style.costs(rows)
+            costs += self._style.costs(rows) - _STYLED_BONUS * (rows == self._row)
         # In a race, every clip leads to the finish anyway.
         if not self._finish.target(body):
             costs -= _ROAM_BONUS * self._roam.gains(body, self._nearby, rows, self._blocked)

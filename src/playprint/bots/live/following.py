@@ -14,14 +14,18 @@ _HEADING_SECONDS = 0.3  # to make up most of a difference in heading
 _ONSET_SECONDS = 0.1  # for a correction to build up
 _MAX_ASIDE = 0.45  # radians; people correct a course by looking this far aside, and then with keys
 _DEAD_ZONE = 0.3  # radians of error for which a hand at rest stays at rest
+_STYLED_DEAD_ZONE = 0.5  # in a player's style, of which their rests are a part
 _CATCH_UP = 1.5  # the gain on corrections, which makes up for the dead zone
 _SWAY_CELLS = 0.7  # nobody runs the same line twice, so a roaming bot sways this far about it
 _SWAY_SECONDS = 1.5  # the time constant of that sway
 
 
 class ClipFollower:
-    def __init__(self, clips: ClipIndex, scales: MotionScales, rng: np.random.Generator) -> None:
+    def __init__(
+        self, clips: ClipIndex, scales: MotionScales, rng: np.random.Generator, *, styled: bool
+    ) -> None:
         self._clips, self._scales, self._rng = clips, scales, rng
+        self._dead_zone = _STYLED_DEAD_ZONE if styled else _DEAD_ZONE
         self._correction, self._sway = 0.0, 0j
 
     def move(self, body: Body, row: int, *, roaming: bool) -> Move:
@@ -39,7 +43,7 @@ class ClipFollower:
             angle += max(-_MAX_ASIDE, min(_MAX_ASIDE, cmath.phase(command / usual)))
         wanted = angle / (scales.ticks(_HEADING_SECONDS) + 1)
         self._correction += (_CATCH_UP * wanted - self._correction) / scales.ticks(_ONSET_SECONDS)
-        if not clips.turn[row] and abs(angle) < _DEAD_ZONE:
+        if not clips.turn[row] and abs(angle) < self._dead_zone:
             self._correction = 0.0
         tilt = body.pitch_to(clips.pitch[row])
         rise = float(clips.position[row, 2]) - body.height

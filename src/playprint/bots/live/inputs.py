@@ -65,7 +65,8 @@ class InputSelector:
 
     def press(self, body: Body, move: Move) -> list[int]:
         """The level of each input."""
-        model, scales, usual = self.model, self._scales, self._clips.inputs[move.row]
+        model, scales = self.model, self._scales
+        usual = self._clips.inputs[move.row] if move.inputs is None else move.inputs
         if not len(usual):
             return []
         wanted = (complex(move.command), float(move.turn), body.heading)

@@ -20,7 +20,7 @@ _MEMORY_SECONDS = 30.0  # the time constant of its counts
 _LOOKAHEAD_SECONDS = 0.8  # a clip is judged by this much of it
 _SAMPLES = 8  # of the rows in that time
 _FLOOR = 0.02  # is added to each share, so that a rare bin has no great price
-_CONTRAST = 0.5  # how much the price also stresses what sets the player apart from everyone
+_CONTRAST = 2.5  # how much the price also stresses what sets the player apart from everyone
 
 
 @dataclass(frozen=True, eq=False)

@@ -27,7 +27,7 @@ _GRID = GridSettings(
     idle_ratio=10.0,  # leaves out standing and shuffling
     run_quantile=0.7,  # above the median, which walking and cornering pull down
 )
-_STYLE_WEIGHT = 20.0  # chosen on two Doom matches; more makes a bot stray from its clips
+_STYLE_WEIGHT = 5.0  # chosen on two Doom matches; more makes a bot stray from its clips
 
 
 def fit_bots(table: Table) -> FittedBots:

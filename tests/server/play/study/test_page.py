@@ -49,7 +49,7 @@ class Visitor:
             self.page.mouse.move(pixel.real, pixel.imag)
             if not index:
                 self.page.mouse.down()
-        # A finger that lifts while moving is a fling, and the browser takes the next tap to stop it.
+        # A finger that lifts while moving is a fling, and the next tap would only stop that.
         self.page.wait_for_timeout(200 if self._finger else 0)
         self._touch("touchEnd") if self._finger else self.page.mouse.up()
 
