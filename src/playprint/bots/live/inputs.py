@@ -10,6 +10,7 @@ import numpy as np
 from playprint.bots.live.body import Body, MotionScales, Move
 from playprint.bots.live.clips import ClipIndex
 from playprint.bots.live.nav_graph import NavGraph
+from playprint.bots.live.vehicle import VehicleModel
 from playprint.kernels import Floats, Indices, Ints, kernel
 from playprint.storage.layout import Shape, expect, storable, stored
 
@@ -31,6 +32,9 @@ class InputModel:
     `bounds` says where each input's rows begin. `steers` and `turns` say whether the inputs explain
     the body's course and its turns. `shift` is how many ticks late they were logged, or early if
     negative; the recordings hold them in step.
+
+    A `vehicle` has a model of its own, and no `effects`. `fault` says in words why the inputs
+    cannot steer, if they cannot.
     """
 
     steers: bool = stored("steers")
@@ -39,11 +43,18 @@ class InputModel:
     bounds: Ints = stored("bounds", Shape("input_bounds"))
     effects: Floats = stored("effects", Shape("all_levels", 5))
     shift: int = stored("shift", default=0)
+    vehicle: VehicleModel | None = stored("vehicle", default=None)
+    fault: str = stored("fault", default="")
+
+    @property
+    def steers_by(self) -> str:
+        return "inputs" if self.vehicle or (self.steers and not self.fault) else "velocity"
 
     def check(self) -> None:
         bounds = self.bounds
         expect(len(bounds) and bounds[0] == 0 and bounds[-1] == len(self.effects), "all levels")
         expect(0 <= self.inertia < 1, "an inertia below 1")
+        expect(not self.vehicle or self.vehicle.fits(np.diff(bounds).tolist()), "known controls")
 
 
 class InputSelector:

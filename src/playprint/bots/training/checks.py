@@ -2,11 +2,16 @@
 
 import re
 
+import numpy as np
+
 from playprint.bots.encoding.encoder import Encoder
+from playprint.bots.encoding.recording import Recording
 from playprint.errors import warn
 from playprint.messages import count_of
 from playprint.tables import Table, time_steps
 
+_MAX_ROWS = 4000  # whose inputs are compared with those at the nearest place
+_UNLIKE = 0.15  # the place decides the inputs if they differ at most this share as often as by chance
 _HEADING = re.compile(r"^(?!action_)(.*_)?(heading|facing|angle|rot|rotation)(_|$)")
 
 
@@ -38,6 +43,31 @@ def warn_of_shift(table: Table, shift: int, tick: float) -> None:
         f"({abs(shift) * tick:.3g} s) {'after' if shift > 0 else 'before'} the motion that they "
         f"cause, and were moved into step; {remedy}log each with the state that it acts on"
     )
+
+
+def warn_of_fault(table: Table, fault: str, recording: Recording) -> None:
+    """A game that went by the inputs alone would let the bot run into the first wall."""
+    if fault and not _go_by_place(recording):
+        warn(
+            f"{table.source}: the inputs cannot steer, as {fault}; move the bot by its vx and vy, "
+            "or log each input that steers with the state that it acts on, and yaw if there is one"
+        )
+
+
+def _go_by_place(recording: Recording) -> bool:
+    """Whether the place alone decides the inputs, as on a grid or in a plane of states.
+
+    It is then enough to press them as people did there. Not so for a body that has a heading.
+    """
+    from scipy.spatial import KDTree
+
+    if recording.heading.any():
+        return False
+    chosen = np.unique(recording.inputs, axis=0, return_inverse=True)[1].ravel()
+    half, position = len(recording) // 2, recording.position
+    nearest = KDTree(position[:half]).query(position[half:][:_MAX_ROWS])[1]
+    by_chance = 1 - ((np.bincount(chosen) / len(chosen)) ** 2).sum()
+    return bool(np.mean(chosen[nearest] != chosen[half:][:_MAX_ROWS]) < _UNLIKE * by_chance)
 
 
 def warn_of_headings(table: Table, encoder: Encoder) -> None:

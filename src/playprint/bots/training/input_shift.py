@@ -36,6 +36,11 @@ _SPREAD = 6  # ticks to either side over which an input may act, in the search f
 _ONSET_GAIN = 0.03  # of the share explained; later inputs that add less have not begun to act
 
 
+def longest_lag(tick: float) -> int:
+    """How many ticks to either side are searched."""
+    return min(math.ceil(_MAX_SECONDS / tick), _MAX_TICKS)
+
+
 def find_shift(
     clips: ClipIndex, encoder: Encoder, bounds: Ints, rows: Ints, tick: float
 ) -> int | None:
@@ -45,7 +50,7 @@ def find_shift(
         return None
     basis = input_basis(encoder, bounds, clips.inputs[rows])
     search = _Search(clips, encoder.has_yaw, basis, bounds, rows)
-    peaks = search.correlation_peaks(min(math.ceil(_MAX_SECONDS / tick), _MAX_TICKS))
+    peaks = search.correlation_peaks(longest_lag(tick))
     lags = sorted({0, 1, *peaks, *(peak + 1 for peak in peaks)}, key=abs)
     shares = {lag: search.shares([lag]) for lag in lags}
     best = max(each.sum() for each in shares.values())

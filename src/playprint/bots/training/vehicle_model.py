@@ -1,0 +1,207 @@
+"""Learning how inputs drive a vehicle, by regressing the turns of its course and its acceleration.
+
+Speed is measured, never predicted, so the steering is learned as well with no throttle in the log
+and with boosts that no input explains. Inputs that never change take no part.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from playprint.bots.encoding.encoder import Encoder
+from playprint.bots.live.clips import ClipIndex
+from playprint.bots.live.vehicle import Control, Drift, VehicleModel
+from playprint.bots.training.course import chord_ticks, measure_course
+from playprint.bots.training.drift import fit_drift, without_drifts
+from playprint.bots.training.input_shift import MARGIN
+from playprint.bots.training.on_foot import is_on_foot, is_pushed_along_axes
+from playprint.bots.training.regression import robust_fit
+from playprint.bots.training.response import Response
+from playprint.kernels import Floats
+
+_MAX_ROWS = 4000  # of each regression
+_MIN_ROWS = 50  # of driving; fewer fit by chance
+_TOP_QUANTILE = 0.95  # of the speeds, which leaves out falls and blows
+_DRIVING_SPEED = 0.25  # of that top speed; the course of a slower body is mostly noise
+_MAX_KEY_LEVELS = 5  # an input with more is a wheel or a pedal, whose effect is in proportion
+_MAX_SETTINGS = 256  # of a control, as of an input's levels
+_MIN_EXPLAINED = 0.3  # of the turns; inputs that explain less do not steer
+_MIN_STEERING = 0.04  # of the turns; an input that adds less to the share explained does not steer
+_MIN_PEDAL_SECONDS = 40.0  # an input that takes longer to add the cruising speed is no pedal
+_MIN_PEDAL_ERRORS = 4.0  # nor is one whose effect is within so many standard errors of nothing
+_LONGEST_DELAY = 0.3  # seconds; nobody could drive in a game that took longer to answer
+
+
+class VehicleFit(NamedTuple):
+    """`lag` is how many rows late the inputs were logged."""
+
+    vehicle: VehicleModel
+    lag: int
+    share: float
+
+
+def fit_vehicle(clips: ClipIndex, encoder: Encoder, tick: float) -> VehicleFit | None:
+    """None if no inputs explain the turns of the course, or the body is no vehicle."""
+    speed, _, turn = course = measure_course(clips, tick)
+    terms = {
+        column: _level_terms(encoder, column)
+        for column in np.flatnonzero(np.ptp(clips.inputs, axis=0)).tolist()
+    }
+    rows, chord = np.arange(len(clips)), chord_ticks(tick)
+    driving = speed > _DRIVING_SPEED * np.quantile(speed, _TOP_QUANTILE)
+    rows = rows[driving & clips.reaches(rows, -chord) & clips.reaches(rows, chord)]
+    if not terms or len(rows) < _MIN_ROWS:
+        return None
+    cruise = float(np.median(speed[rows]))
+    rows = rows[:: len(rows) // _MAX_ROWS + 1]
+    response = Response(clips, rows, chord, turn[rows], speed[rows] / cruise)
+    steering = _fit_steering(response, terms, tick)
+    shifted = response.at_rough_lag(_series(clips, terms)[:, :-1], tick)
+    found = _fit_steering(shifted, terms, tick) if shifted.lag else steering
+    if found.share > steering.share + MARGIN:
+        response, steering = shifted, found
+    response = response.refined(_scaled(steering.series), tick)
+    effects, drift, _, share = _fit_steering(response, terms, tick)
+    pressed = _series(clips, terms)[response.rows_at(response.lag)]
+    if share < _MIN_EXPLAINED or is_pushed_along_axes(clips, course, rows, pressed):
+        return None
+    used = [*effects, *([drift.column] if drift else [])]
+    pedals = _pedal_effects(
+        response, {at: t for at, t in terms.items() if at not in used}, cruise, tick
+    )
+    # Inputs that come only a little early are taken to show a game that is slow to act on them.
+    early = -response.lag if 0 < -response.lag <= max(_LONGEST_DELAY / tick, 1) else 0
+    vehicle = VehicleModel(
+        cruise=cruise,
+        steering=_control(clips, effects),
+        exponent=response.exponent,
+        delay=response.rise + early,
+        pedals=_control(clips, pedals) if pedals else None,
+        drift=drift,
+    )
+    if is_on_foot(clips, course, rows, vehicle, tick, has_yaw=encoder.has_yaw):
+        return None
+    return VehicleFit(vehicle, response.lag, share)
+
+
+def describe_vehicle(vehicle: VehicleModel | None, encoder: Encoder) -> dict[str, list[str]] | None:
+    """The names of the inputs that steer, change the speed and drift."""
+    if vehicle is None:
+        return None
+    columns = {
+        "steering": vehicle.steering.columns.tolist(),
+        "pedals": vehicle.pedals.columns.tolist() if vehicle.pedals else [],
+        "drift": [vehicle.drift.column] if vehicle.drift else [],
+    }
+    return {role: [encoder.inputs[at].column.name for at in own] for role, own in columns.items()}
+
+
+class _Steering(NamedTuple):
+    """`effects` has the turn at each level of each input that steers."""
+
+    effects: dict[int, Floats]
+    drift: Drift | None
+    series: Floats
+    share: float
+
+
+def _fit_steering(response: Response, terms: dict[int, Floats], tick: float) -> _Steering:
+    """With the drift button that explains most, if one explains clearly more than none."""
+    clips = response.clips
+    effects = _steering_effects(response, terms)
+    series = _summed(clips, effects)
+    best = _Steering(effects, None, series, response.fit(_scaled(series))[1])
+    enough = best.share + MARGIN
+    for button in [column for column, each in terms.items() if len(each) == 2]:
+        free = without_drifts(response, button, tick)
+        if len(free.rows) < _MIN_ROWS or len(terms) < 2:
+            continue
+        effects = _steering_effects(free, {at: each for at, each in terms.items() if at != button})
+        found = fit_drift(response, _summed(clips, effects), button, tick)
+        if found and found.share > max(enough, best.share):
+            effects = {column: found.weight * each for column, each in effects.items()}
+            best = _Steering(effects, found.drift, found.series, found.share)
+    return best
+
+
+def _scaled(series: Floats) -> Floats:
+    """As one term of a size that the regression's ridge does not shrink."""
+    return series[:, None] / (float(np.abs(series).max()) or 1.0)
+
+
+def _level_terms(encoder: Encoder, column: int) -> Floats:
+    """A row of terms for each level of an input. They are zero for the level nearest to zero."""
+    pressed = encoder.inputs[column]
+    levels, rest = pressed.levels, np.abs(pressed.levels).argmin()
+    if pressed.column.kind == "text" or len(levels) <= _MAX_KEY_LEVELS:
+        return np.delete(np.eye(len(levels)), rest, axis=1)
+    terms: Floats = (levels - levels[rest])[:, None] / np.ptp(levels)
+    return terms
+
+
+def _series(clips: ClipIndex, terms: dict[int, Floats]) -> Floats:
+    """The terms of all inputs at each row, and last a constant."""
+    pressed = [each[clips.inputs[:, column]] for column, each in terms.items()]
+    return np.column_stack([*pressed, np.ones(len(clips))])
+
+
+def _by_level(terms: dict[int, Floats], weights: Floats) -> dict[int, Floats]:
+    """The effect of each level of each input, from the weights of `_series`."""
+    parts = np.split(weights, np.cumsum([each.shape[1] for each in terms.values()]))
+    return {column: terms[column] @ part for column, part in zip(terms, parts, strict=False)}
+
+
+def _summed(clips: ClipIndex, effects: dict[int, Floats]) -> Floats:
+    return np.asarray(sum(each[clips.inputs[:, column]] for column, each in effects.items()))
+
+
+def _steering_effects(response: Response, terms: dict[int, Floats]) -> dict[int, Floats]:
+    """The turn at each level of those inputs that steer. The first has the constant too.
+
+    An input is left out if the turns are explained about as well without it.
+    """
+    weights, share = response.fit(_series(response.clips, terms))
+    for column in list(terms):
+        if others := {at: each for at, each in terms.items() if at != column}:
+            fewer = response.fit(_series(response.clips, others))
+            if fewer[1] > share - _MIN_STEERING:
+                terms, (weights, share) = others, fewer
+    effects = _by_level(terms, weights)
+    effects[next(iter(effects))] += weights[-1]
+    return effects
+
+
+def _pedal_effects(
+    response: Response, terms: dict[int, Floats], cruise: float, tick: float
+) -> dict[int, Floats]:
+    """The acceleration at each level of those inputs that change the speed, beyond the drag."""
+    if not terms:
+        return {}
+    clips, rows, chord = response.clips, response.rows, response.chord
+    arriving, leaving = (
+        np.abs(clips.place[rows + at] - clips.place[rows]) for at in (-chord, chord)
+    )
+    gained = (leaving - arriving) / chord**2
+    unit = float(np.abs(gained).mean()) or 1.0
+    felt = replace(response, rise=0.0).felt(_series(clips, terms))
+    known = np.c_[felt, response.speed, response.speed**2]
+    weights, residuals = robust_fit(known, gained / unit)
+    pedals = {}
+    for column, effects in _by_level(terms, weights).items():
+        pressed = effects[clips.inputs[rows, column]]
+        clear = pressed.std() * np.sqrt(len(rows) / chord) > _MIN_PEDAL_ERRORS * residuals.mean()
+        if clear and np.ptp(effects) * unit > cruise * tick / _MIN_PEDAL_SECONDS:
+            pedals[column] = effects * unit
+    return pedals
+
+
+def _control(clips: ClipIndex, effects: dict[int, Floats]) -> Control:
+    """Of the recorded settings that have about the same effect, the commonest is kept."""
+    columns = np.array(list(effects), dtype=np.int32)
+    settings, counts = np.unique(clips.inputs[:, columns], axis=0, return_counts=True)
+    settings = settings[np.argsort(-counts, kind="stable")]
+    summed = sum(each[levels] for each, levels in zip(effects.values(), settings.T, strict=True))
+    grades = np.round((summed - np.min(summed)) / (np.ptp(summed) or 1.0) * (_MAX_SETTINGS - 1))
+    kept = np.unique(grades, return_index=True)[1]
+    return Control(columns, settings[kept], np.asarray(summed)[kept])
