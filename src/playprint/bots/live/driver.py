@@ -12,6 +12,9 @@ _ROLLING_SPEED = 0.03  # of the cruising speed; a slower step says nothing of th
 _DRIVING_SPEED = 0.3  # below this share of it, yaw is a better guide than the last step
 _PEDAL_SECONDS = 0.25  # to make up a difference in speed
 
+_MAX_KEY_SETTINGS = 9  # steering with more is a wheel or a stick
+_TAP_SECONDS = 0.08  # about the shortest press of a finger
+
 _GAIN_SECONDS = 6.0  # the memory of the steering's measured gain
 _GAIN_PRIOR = 0.1  # the recorded gain counts as much as steering held at this share of full lock
 _GAIN_RANGE = 3.0  # the measured gain stays within this factor of the recorded one
@@ -25,6 +28,7 @@ _DRIFT_PACE = 1.05  # no drift is begun above this multiple of the wanted speed,
 _STUCK_SECONDS = 1.5  # a vehicle is stuck if in this time
 _STUCK_SPEED = 0.06  # it gets no further than at this share of the cruising speed
 _ESCAPE_SECONDS = 1.2  # how long each try at getting free lasts
+_FORWARD_TRY = 3  # every so many tries go forwards, as there may be no reverse, or a wall behind
 _TRIES_BEFORE_BUTTONS = 3  # after so many in a row, other buttons are tried, such as a reset
 
 
@@ -45,6 +49,7 @@ class Driver:
         self._lock = float(abs(vehicle.steering.effects).max())
         self._course, self._speed, self._side = 0.0, 0.0, 0
         self._steered = self._expected = self._products = self._squares = 0.0
+        self._tap, self._tap_until, self._owed = 0, 0, 0.0
         self._drift_began, self._swing, self._swing_until = 0, 0.0, 0
         self._anchor, self._anchored_at, self._tries, self._escape_until = 0j, 0, 0, 0
 
@@ -62,7 +67,7 @@ class Driver:
         push = self._lines.push[move.row]
         push += (abs(move.command) - self._speed) / self._scales.ticks(_PEDAL_SECONDS)
         if self._is_escaping(body):
-            effect, push = self._escape(body, effect, levels)
+            effect, push = self._escape(effect, levels)
         self._steer(body, effect, move, levels)
         if vehicle.pedals:
             vehicle.pedals.apply(vehicle.pedals.nearest(push), levels)
@@ -123,9 +128,21 @@ class Driver:
                 scale, pull = drift.scale, side * drift.pull
             if body.now < self._swing_until:
                 pull += self._swing
-        setting = steering.nearest((effect - pull) / scale)
+        setting = self._tapped((effect - pull) / scale, body)
         steering.apply(setting, levels)
         self._steered = pull + scale * float(steering.effects[setting])
+
+    def _tapped(self, effect: float, body: Body) -> int:
+        """The nearest setting. Keys are tapped, so that on average they give what lies between."""
+        steering = self._vehicle.steering
+        if len(steering.effects) > _MAX_KEY_SETTINGS:
+            return steering.nearest(effect)
+        ticks = self._scales.ticks(_TAP_SECONDS)
+        effect = min(max(effect, steering.effects[0]), steering.effects[-1])
+        if body.now >= self._tap_until:
+            self._tap, self._tap_until = steering.nearest(effect + self._owed), body.now + ticks
+        self._owed += (effect - steering.effects[self._tap]) / ticks
+        return self._tap
 
     def _drift_side(self, effect: float, move: Move, widest: float) -> int:
         """The recorded driver's, as long as the drift can turn as little as is wanted."""
@@ -152,12 +169,11 @@ class Driver:
             self._escape_until = body.now + self._scales.ticks(_ESCAPE_SECONDS)
         return body.now < self._escape_until
 
-    def _escape(self, body: Body, effect: float, levels: list[int]) -> tuple[float, float]:
-        """Reverse on opposite lock. With no reverse, that lock may still slide it free."""
-        vehicle, bounds = self._vehicle, self.model.bounds
+    def _escape(self, effect: float, levels: list[int]) -> tuple[float, float]:
+        """The turn and the push of a try: reverse on opposite lock, or else full power on it."""
+        bounds = self.model.bounds
         if self._tries > _TRIES_BEFORE_BUTTONS:
             # The controls are set afterwards, so this changes only the other inputs.
             for column, level in enumerate(levels):
                 levels[column] = (level + 1) % int(bounds[column + 1] - bounds[column])
-        lock = math.copysign(self._lock, -effect)
-        return lock, float(vehicle.pedals.effects[0]) if vehicle.pedals else 0.0
+        return math.copysign(self._lock, -effect), self._vehicle.cruise * (-1 if self._tries % _FORWARD_TRY else 1)

@@ -63,6 +63,7 @@ class VehicleModel:
         steering: Its effects are the turns of the course at that speed.
         exponent: Turns grow with this power of the speed: 1 for wheels that never slip.
         delay: The ticks that the course takes, on average, to follow the steering.
+        chord: The ticks over which the recorded course must be measured to show through noise.
         pedals: The inputs that change the speed, if any do. Their effects are accelerations.
         drift: The button that changes how the steering acts, if there is one.
     """
@@ -71,6 +72,7 @@ class VehicleModel:
     steering: Control = stored("steering")
     exponent: float = stored("exponent")
     delay: float = stored("delay")
+    chord: int = stored("chord")
     pedals: Control | None = stored("pedals", default=None)
     drift: Drift | None = stored("drift", default=None)
 
@@ -86,7 +88,7 @@ class VehicleModel:
         return _PURSUIT_SECONDS / tick + _PURSUIT_DELAYS * self.delay + 1
 
     def check(self) -> None:
-        expect(self.cruise > 0 and self.delay >= 0, "a speed and a delay")
+        expect(self.cruise > 0 and self.delay >= 0 and self.chord > 0, "a speed, a delay and a chord")
         expect(abs(self.exponent) <= 1, "an exponent from -1 to 1")
 
     def fits(self, counts: list[int]) -> bool:

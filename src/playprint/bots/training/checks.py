@@ -6,6 +6,7 @@ import numpy as np
 
 from playprint.bots.encoding.encoder import Encoder
 from playprint.bots.encoding.recording import Recording
+from playprint.bots.live.inputs import InputModel
 from playprint.errors import warn
 from playprint.messages import count_of
 from playprint.tables import Table, time_steps
@@ -51,6 +52,15 @@ def warn_of_fault(table: Table, fault: str, recording: Recording) -> None:
         warn(
             f"{table.source}: the inputs cannot steer, as {fault}; move the bot by its vx and vy, "
             "or log each input that steers with the state that it acts on, and yaw if there is one"
+        )
+
+
+def warn_of_vehicle(table: Table, model: InputModel) -> None:
+    """For `bayesian`, whose primitives are drawn for their course, with no look ahead."""
+    if model.vehicle:
+        warn(
+            f"{table.source}: these are tracks of a vehicle, which the method bayesian seldom "
+            "keeps on the road; use the method auto"
         )
 
 

@@ -10,7 +10,6 @@ import numpy as np
 from playprint.bots.live.clips import ClipIndex
 from playprint.kernels import Floats
 
-_CHORD_SECONDS = 0.15  # chords so long hide the corners that resampling makes in uneven logs
 
 
 class Course(NamedTuple):
@@ -21,13 +20,9 @@ class Course(NamedTuple):
     turn: Floats
 
 
-def chord_ticks(tick: float) -> int:
-    return max(round(_CHORD_SECONDS / tick), 1)
-
-
-def measure_course(clips: ClipIndex, tick: float) -> Course:
-    """From the chords that lead to each row and away from it."""
-    rows, ticks = np.arange(len(clips)), chord_ticks(tick)
+def measure_course(clips: ClipIndex, ticks: int) -> Course:
+    """From the chords of so many ticks that lead to each row and away from it."""
+    rows = np.arange(len(clips))
     before, after = rows - np.minimum(clips.age, ticks), clips.ahead(rows, ticks)
     arriving, leaving = clips.place - clips.place[before], clips.place[after] - clips.place
     speed = (np.abs(arriving) + np.abs(leaving)) / (after - before)

@@ -56,7 +56,9 @@ def fit_drift(response: Response, steered: Floats, column: int, tick: float) -> 
 
 def _sides(steered: Floats, pressed: Ints) -> Floats:
     """The side of the first clear steering since the button went down, at the row `pressed`."""
-    rows = np.arange(len(steered))
+    rows, steered = np.arange(len(steered)), steered - np.median(steered)
+    # The button went down at some time between two rows.
+    steered = (steered + np.r_[steered[0], steered[:-1]]) / 2
     clear = np.where(np.abs(steered) > _CLEAR_STEERING, rows, rows[-1])
     sides: Floats = np.sign(steered[np.minimum.accumulate(clear[::-1])[::-1][pressed]])
     return sides

@@ -3,15 +3,13 @@
 import numpy as np
 
 from playprint.bots.live.clips import ClipIndex
-from playprint.bots.live.vehicle import VehicleModel
 from playprint.bots.training.course import Course
 from playprint.bots.training.regression import explained, robust_fit, step_unit
 from playprint.kernels import Floats, Ints
 
 # Walkers in Doom and Quake gain over 2 top speeds a second, and karts under 1.
-_QUICK_START = 1.5  # cruising speeds a second
+_QUICK_START = 1.3  # cruising speeds a second
 _START_QUANTILE = 0.99  # of the gains of speed, as starts are rare
-_QUICK_PEDAL = 3.0  # the same for an input's effect from rest, before any drag
 _NIMBLE_TURN = 2.5  # radians a second; walkers' courses turn faster, and karts' seldom do
 _TURN_QUANTILE = 0.95
 _SIDEWAYS = 0.7  # the sine of 45 degrees between view and course
@@ -19,20 +17,11 @@ _STRAFING = 0.2  # of the time; a walker goes sideways for longer than a kart dr
 
 
 def is_on_foot(
-    clips: ClipIndex,
-    course: Course,
-    rows: Ints,
-    vehicle: VehicleModel,
-    tick: float,
-    *,
-    has_yaw: bool,
+    clips: ClipIndex, course: Course, rows: Ints, cruise: float, tick: float, *, has_yaw: bool
 ) -> bool:
     """Whether the body gets up to speed at once, and also turns on the spot or sidesteps."""
-    unit = vehicle.cruise * tick
-    quick = (
-        np.quantile(np.diff(course.speed)[clips.age[1:] > 0], _START_QUANTILE) > _QUICK_START * unit
-    )
-    quick |= bool(vehicle.pedals and vehicle.pedals.effects[-1] > _QUICK_PEDAL * unit)
+    gains = np.diff(course.speed)[clips.age[1:] > 0]
+    quick = np.quantile(gains, _START_QUANTILE) > _QUICK_START * cruise * tick
     nimble = np.quantile(np.abs(course.turn[rows]), _TURN_QUANTILE) > _NIMBLE_TURN * tick
     sideways = np.abs(np.sin(course.direction - clips.heading)[rows]) > _SIDEWAYS
     return bool(quick and (nimble or (has_yaw and sideways.mean() > _STRAFING)))

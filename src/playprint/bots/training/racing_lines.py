@@ -25,7 +25,7 @@ def index_lines(
     """None for a body that is no vehicle."""
     if vehicle is None:
         return None
-    speed, course, turn = measure_course(clips, scales.tick)
+    speed, course, turn = measure_course(clips, vehicle.chord)
     relative = _relative_speed(clips, speed, vehicle.cruise * scales.ticks(_STRETCH_SECONDS))
     crashed = (relative < _CRASH_SPEED) | (np.abs(turn) > np.pi / 4)
     turn = np.where(crashed, 0.0, turn)

@@ -11,6 +11,7 @@ _ROUNDS = 6  # of reweighting
 _RIDGE = 0.01  # keeps the effects of inputs that are pressed together finite
 _MEAN_STEP = 10.0  # about Doom's; at this scale the ridge shrinks the effects, but not the inertia
 _LEVEL_SCALE = 0.05  # small terms are shrunk more, so a seldom pressed level stays near the line
+_TOLERANCE = 1e-4  # keeps the weights finite where a fit is exact
 _RESIDUAL_QUANTILE = 0.7  # a row whose residual is twice this quantile counts half
 
 
@@ -43,9 +44,14 @@ def _basis(pressed: InputColumn, counts: Ints) -> Floats:
     return line if len(levels) > _MAX_KEY_LEVELS else np.c_[line, _LEVEL_SCALE * common]
 
 
-def robust_fit(terms: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Least squares that gives little weight to rows where a wall or a blow changed the motion."""
-    row_weights, floor = np.ones(len(target)), 1e-4 * np.abs(target).mean() + 1e-12
+def robust_fit(
+    terms: np.ndarray, target: np.ndarray, tolerance: float = _TOLERANCE
+) -> tuple[np.ndarray, np.ndarray]:
+    """Least squares that gives little weight to rows where a wall or a blow changed the motion.
+
+    A residual within the share `tolerance` of the mean target is never taken for one of those.
+    """
+    row_weights, floor = np.ones(len(target)), tolerance * np.abs(target).mean() + 1e-12
     for _ in range(_ROUNDS):
         weighted = terms.conj().T * row_weights
         ridge = _RIDGE * np.eye(terms.shape[1])

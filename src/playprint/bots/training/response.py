@@ -15,6 +15,7 @@ _RESPONSE_SECONDS = (0.0, 0.05, 0.1, 0.2, 0.35, 0.6)  # the time constants that 
 _MEMORY = 3  # time constants, after which an input has had its effect
 _TIE = 0.005  # of the share explained; a choice must gain more to displace an earlier one
 _LAG_TIE = 0.02  # the same for lags, since an unusual one brings a warning
+TOLERANCE = 0.3  # of the mean turn; else the straights, which fit exactly, would outweigh all bends
 _OUTLIERS = 0.02  # this share of the turns, at either end, may be collisions, and is clipped
 
 
@@ -55,7 +56,7 @@ class Response:
         """The weight of each column of `series` in the turns, and the share that they explain."""
         terms = self.felt(series) * self.speed[:, None] ** self.exponent
         turn, unit = self._clipped_turn(), float(np.abs(self.turn).mean()) or 1.0
-        weights, residuals = robust_fit(terms, turn / unit)
+        weights, residuals = robust_fit(terms, turn / unit, TOLERANCE)
         # On a circuit people always turn one way, which is no input's doing.
         whole = np.abs(turn - np.median(turn)).sum() / unit
         return weights * unit, float(1 - residuals.sum() / whole) if whole > 1e-9 else 0.0

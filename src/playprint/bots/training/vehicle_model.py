@@ -12,12 +12,12 @@ import numpy as np
 from playprint.bots.encoding.encoder import Encoder
 from playprint.bots.live.clips import ClipIndex
 from playprint.bots.live.vehicle import Control, Drift, VehicleModel
-from playprint.bots.training.course import chord_ticks, measure_course
+from playprint.bots.training.course import measure_course
 from playprint.bots.training.drift import fit_drift, without_drifts
 from playprint.bots.training.input_shift import MARGIN
 from playprint.bots.training.on_foot import is_on_foot, is_pushed_along_axes
 from playprint.bots.training.regression import robust_fit
-from playprint.bots.training.response import Response
+from playprint.bots.training.response import TOLERANCE, Response
 from playprint.kernels import Floats
 
 _MAX_ROWS = 4000  # of each regression
@@ -27,6 +27,8 @@ _DRIVING_SPEED = 0.25  # of that top speed; the course of a slower body is mostl
 _MAX_KEY_LEVELS = 5  # an input with more is a wheel or a pedal, whose effect is in proportion
 _MAX_SETTINGS = 256  # of a control, as of an input's levels
 _MIN_EXPLAINED = 0.3  # of the turns; inputs that explain less do not steer
+_CHORD_SECONDS = (0.15, 0.3, 0.6)  # longer chords hide more noise and gaps, but also quick steering
+_CLEARLY_EXPLAINED = 0.55  # no longer chord is tried once inputs explain this share
 _MIN_STEERING = 0.04  # of the turns; an input that adds less to the share explained does not steer
 _MIN_PEDAL_SECONDS = 40.0  # an input that takes longer to add the cruising speed is no pedal
 _MIN_PEDAL_ERRORS = 4.0  # nor is one whose effect is within so many standard errors of nothing
@@ -38,31 +40,29 @@ class VehicleFit(NamedTuple):
 
     vehicle: VehicleModel
     lag: int
-    share: float
 
 
 def fit_vehicle(clips: ClipIndex, encoder: Encoder, tick: float) -> VehicleFit | None:
     """None if no inputs explain the turns of the course, or the body is no vehicle."""
-    speed, _, turn = course = measure_course(clips, tick)
-    terms = {
-        column: _level_terms(encoder, column)
-        for column in np.flatnonzero(np.ptp(clips.inputs, axis=0)).tolist()
-    }
-    rows, chord = np.arange(len(clips)), chord_ticks(tick)
-    driving = speed > _DRIVING_SPEED * np.quantile(speed, _TOP_QUANTILE)
-    rows = rows[driving & clips.reaches(rows, -chord) & clips.reaches(rows, chord)]
+    varying = np.flatnonzero(np.ptp(clips.inputs, axis=0)).tolist()
+    terms = {column: _level_terms(encoder, column) for column in varying}
+    chords = sorted({max(round(seconds / tick), 1) for seconds in _CHORD_SECONDS})
+    course = measure_course(clips, chords[0])
+    driving = course.speed > _DRIVING_SPEED * np.quantile(course.speed, _TOP_QUANTILE)
+    rows = np.flatnonzero(driving & (clips.age >= chords[-1]))
+    rows = rows[clips.reaches(rows, chords[-1])]
     if not terms or len(rows) < _MIN_ROWS:
         return None
-    cruise = float(np.median(speed[rows]))
-    rows = rows[:: len(rows) // _MAX_ROWS + 1]
-    response = Response(clips, rows, chord, turn[rows], speed[rows] / cruise)
-    steering = _fit_steering(response, terms, tick)
-    shifted = response.at_rough_lag(_series(clips, terms)[:, :-1], tick)
-    found = _fit_steering(shifted, terms, tick) if shifted.lag else steering
-    if found.share > steering.share + MARGIN:
-        response, steering = shifted, found
-    response = response.refined(_scaled(steering.series), tick)
-    effects, drift, _, share = _fit_steering(response, terms, tick)
+    cruise, rows = float(np.median(course.speed[rows])), rows[:: len(rows) // _MAX_ROWS + 1]
+    if is_on_foot(clips, course, rows, cruise, tick, has_yaw=encoder.has_yaw):
+        return None
+    for chord in chords:
+        speed, _, turn = measure_course(clips, chord)
+        speed = np.maximum(speed[rows] / cruise, _DRIVING_SPEED)
+        response, steering = _fit_response(Response(clips, rows, chord, turn[rows], speed), terms, tick)
+        if steering.share > _CLEARLY_EXPLAINED:
+            break
+    effects, drift, _, share = steering
     pressed = _series(clips, terms)[response.rows_at(response.lag)]
     if share < _MIN_EXPLAINED or is_pushed_along_axes(clips, course, rows, pressed):
         return None
@@ -77,12 +77,11 @@ def fit_vehicle(clips: ClipIndex, encoder: Encoder, tick: float) -> VehicleFit |
         steering=_control(clips, effects),
         exponent=response.exponent,
         delay=response.rise + early,
+        chord=response.chord,
         pedals=_control(clips, pedals) if pedals else None,
         drift=drift,
     )
-    if is_on_foot(clips, course, rows, vehicle, tick, has_yaw=encoder.has_yaw):
-        return None
-    return VehicleFit(vehicle, response.lag, share)
+    return VehicleFit(vehicle, response.lag)
 
 
 def describe_vehicle(vehicle: VehicleModel | None, encoder: Encoder) -> dict[str, list[str]] | None:
@@ -104,6 +103,19 @@ class _Steering(NamedTuple):
     drift: Drift | None
     series: Floats
     share: float
+
+
+def _fit_response(
+    response: Response, terms: dict[int, Floats], tick: float
+) -> tuple[Response, _Steering]:
+    """The steering and its timing, each fitted with the other held."""
+    steering = _fit_steering(response, terms, tick)
+    shifted = response.at_rough_lag(_series(response.clips, terms)[:, :-1], tick)
+    found = _fit_steering(shifted, terms, tick) if shifted.lag else steering
+    if found.share > steering.share + MARGIN:
+        response, steering = shifted, found
+    response = response.refined(_scaled(steering.series), tick)
+    return response, _fit_steering(response, terms, tick)
 
 
 def _fit_steering(response: Response, terms: dict[int, Floats], tick: float) -> _Steering:
@@ -186,7 +198,7 @@ def _pedal_effects(
     unit = float(np.abs(gained).mean()) or 1.0
     felt = replace(response, rise=0.0).felt(_series(clips, terms))
     known = np.c_[felt, response.speed, response.speed**2]
-    weights, residuals = robust_fit(known, gained / unit)
+    weights, residuals = robust_fit(known, gained / unit, TOLERANCE)
     pedals = {}
     for column, effects in _by_level(terms, weights).items():
         pressed = effects[clips.inputs[rows, column]]
