@@ -55,7 +55,8 @@ def test_the_chosen_levels_are_those_that_give_the_wanted_motion():
 
 
 def test_a_lone_button_does_not_steer_and_is_pressed_where_people_pressed_it():
-    model = pp.BotModel().fit(laps().with_columns(action_fire=pl.col("x") > 0))
+    with pytest.warns(pp.PlayprintWarning, match="cannot steer"):
+        model = pp.BotModel().fit(laps().with_columns(action_fire=pl.col("x") > 0))
     tracks = model.run(lives=1, seconds=12)
     assert model.summary()["steers_by"] == "velocity"
     assert ((tracks["x"] > 0) == tracks["action_fire"]).mean() > 0.9

@@ -11,7 +11,10 @@ import playprint as pp
 from playprint.games.gym import record
 from playprint.games.maze_arena import Arena
 
-pytestmark = pytest.mark.filterwarnings("error::playprint.PlayprintWarning")
+# A shift is sought even in inputs that explain too little to steer by.
+pytestmark = pytest.mark.filterwarnings(
+    "error::playprint.PlayprintWarning", "ignore:.*the inputs cannot steer"
+)
 
 
 def sluggish(response, *, inertia=0.8, noise=0.0, hold=6, has_yaw=True, seed=0, rows=2400):

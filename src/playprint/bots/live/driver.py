@@ -20,7 +20,6 @@ _GAIN_PRIOR = 0.1  # the recorded gain counts as much as steering held at this s
 _GAIN_RANGE = 3.0  # the measured gain stays within this factor of the recorded one
 _BLOW_LOCKS = 1.5  # a turn that is off by more than so many times full lock is a collision
 
-_LEAD = 1
 _DRIFT_SLACK = 0.3  # of full lock; a drift ends if it turns so much more than is wanted
 _DRIFT_ENTRY = 0.2  # of full lock; the least steering that gives a drift its side
 _DRIFT_PACE = 1.05  # no drift is begun above this multiple of the wanted speed, unless it is needed
@@ -79,12 +78,14 @@ class Driver:
         share, course = speed / self._vehicle.cruise, cmath.phase(body.velocity)
         if self._has_yaw:
             before = body.heading
-        elif body.teleported:
-            before = cmath.phase(move.command)
-        backing = math.cos(course - before) < 0
-        # Without yaw, only a vehicle that has been put in reverse is taken to go backwards.
-        backing &= self._has_yaw or body.now < self._escape_until or self._speed < 0
-        backing &= self._has_yaw or body.now < self._escape_until + self._pursuit
+        elif body.teleported or speed > abs(self._speed) + self._vehicle.cruise:
+            # A vehicle that is put back on the track is set along it.
+            before, share = cmath.phase(move.command), 0.0
+        # Without yaw, only a vehicle that has just been put in reverse is taken to go backwards.
+        may_back = self._has_yaw or body.now < self._escape_until + self._pursuit * bool(
+            self._tries
+        )
+        backing = may_back and math.cos(course - before) < 0
         if share > _DRIVING_SPEED and not backing and self._speed > 0:
             # The last step shows the course of half a tick ago.
             course += self._expected / 2
@@ -146,7 +147,8 @@ class Driver:
 
     def _drift_side(self, effect: float, move: Move, widest: float) -> int:
         """The recorded driver's, as long as the drift can turn as little as is wanted."""
-        side = int(self._lines.drift[self._lines.clips.ahead(move.row, _LEAD)])
+        # The vehicle is somewhere past its row, and a late release misses the bend.
+        side = int(self._lines.drift[self._lines.clips.ahead(move.row, 1)])
         if self._speed < _DRIVING_SPEED * self._vehicle.cruise or side == -self._side:
             return 0
         if self._side:
@@ -176,4 +178,6 @@ class Driver:
             # The controls are set afterwards, so this changes only the other inputs.
             for column, level in enumerate(levels):
                 levels[column] = (level + 1) % int(bounds[column + 1] - bounds[column])
-        return math.copysign(self._lock, -effect), self._vehicle.cruise * (-1 if self._tries % _FORWARD_TRY else 1)
+        return math.copysign(self._lock, -effect), self._vehicle.cruise * (
+            -1 if self._tries % _FORWARD_TRY else 1
+        )

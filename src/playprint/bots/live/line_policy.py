@@ -21,7 +21,8 @@ _TRACKING_STEPS = 3  # of projection on to the line, each tick
 # The cost of a line, in squared cells of distance from it.
 _COURSE_COST = 20.0  # for a line that leads the opposite way is twice this
 _TROUBLE_COST = 30.0  # for a line whose driver is about to crash
-_BOOST_COST = 60.0  # for a line that is soon driven at twice the speed that this vehicle reaches
+# A jump, or a short cut over grass, may take a boost that the bot does not have.
+_BOOST_COST = 60.0  # for a line whose driver is about to double their speed
 _FORM_COST = 20.0  # for the slowest driving, if the fastest is wanted, and the other way round
 _OTHER_PLAYER_COST = 40.0  # keeps the bot to its player's lines
 _FAILED_COST = 15.0  # for a line on which the bot has come to grief
@@ -34,7 +35,6 @@ _FASTEST_PACE = 1.1  # at skill 1, where the bends allow it
 _LEAST_SPEED = 0.25  # of the cruising speed; the bot does not stop where a recorded driver did
 _BRAKING_SECONDS = 0.15  # the speed is taken from this far ahead, as pedals take time to act
 
-_TOP_SPEED_SECONDS = 10.0
 _REMEMBERED_FAILURES = 8
 _FAILURE_SECONDS = 4.0  # of a line before the place of a failure are to blame for it
 _STOPPED_SPEED = 0.15  # of the cruising speed; dropping below it from driving is a failure
@@ -42,6 +42,9 @@ _STOPPED_SPEED = 0.15  # of the cruising speed; dropping below it from driving i
 _GOAL_SECONDS = 2.0  # lines are compared by how near to a goal they are this much later
 _APPROACH_PURSUITS = 2.0  # a goal within so many pursuit distances is aimed at
 _APPROACH_RADIANS = 0.8  # but on a one-way track, only if it is this nearly ahead
+_CIRCLE_MARGIN = (
+    1.15  # the turning circle is taken to be this much wider, as a turn takes time to build
+)
 _ROUTE_EDGES = 64  # bounds the search for a place to aim at along a route
 
 
@@ -67,13 +70,13 @@ class LinePolicy:
         self._pursuit = vehicle.pursuit_ticks(scales.tick)
         self._row, self._search_at, self._driving = -1, 0, False
         self._failures: deque[int] = deque(maxlen=_REMEMBERED_FAILURES)
-        self._top_speed = vehicle.cruise
         self._route: Route | None = None
 
     def move(self, body: Body, target: Target | None) -> Move:
-        if target is not (self._route and self._route.target):
-            ends = self._nav.node[target.rows] if target else None
-            self._route = Route(self._nav.graph, target, ends, {}) if target else None
+        if target is None:
+            self._route = None
+        elif not self._route or target is not self._route.target:
+            self._route = Route(self._nav.graph, target, self._nav.node[target.rows], {})
         self._note_failure(body)
         if body.teleported:
             self._row = -1
@@ -86,7 +89,14 @@ class LinePolicy:
         aim = self._goal_aim(body, self._route) if self._route else None
         if aim is None:
             return self._follow(body, distance)
-        return self._move(body, distance, cmath.phase(aim - body.place), 0.0)
+        return self._make_for(body, distance, aim - body.place)
+
+    def _make_for(self, body: Body, distance: float, way: complex) -> Move:
+        """A place that is nearer than the pursuit distance takes a tighter arc."""
+        reach = self._vehicle.steered_speed(body.velocity) * self._pursuit
+        angle = cmath.phase(way * body.velocity.conjugate())
+        tighter = 2 * math.sin(angle) * max(1 / max(abs(way), self._nav.cell) - 1 / reach, 0.0)
+        return self._move(body, distance, cmath.phase(way), tighter)
 
     def _follow(self, body: Body, distance: float) -> Move:
         """Pure pursuit, less what it would ask of a vehicle on the line, which would cut bends."""
@@ -125,8 +135,6 @@ class LinePolicy:
         if self._driving and speed < _STOPPED_SPEED:
             self._failures.append(self._row)
             self._driving = False
-        rate = body.passed / self._scales.ticks(_TOP_SPEED_SECONDS)
-        self._top_speed += min(rate, 1) * self._driving * (abs(body.velocity) - self._top_speed)
         self._driving |= speed > 2 * _STOPPED_SPEED
 
     def _candidates(self, body: Body) -> Ints:
@@ -142,8 +150,7 @@ class LinePolicy:
         if body.velocity:
             costs += _COURSE_COST * (1 - np.cos(lines.course[rows] - cmath.phase(body.velocity)))
         costs += _TROUBLE_COST * lines.trouble[rows]
-        # A jump or a short cut over grass may take a speed that this vehicle does not have.
-        costs += _BOOST_COST * np.maximum(lines.peak[rows] / self._top_speed - 1, 0)
+        costs += _BOOST_COST * lines.boost[rows]
         costs += _OTHER_PLAYER_COST * ((rows < self._own[0]) | (rows >= self._own[1]))
         if self._skill is not None:
             costs += _FORM_COST * np.abs(lines.form[rows] - self._skill)
@@ -167,7 +174,7 @@ class LinePolicy:
             return aim if near and abs(cmath.phase(way)) < _APPROACH_RADIANS else None
         tightest = speed / (vehicle.gain(speed) * np.abs(vehicle.steering.effects).max())
         # Steering at a place inside the turning circle would only go round it.
-        if abs(way) ** 2 < 2 * tightest * abs(way.imag):
+        if abs(way) ** 2 < 2 * _CIRCLE_MARGIN * tightest * abs(way.imag):
             return body.place + body.velocity
         node = nav.nearest(body.place, body.height)
         if near or route.cost_to_go[node] == math.inf:

@@ -88,7 +88,9 @@ class VehicleModel:
         return _PURSUIT_SECONDS / tick + _PURSUIT_DELAYS * self.delay + 1
 
     def check(self) -> None:
-        expect(self.cruise > 0 and self.delay >= 0 and self.chord > 0, "a speed, a delay and a chord")
+        expect(
+            self.cruise > 0 and self.delay >= 0 and self.chord > 0, "a speed, a delay and a chord"
+        )
         expect(abs(self.exponent) <= 1, "an exponent from -1 to 1")
 
     def fits(self, counts: list[int]) -> bool:

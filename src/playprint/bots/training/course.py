@@ -11,7 +11,6 @@ from playprint.bots.live.clips import ClipIndex
 from playprint.kernels import Floats
 
 
-
 class Course(NamedTuple):
     """For each row: the length of a step, its direction, and its turn, in radians a tick."""
 

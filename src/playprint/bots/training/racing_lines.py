@@ -30,6 +30,8 @@ def index_lines(
     crashed = (relative < _CRASH_SPEED) | (np.abs(turn) > np.pi / 4)
     turn = np.where(crashed, 0.0, turn)
     drifting = clips.inputs[:, vehicle.drift.column] if vehicle.drift else 0
+    peak = _coming_most(speed, scales.ticks(_TROUBLE_SECONDS))
+    mean = moving_mean(clips, speed, scales.ticks(_FORM_SECONDS))
     return RacingLines(
         clips=clips,
         vehicle=vehicle,
@@ -40,7 +42,7 @@ def index_lines(
         push=_recorded_effects(clips, vehicle.pedals),
         drift=(drifting * np.sign(turn)).astype(np.int64),
         headroom=_headroom(np.abs(turn) * speed, scales.ticks(_BEND_SECONDS)),
-        peak=_coming_most(speed, scales.ticks(_TROUBLE_SECONDS)),
+        boost=np.maximum(peak / np.maximum(mean, vehicle.cruise * _CRASH_SPEED) - 1, 0.0),
         form=_ranks(moving_mean(clips, relative, scales.ticks(_FORM_SECONDS))),
         trouble=_trouble(clips, crashed, scales.ticks(_TROUBLE_SECONDS)),
         one_way=_is_one_way(clips, course, ~crashed, _PASSING_CELLS * scales.cell),

@@ -29,6 +29,8 @@ _MAX_SETTINGS = 256  # of a control, as of an input's levels
 _MIN_EXPLAINED = 0.3  # of the turns; inputs that explain less do not steer
 _CHORD_SECONDS = (0.15, 0.3, 0.6)  # longer chords hide more noise and gaps, but also quick steering
 _CLEARLY_EXPLAINED = 0.55  # no longer chord is tried once inputs explain this share
+_BEYOND_DOUBT = 0.8  # inputs that explain this share steer, even if they also change the speed
+_OTHER_WAY = 0.1  # provided that they turn the other way by this share as much
 _MIN_STEERING = 0.04  # of the turns; an input that adds less to the share explained does not steer
 _MIN_PEDAL_SECONDS = 40.0  # an input that takes longer to add the cruising speed is no pedal
 _MIN_PEDAL_ERRORS = 4.0  # nor is one whose effect is within so many standard errors of nothing
@@ -59,12 +61,16 @@ def fit_vehicle(clips: ClipIndex, encoder: Encoder, tick: float) -> VehicleFit |
     for chord in chords:
         speed, _, turn = measure_course(clips, chord)
         speed = np.maximum(speed[rows] / cruise, _DRIVING_SPEED)
-        response, steering = _fit_response(Response(clips, rows, chord, turn[rows], speed), terms, tick)
+        response, steering = _fit_response(
+            Response(clips, rows, chord, turn[rows], speed), terms, tick
+        )
         if steering.share > _CLEARLY_EXPLAINED:
             break
     effects, drift, _, share = steering
     pressed = _series(clips, terms)[response.rows_at(response.lag)]
     if share < _MIN_EXPLAINED or is_pushed_along_axes(clips, course, rows, pressed):
+        return None
+    if _is_pedal(response, terms, steering):
         return None
     used = [*effects, *([drift.column] if drift else [])]
     pedals = _pedal_effects(
@@ -130,7 +136,11 @@ def _fit_steering(response: Response, terms: dict[int, Floats], tick: float) -> 
         if len(free.rows) < _MIN_ROWS or len(terms) < 2:
             continue
         effects = _steering_effects(free, {at: each for at, each in terms.items() if at != button})
-        found = fit_drift(response, _summed(clips, effects), button, tick)
+        series = _summed(clips, effects)
+        # A drift's side is read from the turns, so alone it would explain some of them.
+        if free.fit(_scaled(series))[1] < _MIN_EXPLAINED:
+            continue
+        found = fit_drift(response, series, button, tick)
         if found and found.share > max(enough, best.share):
             effects = {column: found.weight * each for column, each in effects.items()}
             best = _Steering(effects, found.drift, found.series, found.share)
@@ -184,27 +194,40 @@ def _steering_effects(response: Response, terms: dict[int, Floats]) -> dict[int,
     return effects
 
 
+def _fit_speed(response: Response, terms: dict[int, Floats]) -> tuple[Floats, Floats]:
+    """The weights of the inputs, a constant and the drag in the acceleration, and the residuals."""
+    place, rows, chord = response.clips.place, response.rows, response.chord
+    arriving, leaving = (np.abs(place[rows + at] - place[rows]) for at in (-chord, chord))
+    gained = (leaving - arriving) / chord**2
+    unit = float(np.abs(gained).mean()) or 1.0
+    felt = replace(response, rise=0.0).felt(_series(response.clips, terms))
+    known = np.c_[felt, response.speed, response.speed**2]
+    weights, residuals = robust_fit(known, gained / unit, TOLERANCE)
+    return weights * unit, residuals * unit
+
+
+def _is_pedal(response: Response, terms: dict[int, Floats], steering: _Steering) -> bool:
+    """People slow down for bends, so on an oval the pedals seem to steer, though only one way."""
+    least, most = sorted((-steering.series.min(), steering.series.max()))
+    if steering.share > _BEYOND_DOUBT and least > _OTHER_WAY * most:
+        return False
+    others = {column: each for column, each in terms.items() if column not in steering.effects}
+    left, whole = (_fit_speed(response, each)[1].sum() for each in (terms, others))
+    return bool(left < whole * (1 - min(steering.share, _BEYOND_DOUBT)))
+
+
 def _pedal_effects(
     response: Response, terms: dict[int, Floats], cruise: float, tick: float
 ) -> dict[int, Floats]:
     """The acceleration at each level of those inputs that change the speed, beyond the drag."""
-    if not terms:
-        return {}
     clips, rows, chord = response.clips, response.rows, response.chord
-    arriving, leaving = (
-        np.abs(clips.place[rows + at] - clips.place[rows]) for at in (-chord, chord)
-    )
-    gained = (leaving - arriving) / chord**2
-    unit = float(np.abs(gained).mean()) or 1.0
-    felt = replace(response, rise=0.0).felt(_series(clips, terms))
-    known = np.c_[felt, response.speed, response.speed**2]
-    weights, residuals = robust_fit(known, gained / unit, TOLERANCE)
+    weights, residuals = _fit_speed(response, terms)
     pedals = {}
     for column, effects in _by_level(terms, weights).items():
         pressed = effects[clips.inputs[rows, column]]
         clear = pressed.std() * np.sqrt(len(rows) / chord) > _MIN_PEDAL_ERRORS * residuals.mean()
-        if clear and np.ptp(effects) * unit > cruise * tick / _MIN_PEDAL_SECONDS:
-            pedals[column] = effects * unit
+        if clear and np.ptp(effects) > cruise * tick / _MIN_PEDAL_SECONDS:
+            pedals[column] = effects
     return pedals
 
 
