@@ -22,6 +22,7 @@ BENCHMARKS = (
     "bots",
     "bot_fighting",
     "bot_quake",
+    "bot_driving",
     "bot_speed",
     "strategy",
     "strategy_data",

@@ -18,15 +18,18 @@ from playprint.bots.live.clip_policy import ClipPolicy
 from playprint.bots.live.combat import AS_RECORDED, MapFights, Skill
 from playprint.bots.live.controller import Policy
 from playprint.bots.live.fighter import Fighter
+from playprint.bots.live.line_policy import LinePolicy
 from playprint.bots.live.style import StyleKeeper
 from playprint.bots.papers.babbling import BabblingPolicy
 from playprint.bots.papers.codebook import PRIMITIVES, fit_codebook
 from playprint.bots.papers.policy import CHOICES, BayesianPolicy
 from playprint.bots.papers.probabilities import BayesianTables
 from playprint.bots.session import Bot
+from playprint.bots.training.checks import warn_of_vehicle
 from playprint.bots.training.fight_index import index_fights
 from playprint.bots.training.map_index import MapIndex, index_map
 from playprint.bots.training.pipeline import fit_bots
+from playprint.bots.training.vehicle_model import describe_vehicle
 from playprint.bots.world import World
 from playprint.errors import InputError, warn
 from playprint.model import Model
@@ -108,6 +111,7 @@ class BotModel(Model[FittedBots]):
         fitted = fit_bots(table)
         indexes = _index_maps(fitted)
         if self.method == "bayesian":
+            warn_of_vehicle(table, fitted.input_model)
             settings = (self.prototypes, self.primitives, self.seed)
             for name, index in counted("Clustering", list(indexes.items())):
                 codebook = fit_codebook(index.clips, index.nav, index.scales, *settings)
@@ -159,6 +163,9 @@ class BotModel(Model[FittedBots]):
             style = style_of(player, index.player_rows, name)
             if name in self._tables:
                 policy: Policy = self._bayesian_policy(name, style, self.choice, rng)
+            elif index.lines:
+                own = None if style is None else index.player_rows[style]
+                policy = LinePolicy(index.lines, index.nav, index.scales, own, skill, rng)
             else:
                 policy = self._clip_policy(index, style, rng)
             fighter = self._fighter(name, style, skill, rng)
@@ -336,7 +343,9 @@ class BotModel(Model[FittedBots]):
             "state": list(fitted.encoder.state),
             "inputs": [each.column.name for each in fitted.encoder.inputs],
             "input_shift": fitted.input_model.shift,
-            "steers_by": "inputs" if fitted.input_model.steers else "velocity",
+            "steers_by": fitted.input_model.steers_by,
+            "input_fault": fitted.input_model.fault or None,
+            "vehicle": describe_vehicle(fitted.input_model.vehicle, fitted.encoder),
         }
         if combat := fitted.combat:
             trigger = (

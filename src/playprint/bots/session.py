@@ -10,10 +10,11 @@ import numpy as np
 from playprint.bots.fitted import FittedBots
 from playprint.bots.live.body import Body
 from playprint.bots.live.controller import Controller, Policy
+from playprint.bots.live.driver import Driver
 from playprint.bots.live.fighter import Fighter
 from playprint.bots.live.goal_planner import GoalPlanner
 from playprint.bots.live.inputs import InputSelector
-from playprint.bots.training.combat import why_peaceful
+from playprint.bots.training.combat import TOO_FEW_FIGHTS, why_peaceful
 from playprint.bots.training.map_index import MapIndex
 from playprint.bots.world import Action, State
 from playprint.errors import InputError, warn
@@ -45,12 +46,17 @@ class Bot:
         self._encoder, self._tick = fitted.encoder, fitted.tick
         self._mapped, self._per_second = roles.columns, clock.per_second
         parts = (index.clips, index.nav, index.scales)
-        inputs = InputSelector(fitted.input_model, index.buttons, *parts, rng)
+        model, has_yaw = fitted.input_model, fitted.encoder.has_yaw
+        inputs = (
+            Driver(model, index.lines, index.scales, has_yaw=has_yaw)
+            if index.lines
+            else InputSelector(model, index.buttons, *parts, rng)
+        )
         body = Body(index.scales, len(fitted.encoder.conditions))
         self._controller = Controller(policy, fighter, body, inputs, index.scales)
         self._plan = partial(GoalPlanner, *parts)
         self._action: Action = {}
-        self._has_warned = False
+        self._unsaid: str | None = why_peaceful(fitted.encoder, model) or TOO_FEW_FIGHTS
 
     @property
     def arrived(self) -> bool:
@@ -125,9 +131,9 @@ class Bot:
             if others is None
             else encoder.encode_others(others, state, observation, self._mapped)
         )
-        if seen and not controller.fighter and not self._has_warned:
-            self._has_warned = True
-            warn(f"the bot ignores its opponents, as {why_peaceful(encoder)}", stacklevel=3)
+        if seen and not controller.fighter and self._unsaid:
+            warn(f"the bot ignores its opponents, as {self._unsaid}", stacklevel=3)
+            self._unsaid = None
         if controller.body.observe(observation) or not self._action:
             for need in controller.planner.asked if controller.planner else ():
                 if math.isnan(controller.body.conditions[need.column]):

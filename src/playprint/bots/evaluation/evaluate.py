@@ -13,6 +13,7 @@ from playprint.bots.encoding.opponents import without_npcs
 from playprint.bots.encoding.resampling import Resampler, usual_tick
 from playprint.bots.evaluation import fighting
 from playprint.bots.evaluation.aiming import find_aiming
+from playprint.bots.evaluation.laps import lap_times
 from playprint.bots.evaluation.metrics import (
     discriminator_auc,
     fighting_divergence,
@@ -58,6 +59,7 @@ class BotEvaluation(Evaluation):
         heeds_walls: Whether all sides logged who saw whom. If not, an opponent counts as in view
             even behind a wall.
         tells: What gives the bot away, the plainest first, each with a `sentence`.
+        laps: On each circuit, for `who` = bot and people, the laps and their best and median times.
 
     Example:
         >>> import playprint as pp
@@ -74,6 +76,7 @@ class BotEvaluation(Evaluation):
     fights: pl.DataFrame
     heeds_walls: bool
     tells: pl.DataFrame
+    laps: pl.DataFrame
     _comparisons: list[Comparison] = field(repr=False)
     _tick: float = field(repr=False)
 
@@ -158,6 +161,7 @@ def evaluate_bots(
         fights=_fights(comparisons if fought else [], tick, seed),
         heeds_walls=bool(fought and fought[1]),
         tells=find_tells([each[1:] for each in comparisons], tick, cell),
+        laps=lap_times(others[0], [humans, *others[1:]], [each.map for each in comparisons]),
         _comparisons=comparisons,
         _tick=tick,
     )

@@ -63,6 +63,7 @@ class Move:
     climb: float = 0.0
     pitch_change: float = 0.0
     inputs: Indices | None = None
+    curvature: float = 0.0  # of the line that a vehicle follows
 
 
 class Body:

@@ -4,6 +4,7 @@ from typing import Protocol
 
 from playprint.bots.live.attention import Others
 from playprint.bots.live.body import Body, MotionScales, Move
+from playprint.bots.live.driver import Driver
 from playprint.bots.live.fighter import Fighter
 from playprint.bots.live.goal_planner import GoalPlanner
 from playprint.bots.live.inputs import InputSelector
@@ -27,7 +28,7 @@ class Controller:
         policy: Policy,
         fighter: Fighter | None,
         body: Body,
-        inputs: InputSelector,
+        inputs: InputSelector | Driver,
         scales: MotionScales,
     ) -> None:
         self.policy, self.body, self._inputs, self._scales = policy, body, inputs, scales

@@ -19,9 +19,14 @@ from playprint.bots.encoding.opponents import Sightings
 from playprint.bots.encoding.recording import Recording
 from playprint.bots.live.attention import CHASE_SECONDS, PICK_SECONDS
 from playprint.bots.live.combat import ON_TARGET, CombatModel, target_features
+from playprint.bots.live.inputs import InputModel
 from playprint.kernels import Bools, Floats, Ints
 
 _MIN_SECONDS = 10.0  # of fights; less has too few moments to match
+TOO_FEW_FIGHTS = (
+    f"the tracks had under {_MIN_SECONDS:g} s of fights; players are each other's opponents only "
+    "where the column game says that they were in one game"
+)
 _TRACKING = 3 * ON_TARGET  # someone whose aim stays this near is tracking the opponent
 _TRACKING_SECONDS = 0.3
 _MIN_ROWS = 50  # of tracking, or of choices; with fewer, the values below stand in
@@ -72,14 +77,11 @@ def fit_combat(
     return model, found
 
 
-def why_peaceful(encoder: Encoder) -> str:
-    """Why a model has learned no fighting."""
+def why_peaceful(encoder: Encoder, inputs: InputModel) -> str | None:
+    """Why tracks can teach no fighting, however much of it they hold."""
     if not encoder.has_yaw:
         return "the tracks had no yaw to show where people aimed"
-    return (
-        f"the tracks had under {_MIN_SECONDS:g} s of fights; players are each other's opponents "
-        "only where the column game says that they were in one game"
-    )
+    return "it drives a vehicle, which cannot turn to aim" if inputs.vehicle else None
 
 
 def _tracker(

@@ -9,11 +9,13 @@ from playprint.bots.fitted import FittedBots, GridSettings
 from playprint.bots.live.body import MotionScales
 from playprint.bots.live.clips import ClipIndex
 from playprint.bots.live.nav_graph import NavGraph
+from playprint.bots.live.racing_lines import RacingLines
 from playprint.bots.live.route import Target
 from playprint.bots.live.style import BINS, StyleIndex, measures, shares_of
 from playprint.bots.training.clips import index_clips
 from playprint.bots.training.input_model import find_buttons
 from playprint.bots.training.nav_graph import build_nav_graph
+from playprint.bots.training.racing_lines import index_lines
 
 _FULL_COMMAND = 0.9  # the quantile of people's commands that counts as full speed
 _FAST_TURN = 0.95  # the quantile of their turns that counts as fast
@@ -32,6 +34,7 @@ class MapIndex:
         finish: Where most lives end, if there is such a place, as in a race.
         buttons: The inputs that hardly move or turn the body, but for the one that fires.
         player_rows: Where the rows of each player on this map begin and end.
+        lines: The clips as lines to drive along, if the body is a vehicle.
     """
 
     clips: ClipIndex
@@ -41,6 +44,7 @@ class MapIndex:
     buttons: list[int]
     player_rows: dict[str, tuple[int, int]]
     styles: StyleIndex
+    lines: RacingLines | None
 
 
 def index_map(fitted: FittedBots, recording: Recording) -> MapIndex:
@@ -64,7 +68,8 @@ def index_map(fitted: FittedBots, recording: Recording) -> MapIndex:
     rows = {fitted.players[p]: (bounds[at], bounds[at + 1]) for at, p in enumerate(players)}
     trigger = fitted.combat.trigger if fitted.combat else -1
     buttons = [each for each in find_buttons(model) if each != trigger]
-    return MapIndex(clips, nav, scales, _finish(clips, nav.cell), buttons, rows, _styles(clips))
+    finish, lines = _finish(clips, nav.cell), index_lines(clips, scales, model.vehicle)
+    return MapIndex(clips, nav, scales, finish, buttons, rows, _styles(clips), lines)
 
 
 def _styles(clips: ClipIndex) -> StyleIndex:

@@ -9,10 +9,11 @@ from playprint.bots.fitted import FittedBots, FittedMap, GridSettings
 from playprint.bots.training.checks import (
     on_named_maps,
     warn_of_coarse_times,
+    warn_of_fault,
     warn_of_headings,
     warn_of_shift,
 )
-from playprint.bots.training.combat import fit_combat
+from playprint.bots.training.combat import fit_combat, why_peaceful
 from playprint.bots.training.encoder import fit_encoder
 from playprint.bots.training.input_model import find_buttons, fit_input_model
 from playprint.errors import InputError
@@ -44,8 +45,9 @@ def fit_bots(table: Table) -> FittedBots:
     warn_of_headings(table, encoder)
     input_model, recording = fit_input_model(recording, resampler.logged, encoder, tick)
     warn_of_shift(table, input_model.shift, tick)
+    warn_of_fault(table, input_model.fault, recording)
     combat = engagements = None
-    if encoder.has_yaw and len(
+    if not why_peaceful(encoder, input_model) and len(
         sightings := find_sightings(resampler, recording.heading, [everyone])
     ):
         found = fit_combat(sightings, recording, encoder, find_buttons(input_model), tick)

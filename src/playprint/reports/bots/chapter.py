@@ -12,6 +12,7 @@ from playprint.bots.model import BotModel
 from playprint.kernels import Floats, Ints
 from playprint.reports.bots import pictures
 from playprint.reports.bots.figures import fights, findings, score_rows, tells, tested
+from playprint.reports.bots.laps import lap_sections
 from playprint.reports.drawing import BLUE, CATEGORIES, INK, ORANGE
 from playprint.reports.page import Chapter, Finding, Key, Picture, Section
 
@@ -73,6 +74,7 @@ def evaluation_chapter(
         *([_graphs(model)] if model else []),
         _heat_section(heat, 3),
         _fight_replays(comparisons, tick) if len(evaluation.fights) else _replays(replays),
+        *lap_sections(evaluation.laps),
         _movement(evaluation, comparisons),
         *([_fights(evaluation, comparisons)] if len(evaluation.fights) else []),
         _styles(evaluation),

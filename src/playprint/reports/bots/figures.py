@@ -6,6 +6,7 @@ import polars as pl
 
 from playprint.bots.evaluation import fighting
 from playprint.bots.evaluation.evaluate import MEASURES, BotEvaluation
+from playprint.reports.bots.laps import lap_findings
 from playprint.reports.page import Finding
 
 _WHO = {"bot": "the bot", "reference": "the reference", "others": "the other players"}
@@ -66,7 +67,8 @@ def findings(evaluation: BotEvaluation) -> list[Finding]:
         f"their jitter in turning; the reference has {person[3]}",
         f"is the AUC of telling it from them (0.5: not at all); the reference has {person[4]}",
     )
-    return [Finding(*pair) for pair in zip(bot, meanings, strict=True) if pair[0] != "-"]
+    found = [Finding(*pair) for pair in zip(bot, meanings, strict=True) if pair[0] != "-"]
+    return [*found, *lap_findings(evaluation.laps)]
 
 
 def _rows(names: tuple[str, ...], cells: dict[str, list[str]]) -> list[list[str]]:
