@@ -74,7 +74,9 @@ def test_a_free_bot_does_not_stay_at_a_wall_that_people_never_met(method):
 def test_a_blocked_bot_tries_a_button_that_people_seldom_pressed(method):
     tracks = laps().with_columns(action_use=pl.int_range(pl.len()) == 1)
     stuck = Plane(200 + 0j, is_open=lambda at: False)
-    assert pp.BotModel(method=method).fit(tracks).run(stuck, lives=1)["action_use"].sum() > 3
+    with pytest.warns(pp.PlayprintWarning, match="cannot steer"):
+        model = pp.BotModel(method=method).fit(tracks)
+    assert model.run(stuck, lives=1)["action_use"].sum() > 3
 
 
 @pytest.mark.parametrize("rate", [8, 20, 144])

@@ -46,6 +46,8 @@ def fit_combat(
     sightings: Sightings, recording: Recording, encoder: Encoder, buttons: list[int], tick: float
 ) -> tuple[CombatModel, Engagements] | None:
     """None if people hardly fought. `buttons` are the inputs that may be the trigger."""
+    if not len(sightings):
+        return None
     trigger = find_trigger(sightings, recording.inputs, buttons)
     firing = recording.inputs[:, trigger.column] != trigger.rest if trigger else None
     seen = in_sight(sightings, firing, tick)

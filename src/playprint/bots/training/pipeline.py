@@ -47,9 +47,8 @@ def fit_bots(table: Table) -> FittedBots:
     warn_of_shift(table, input_model.shift, tick)
     warn_of_fault(table, input_model.fault, recording)
     combat = engagements = None
-    if not why_peaceful(encoder, input_model) and len(
-        sightings := find_sightings(resampler, recording.heading, [everyone])
-    ):
+    if not why_peaceful(encoder, input_model):
+        sightings = find_sightings(resampler, recording.heading, [everyone])
         found = fit_combat(sightings, recording, encoder, find_buttons(input_model), tick)
         combat, engagements = found or (None, None)
     names = resampler.of_clips("map").to_numpy()
