@@ -15,7 +15,7 @@ from typing import NamedTuple
 _HERE = Path(__file__).resolve().parent
 BUILT = _HERE / "_built"
 # A wheel has the sources beside this file, and a checkout at its root.
-IS_CHECKOUT = not (_HERE / "runtime").is_dir()
+IS_CHECKOUT = (_HERE.parents[2] / "runtime" / "include" / "playprint.h").is_file()
 RUNTIME = _HERE.parents[2] / "runtime" if IS_CHECKOUT else _HERE / "runtime"
 
 # Fused multiplications would round differently on each processor.
