@@ -41,8 +41,9 @@ def main(uv: str, source: str) -> None:
 
         wanted: object = f"git+{ROOT.as_uri()}"
         if source != "git":
-            run(uv, "build", "--quiet", "--wheel", "--out-dir", folder, ROOT)
-            (wanted,) = folder.glob("*-py3-none-any.whl")
+            # By way of an sdist, which must then hold all that a build needs.
+            run(uv, "build", "--quiet", "--out-dir", folder, ROOT)
+            (wanted,) = folder.glob("*.whl")
         run(uv, "venv", "--quiet", "--python", sys.executable, "env")
         install = (uv, "pip", "install", "--quiet", "--python", scripts / "python")
         if source == "lowest":
@@ -51,6 +52,9 @@ def main(uv: str, source: str) -> None:
         run(scripts / "python", "-c", WITHOUT_EXTRAS)
         run(scripts / "playprint", "demo", "--out", "demo")
         assert (folder / "demo" / "report.html").read_text(encoding="utf-8").count("<h1") == 5
+        run(scripts / "playprint", "pack", "demo/ghost.playprint", "--out", "ghost.pack")
+        run(scripts / "playprint", "runtime", "--target", "source", "--out", "runtime")
+        assert (folder / "runtime" / "include" / "playprint.h").is_file()
         check_play(scripts / "playprint", folder)
     print(f"playprint works when installed from {source}")
 

@@ -27,6 +27,7 @@ BENCHMARKS = (
     "strategy",
     "strategy_data",
     "strategy_speed",
+    "runtime",
     "pieces",
     "profiles",
     "server_load",

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from playprint.core.library import created, ffi, lib
+from playprint.core.library import call, created, ffi, lib
+from playprint.core.packs import open_pack
 
 NEWCOMER = "a newcomer"
 POSE, MOTION = ("x", "y", "z", "yaw", "pitch"), ("vx", "vy", "vz", "yaw_rate", "pitch_rate")
@@ -22,9 +23,8 @@ class Recording:
 
     def __init__(self, model: Any, pack: Path, player: str | None = None) -> None:
         model.pack(pack, players=[player] if player else [])
-        self.model, self.pack, self.player, data = model, pack, player, pack.read_bytes()
-        opening = (lib.pp_model_open, lib.pp_model_destroy, data, len(data), ffi.NULL)
-        self._core = created("pp_model", *opening)
+        self.model, self.pack, self.player = model, pack, player
+        self._core = open_pack(pack.read_bytes())
         self.lines: list[str] = []
         self.answers: list[list[float]] = []
 
@@ -61,6 +61,24 @@ class Recording:
         for name in (self.player, NEWCOMER):
             self.add("profile", self.slot(lib.PP_PLAYERS, name))
             yield name or NEWCOMER
+
+
+def first_profile(model: Any) -> Any:
+    """The profile of an opened pack's first player, or of a newcomer if it has none."""
+    player = 0 if lib.pp_model_count(model, lib.PP_PLAYERS) else lib.PP_NONE
+    making = (lib.pp_profile_create, lib.pp_profile_destroy, model, player)
+    return created("pp_profile", *making, needs=model)
+
+
+def saved(profile: Any) -> bytes:
+    data = bytearray(lib.pp_profile_size(profile))
+    call(lib.pp_profile_save, profile, ffi.from_buffer(data), len(data))
+    return bytes(data)
+
+
+def loaded(model: Any, data: bytes) -> Any:
+    loading = (lib.pp_profile_load, lib.pp_profile_destroy, model, data, len(data))
+    return created("pp_profile", *loading, needs=model)
 
 
 def draw(own: Recording, count: int, strokes: pl.DataFrame, objects: pl.DataFrame) -> None:

@@ -16,6 +16,9 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-dotnet@v4
+        with:
+          dotnet-version: 8.x
       - run: bash .ci/run
         env:
           # The real data may not be published, so the tests on it skip here. No other test may.

@@ -1,6 +1,7 @@
 """A model for shipping: its named arrays and the chosen players' profiles, as bytes."""
 
 import hashlib
+from typing import Any
 
 import numpy as np
 
@@ -19,8 +20,13 @@ def pack_bytes(contents: Contents) -> bytes:
         joined = np.frombuffer(b"".join(saved), dtype=np.uint8)
         arrays |= {"profiles/bytes": joined, "profiles/bounds": bounds_of(saved)}
     pack = Container(kind, arrays, fit).to_bytes(lib.PP_PACK)
-    created("pp_model", lib.pp_model_open, lib.pp_model_destroy, pack, len(pack), ffi.NULL)
+    open_pack(pack)
     return pack
+
+
+def open_pack(pack: bytes) -> Any:
+    """A `pp_model`, as a game would have it."""
+    return created("pp_model", lib.pp_model_open, lib.pp_model_destroy, pack, len(pack), ffi.NULL)
 
 
 def _fingerprint(contents: Contents) -> int:
