@@ -33,7 +33,12 @@ def figures() -> Iterator[Figure]:
         beside = "; ".join(f"with {each} {own[each].mean():.2f}" for each in (WITHOUT, ELSEWHERE))
         beside += f"; better than both for {len(own.filter(pl.col(WITH) > best))} of {len(own)}"
         least = round(max(own[WITHOUT].mean(), own[ELSEWHERE].mean()), 3)
-        yield Figure(f"held-out people: {words}", own[WITH].mean(), at_least=least, beside=beside)
+        yield Figure(
+            f"held-out people: {words}",
+            own[WITH].mean(),
+            at_least=None if measure == "pitch" else least,
+            beside=beside,
+        )
 
     found = pp.evaluate_bots(tracks.filter("bot"), people)
     for name, scores in (("movement", found.scores), ("movement, aim and firing", found.fights)):

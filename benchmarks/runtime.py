@@ -1,4 +1,4 @@
-"""The C core on models of the demo's size: from Python beside the release, from C, and on the web."""
+"""The C core on models of the demo's size: from Python, from C, and on the web."""
 
 import json
 import os

@@ -26,7 +26,8 @@ def test_there_is_a_pack_of_each_job_in_this_version():
 
 @pytest.mark.parametrize("path", PACKS, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_pack_opens_and_its_saved_profile_loads_whole(path):
-    assert ffi.string(lib.pp_model_notice(model := opened(path)))
+    model = opened(path)
+    assert ffi.string(lib.pp_model_notice(model))
     if (file := path.with_suffix(".profile")).exists():
         assert saved(loaded(model, file.read_bytes())) == saved(first_profile(model))
 

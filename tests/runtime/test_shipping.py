@@ -28,7 +28,8 @@ def test_a_pack_names_only_the_players_asked_for_and_says_what_it_holds(run, gho
     printed = run("pack", "m.playprint", "--player", "ann-x", "--out", "g.pack").stdout
     data = Path("g.pack").read_bytes()
     assert (b"ann-x" in data, b"bob-x" in data) == (True, False)
-    assert ffi.string(lib.pp_model_notice(model := open_pack(data))).decode() in printed
+    model = open_pack(data)
+    assert ffi.string(lib.pp_model_notice(model)).decode() in printed
     assert lib.pp_model_kind(model) == lib.PP_TRAJECTORIES
 
 
@@ -78,7 +79,8 @@ def test_a_saved_profile_loads_with_any_pack_of_its_fit_and_no_other(ghost, pack
     ghost.pack(tmp_path / "nobody.pack")
     ghost.pack(tmp_path / "ann.pack", players="ann-x")
     first, second = (open_pack((tmp_path / f"{n}.pack").read_bytes()) for n in ("nobody", "ann"))
-    assert loaded(second, kept := saved(first_profile(first)))
+    kept = saved(first_profile(first))
+    assert saved(loaded(second, kept)) == kept
     with pytest.raises(pp.InputError, match="another fitted model"):
         loaded(open_pack(packs["trajectories"].read_bytes()), kept)
 

@@ -30,7 +30,8 @@ def fight_scores(motion: Motion, people: Motion | None, tick: float, seed: int) 
 
 def aim_errors(motion: Motion) -> Floats:
     """The degrees off, at each tick of firing with an opponent in view. With no trigger, at all."""
-    return np.abs(motion.error[motion.in_view & (motion.firing != 0)])
+    errors: Floats = np.abs(motion.error[motion.in_view & (motion.firing != 0)])
+    return errors
 
 
 def reactions(motion: Motion, tick: float) -> Floats:

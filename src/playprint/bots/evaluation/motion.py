@@ -90,7 +90,8 @@ class Motion:
         firsts = np.flatnonzero(np.r_[True, self.clip[1:] != self.clip[:-1]])
         spans = zip(firsts, [*firsts[1:], len(self)], strict=True)
         starts = np.concatenate([np.arange(a, b - ticks + 1, ticks) for a, b in spans])
-        return starts[:, None] + np.arange(ticks)
+        rows: Ints = starts[:, None] + np.arange(ticks)
+        return rows
 
     def windows(self, ticks: int, *, fights: bool) -> Floats:
         """Statistics of each stretch, or of those with an opponent in view for the most part."""
