@@ -78,7 +78,10 @@ class Life(NamedTuple):
 
 def replay(ground: Points, lives: Sequence[Life], tick: float) -> str:
     """An SVG in which each life is a dot that runs its course in real time, over and over."""
-    every = np.concatenate([ground, *(life.places for life in lives)])
+    # A fight fills the picture, and the ground is cut off round it.
+    framed = [life.fight[2] for life in lives if life.fight] or [ground]
+    every = np.concatenate([*framed, *(life.places for life in lives)])
+    every = every[np.isfinite(every)]
     width, height = np.ptp(every.real) or 1.0, np.ptp(every.imag) or 1.0
     scale = 0.92 * min(_REPLAY_WIDTH / width, _REPLAY_HEIGHT / height)
     middle = complex(every.real.min() + width / 2, every.imag.min() + height / 2)
@@ -86,7 +89,7 @@ def replay(ground: Points, lives: Sequence[Life], tick: float) -> str:
     def on_page(places: Points) -> Points:
         return ((places - middle) * scale).conj() + complex(_REPLAY_WIDTH, _REPLAY_HEIGHT) / 2
 
-    dot = max(width, height) * scale / _GROUND_CELLS
+    dot = max(np.ptp(ground.real), np.ptp(ground.imag), width, height) * scale / _GROUND_CELLS
     visited = np.unique(np.round(on_page(ground) / dot)) * dot
     floor = "".join(f"M{p.real:.0f} {p.imag:.0f}h0" for p in visited)
     parts = [
