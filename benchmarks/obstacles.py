@@ -11,8 +11,7 @@ import playprint as pp
 from benchmarks.figures import Figure
 from benchmarks.measuring import forest_seconds, seconds_each
 from benchmarks.real_data import folder
-from playprint.trajectories.live.geometry import acd, to_path
-from playprint.trajectories.live.obstacles.elastic_band import clearance
+from playprint.trajectories.live.geometry import acd, clearance, to_path
 
 OBJECTS, CALLS = 50, 3000
 

@@ -2,7 +2,10 @@
 
 enum { PP_PATH_POINTS = 50, PP_MAX_OBJECTS = 1000, PP_MAX_STROKE_POINTS = 10000 };
 
-/* What a player faces as a stroke begins. Any pointer may be NULL, and so may the whole. */
+/* What a player faces as a stroke begins. The whole may be NULL, and so may any pointer whose
+ * count is 0 or that has none: features are then missing, and there are no bounds. An object whose
+ * radius is NAN has its kind's usual one. Each count is at most PP_MAX_OBJECTS, and no coordinate
+ * is beyond 1e15, but a bound may be infinite. */
 typedef struct pp_scene {
     const double *features;  /* A value for each of PP_FEATURES. */
     const double *objects;   /* Rows of kind, x, y and radius. Those of kind PP_NONE are ignored. */
@@ -13,7 +16,8 @@ typedef struct pp_scene {
 } pp_scene;
 
 /* The player's likeliest path, as PP_PATH_POINTS rows of t, x and y. `ends` are the x and y of the
- * start, and then of the goal. */
+ * start, and then of the goal. It fails with PP_NO_PATH if no path keeps out of the forbidden
+ * discs and within the bounds; finding that out can take tens of milliseconds. */
 PP_API pp_status pp_path_predict(pp_profile *profile, const double ends[4], const pp_scene *scene,
                                  double *points, pp_error *error);
 
@@ -21,7 +25,7 @@ PP_API pp_status pp_path_predict(pp_profile *profile, const double ends[4], cons
 PP_API pp_status pp_path_sample(pp_profile *profile, const double ends[4], const pp_scene *scene,
                                 uint64_t seed, double *points, pp_error *error);
 
-/* Learns a stroke, given as rows of t, x and y. `learned`, if not NULL, is set to false for one
- * that shows nothing, such as one that ends where it began. */
+/* Learns a stroke, given as rows of t, x and y, all finite and in order of time. `learned`, if not
+ * NULL, is set to false for one that shows nothing, such as one that ends where it began. */
 PP_API pp_status pp_stroke_learn(pp_profile *profile, const double *points, int32_t count,
                                  const pp_scene *scene, bool *learned, pp_error *error);

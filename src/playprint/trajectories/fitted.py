@@ -57,19 +57,18 @@ class FittedTrajectories:
         """The best guess, as a path in the start-to-goal frame."""
         return self.method.predict(self.method_profile(player), situation)
 
-    def answer(
-        self, player: str | None, situation: Situation, rng: np.random.Generator | None = None
-    ) -> Floats:
-        """Points in the world: the best guess, or with `rng` a sample."""
+    def answer(self, player: str | None, situation: Situation, seed: int | None = None) -> Floats:
+        """Points in the world: the best guess, or with a seed a sample."""
         if straight_length(situation.ends) < SHORTEST:
             path = np.zeros((PATH_POINTS, 3))
-        elif rng is None:
+        elif seed is None:
             path = self.predict(player, situation)
         else:
-            path = self.method.sample(self.method_profile(player), situation, rng)
+            path = self.method.sample(self.method_profile(player), situation, seed)
         points = to_world(path, situation.ends)
-        demanding = len(situation.forbidden) or situation.bounds is not UNBOUNDED
-        return meet_demands(points, situation) if demanding else points
+        if len(situation.forbidden) or situation.bounds is not UNBOUNDED:
+            meet_demands(points, situation)
+        return points
 
     def learn(self, player: str, stroke: Stroke) -> None:
         known = self.profiles.get(player)

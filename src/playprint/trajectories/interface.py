@@ -1,7 +1,6 @@
 """What the server, the reports and the command need of a model, beyond its public methods."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from itertools import cycle, islice
@@ -11,7 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-from playprint.errors import NoPathError
+from playprint.core.library import seed_of
 from playprint.kernels import Floats
 from playprint.trajectories.analysis.reactions import reactions
 from playprint.trajectories.analysis.styles import MIN_STROKES as MIN_STROKES
@@ -71,13 +70,9 @@ def warm_up(model: TrajectoryModel) -> None:
         fitted = model._fitted
         situation = fitted.scenes[0].situation
         for _ in range(_WARM_UP_STROKES):
-            points = fitted.answer("", situation, np.random.default_rng(0))
+            points = fitted.answer("", situation, 0)
             fitted.learn("", Stroke(situation, points))
             fitted.answer("", situation)
-        middle = fitted.answer("", situation)[PATH_POINTS // 2, 1:]
-        in_the_way = np.array([[*middle, straight_length(situation.ends) / 10]])
-        with suppress(NoPathError):
-            fitted.answer("", situation._replace(forbidden=in_the_way))
         fitted.identifier.best_matches([fitted.profiles[""].embedding], [[points]])
         styles(fitted, [""])
         model.forget("")
@@ -168,7 +163,7 @@ def ways_round(
             at, kind = divmod(int(depths.argmax()), depths.shape[1])
             situation = left[at]
             left = [other for other in left if (other.ends != situation.ends).any()]
-            samples = [fitted.answer(player, situation, rng) for _ in range(count)]
+            samples = [fitted.answer(player, situation, seed_of(rng)) for _ in range(count)]
             paths = SampledPaths(situation, samples, fitted.answer(player, situation))
             found.append((player, fitted.encoder.kinds[kind], paths))
             if len(found) == most:
@@ -204,7 +199,7 @@ def sample_paths(
         fitted = model._fitted
         scenes = sorted(fitted.scenes, key=lambda scene: straight_length(scene.ends))
         situation = scenes[len(scenes) * 3 // 4].situation
-        samples = [fitted.answer(player, situation, rng) for _ in range(count)]
+        samples = [fitted.answer(player, situation, seed_of(rng)) for _ in range(count)]
         return SampledPaths(situation, samples, fitted.answer(player, situation))
 
 

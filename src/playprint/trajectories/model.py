@@ -9,9 +9,11 @@ import polars as pl
 from numpy.typing import ArrayLike
 
 from playprint.arguments import checked_choice, checked_name, checked_seed
+from playprint.core.contents import Contents
+from playprint.core.library import seed_of
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats
-from playprint.model import Model
+from playprint.model import Model, checked_players
 from playprint.progress import counted
 from playprint.single_calls import under_our_names
 from playprint.tables import (
@@ -44,6 +46,7 @@ from playprint.trajectories.fitted import FittedTrajectories
 from playprint.trajectories.format_1 import UPGRADES
 from playprint.trajectories.live.geometry import goes_somewhere
 from playprint.trajectories.live.stroke import Situation, Stroke
+from playprint.trajectories.packing import pack_contents
 from playprint.trajectories.papers.settings import PaperSettings
 from playprint.trajectories.training.checks import warn_of_leakage
 from playprint.trajectories.training.pipeline import METHODS, fit_method, fit_model
@@ -244,10 +247,14 @@ class TrajectoryModel(Model[FittedTrajectories]):
         """
         demands = checked_demands(never_touch, bounds)
         situation = self._situation(checked_ends(start, goal), objects, context, demands)
-        rng = self._rng if seed is None else np.random.default_rng(checked_seed(seed))
+        if seed is not None:
+            seed = checked_seed(seed)
+        elif sample:
+            seed = seed_of(self._rng)
         name = None if player is None else checked_name(player)
-        points = self._answer(name, situation, rng if sample else None)
-        points[:, 0] *= self._clock.per_second
+        points = self._answer(name, situation, seed if sample else None)
+        if (per_second := self._clock.per_second) != 1:
+            points[:, 0] *= per_second
         return points
 
     def learn_one(
@@ -451,6 +458,9 @@ class TrajectoryModel(Model[FittedTrajectories]):
         paper = None if self.paper == PaperSettings() else asdict(self.paper)
         return {"method": self.method, "seed": self.seed, "paper": paper}
 
+    def _pack_contents(self, players: list[str]) -> Contents:
+        return pack_contents(self._fitted, checked_players(players, self._fitted.profiles))
+
     def _checked_stroke(
         self,
         player: str,
@@ -464,7 +474,8 @@ class TrajectoryModel(Model[FittedTrajectories]):
         if not goes_somewhere(rows):
             warn("skipped a stroke of one point, or ending where it began")
             return None
-        situation = self._situation(rows[[0, -1], -2:].ravel(), objects, context)
+        ends = rows[:: len(rows) - 1, -2:].flatten()
+        situation = self._situation(ends, objects, context)
         if rows.shape[1] == 2:
             expected = self._answer(player, situation, None)[-1, 0]
             rows = np.column_stack([np.linspace(0, expected, len(rows)), rows])
@@ -472,11 +483,9 @@ class TrajectoryModel(Model[FittedTrajectories]):
             rows[:, 0] = (rows[:, 0] - rows[0, 0]) / self._clock.per_second
         return Stroke(situation, rows)
 
-    def _answer(
-        self, player: str | None, situation: Situation, rng: np.random.Generator | None
-    ) -> Floats:
+    def _answer(self, player: str | None, situation: Situation, seed: int | None) -> Floats:
         with self._lock:
-            return self._fitted.answer(player, situation, rng)
+            return self._fitted.answer(player, situation, seed)
 
     def _learn(self, player: str, stroke: Stroke) -> None:
         with self._lock:

@@ -14,7 +14,7 @@ from playprint.tables import Clock, Table
 from playprint.trajectories.live.geometry import PATH_POINTS
 from playprint.trajectories.live.stroke import Situation
 
-Answer = Callable[[str | None, Situation, np.random.Generator | None], Floats]
+Answer = Callable[[str | None, Situation, int | None], Floats]
 
 
 def path_table(
@@ -25,9 +25,9 @@ def path_table(
     points = np.full((len(keys), PATH_POINTS, 3), np.nan)
     refusals = []
     for row, key in enumerate(counted("Predicting", keys.rows(named=True))):
-        rng = None if seed is None else _generator_for(seed, key)
+        own = None if seed is None else _seed_for(seed, key)
         try:
-            points[row] = answer(key.get("player"), situations[row], rng)
+            points[row] = answer(key.get("player"), situations[row], own)
         except NoPathError as error:
             refusals.append(f"stroke {key['stroke']}: {error}")
     if refusals:
@@ -38,7 +38,7 @@ def path_table(
     return repeated.with_columns(t=clock.durations(seconds), x=x, y=y)
 
 
-def _generator_for(seed: int, key: dict[str, str]) -> np.random.Generator:
-    """A stream for one query, so that its sample is the same in any batch."""
-    digest = hashlib.blake2b(repr(list(key.values())).encode(), digest_size=8).digest()
-    return np.random.default_rng([seed, int.from_bytes(digest)])
+def _seed_for(seed: int, key: dict[str, str]) -> int:
+    """A seed for one query, so that its sample is the same in any batch."""
+    digest = hashlib.blake2b(repr([seed, *key.values()]).encode(), digest_size=8).digest()
+    return int.from_bytes(digest)

@@ -8,9 +8,8 @@ import polars as pl
 from playprint.kernels import Floats
 from playprint.trajectories.fitted import FittedTrajectories
 from playprint.trajectories.live.auto import AutoMethod
-from playprint.trajectories.live.geometry import PATH_POINTS, PROGRESS, straight_length
+from playprint.trajectories.live.geometry import PATH_POINTS, PROGRESS, clearance, straight_length
 from playprint.trajectories.live.obstacles.costs import PASSING, CostModel
-from playprint.trajectories.live.obstacles.elastic_band import clearance
 from playprint.trajectories.live.stroke import Situation
 
 NOTABLE_COST = 1.0  # A path so near is about three times rarer, or commoner, than by style alone.
@@ -44,7 +43,7 @@ def reactions(
 
 def _of_each_kind(costs: CostModel, weights: Floats) -> Iterator[tuple[list[str], float]]:
     """The reactions that each kind's costs suggest, and their distance."""
-    found = (costs.berths(sign * weights, NOTABLE_COST)[0] for sign in (1, -1))
+    found = (costs.berths(sign * weights, NOTABLE_COST) for sign in (1, -1))
     berths, reaches = (each * (each > LEAST_DISTANCE * costs.typical_length) for each in found)
     nearest = weights.reshape(costs.kinds, 2, -1).sum(axis=2) @ np.array([1, PASSING])
     for berth, reach, cost in zip(berths, reaches, nearest, strict=True):
@@ -88,6 +87,6 @@ def _shows(
         objects = np.array([[kind, *place, radius] for place in places])
         path = fitted.answer(player, empty._replace(objects=objects))
         disc = np.array([[*places[0], 1.0]])
-        moved = clearance(path[:, 1:].copy(), disc) - clearance(line, disc)
+        moved = clearance(path[:, 1:], disc) - clearance(line, disc)
         shown += (moved if reaction == "avoids" else -moved) > SHOWN * distance
     return 2 * shown > len(probes)

@@ -8,11 +8,13 @@ from typing import Any, Self
 import numpy as np
 import polars as pl
 
+from playprint.core.library import lib
 from playprint.errors import InputError
 from playprint.kernels import Floats
 from playprint.names import xy_pairs
 from playprint.single_calls import as_category
 from playprint.storage.layout import expect, storable, stored
+from playprint.trajectories.live.binding import InCore, as_doubles
 
 MAX_LEVELS = 12  # The commonest values of a text column each get a feature.
 MIN_LEVEL_STROKES = 3
@@ -32,24 +34,22 @@ class ContextColumn:
     def width(self) -> int:
         return len(self.levels) or 1 + self.angle
 
-    def encode(self, value: Any) -> Sequence[float]:
+    def number(self, value: Any) -> float:
+        """A value as the core takes it. One that is missing, or a category that is new, is NaN."""
         if self.levels:
             text = as_category(value)
-            return [float(text == level) for level in self.levels]
+            return self.levels.index(text) if text in self.levels else math.nan
         try:
-            number = math.nan if value is None else float(value)
+            return math.nan if value is None else float(value)
         except (TypeError, ValueError, OverflowError):
             raise InputError(f"context {self.name} is {value!r}, not a number") from None
-        known = abs(number) < LARGEST
-        if self.angle:
-            turn = math.radians(number) if known else 0.0
-            return known * math.cos(turn), known * math.sin(turn)
-        return (number if known else self.usual,)
 
 
 @storable
-class ContextEncoder:
+class ContextEncoder(InCore):
     """The columns in use. The first `vectors` pairs of numbers are vectors in the world's axes."""
+
+    reader = "pp_read_path_context"
 
     columns: tuple[ContextColumn, ...] = stored("columns")
     vectors: int = stored("vectors")
@@ -81,8 +81,13 @@ class ContextEncoder:
         return sum(column.width for column in self.columns)
 
     def encode(self, values: Mapping[str, Any]) -> Floats:
-        numbers = [part for column in self.columns for part in column.encode(values[column.name])]
-        return np.array(numbers, dtype=np.float64)
+        if not self.columns:
+            return np.empty(0)
+        raw = [column.number(values[column.name]) for column in self.columns]
+        own = self.core.pointer
+        numbers = np.empty(own.width)
+        lib.pp_path_encode_context(own, raw, as_doubles(numbers))
+        return numbers
 
     def check(self) -> None:
         expect(0 <= 2 * self.vectors <= self.width, "vectors within the context")

@@ -1,5 +1,6 @@
 """Checked tables and single calls, turned into situations and strokes."""
 
+import math
 from collections.abc import Mapping
 from itertools import repeat
 from typing import Any, Self
@@ -28,6 +29,7 @@ from playprint.trajectories.live.stroke import NO_DISCS, Situation, Stroke
 
 MAX_KINDS = 32  # Each adds features to every stroke.
 
+_NO_OBJECTS = np.zeros((0, 4))
 _ENDS = ["start_x", "start_y", "goal_x", "goal_y"]
 
 
@@ -99,14 +101,18 @@ class Encoder:
                 forbidden.append((x, y, demands.reach(name, radius or 0.0)))
             elif not known:
                 warn(f"left out an object of a kind the model lacks: {name}")
-        if missing := [name for name in self.context.names if name not in context]:
+        try:
+            numbers = self.context.encode(context)
+        except (KeyError, InputError):
+            if not (missing := [name for name in self.context.names if name not in context]):
+                raise
             raise InputError(
                 f"context lacks {listing(missing)}, which the model was fitted with; "
                 "give None (null) for a value that is not known"
-            )
-        placed = np.array(sorted(rows), dtype=np.float64).reshape(-1, 4)
+            ) from None
+        placed = np.array(sorted(rows), dtype=np.float64) if rows else _NO_OBJECTS
         discs = np.array(sorted(forbidden)) if forbidden else NO_DISCS
-        return Situation(ends, placed, self.context.encode(context), discs, demands.bounds)
+        return Situation(ends, placed, numbers, discs, demands.bounds)
 
     def _situations(
         self,
@@ -184,9 +190,15 @@ def checked_ends(start: ArrayLike, goal: ArrayLike) -> Floats:
         ends = np.array([start, goal], dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
         ends = np.zeros(0)
-    if ends.shape != (2, 2) or not np.abs(ends).max() < MAX_COORDINATE:
+    flat = ends.ravel()
+    if ends.shape != (2, 2) or not _is_within_limit(flat):
         raise InputError(f"start is {start!r} and goal is {goal!r}; each must be a finite (x, y)")
-    return ends.ravel()
+    return flat
+
+
+def _is_within_limit(ends: Floats) -> bool:
+    """For so few values, the first test is much the quicker."""
+    return math.hypot(*ends.tolist()) < MAX_COORDINATE or bool(np.abs(ends).max() < MAX_COORDINATE)
 
 
 def checked_points(points: Any) -> Floats:
@@ -199,6 +211,12 @@ def checked_points(points: Any) -> Floats:
         raise InputError(f"points must be rows of numbers (t, x, y): {error}") from None
     if rows.ndim != 2 or rows.shape[1] not in (2, 3):
         raise InputError(f"points has the shape {rows.shape}; give rows of (t, x, y) or (x, y)")
+    if not np.abs(rows).max(initial=0) < MAX_COORDINATE / 2:
+        rows = _finite_points(rows)
+    return rows.take(rows[:, 0].argsort(kind="stable"), axis=0) if rows.shape[1] == 3 else rows
+
+
+def _finite_points(rows: Floats) -> Floats:
     if not (finite := np.isfinite(rows)).all():
         warn(f"dropped {count_of(int((~finite.all(axis=1)).sum()), 'point')} with an empty cell")
         rows = rows[finite.all(axis=1)]
@@ -206,7 +224,7 @@ def checked_points(points: Any) -> Floats:
         raise InputError(
             f"points has a coordinate or a duration beyond the limit of {MAX_COORDINATE:g}"
         )
-    return rows[np.argsort(rows[:, 0], kind="stable")] if rows.shape[1] == 3 else rows
+    return rows
 
 
 def _coordinates(table: Table, names: list[str]) -> Floats:

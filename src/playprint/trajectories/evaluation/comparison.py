@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from playprint.core.library import seed_of
 from playprint.kernels import Floats
 from playprint.learning.bootstrap import mean_interval
 from playprint.progress import counted
@@ -89,7 +90,7 @@ def sampled(trained: TrainedMethod, test: Strokes, seed: int) -> Iterator[Floats
     """One sample for each stroke, from its player's own model."""
     rng = np.random.default_rng(seed)
     for player, stroke in zip(test.owners, test.items, strict=True):
-        yield trained.method.sample(trained.profiles.get(player), stroke.situation, rng)
+        yield trained.method.sample(trained.profiles.get(player), stroke.situation, seed_of(rng))
 
 
 def scores(errors: pl.DataFrame, confidence: float, seed: int) -> pl.DataFrame:

@@ -39,7 +39,7 @@ def reactions_by_level(fitted: FittedTrajectories) -> dict[str, list[LevelReacti
         by_kind: dict[str, list[LevelReaction]] = {}
         for value in sorted(column.levels):
             context, position = np.array(average), first + column.levels.index(value)
-            context[first : first + column.width] = column.encode(value)
+            context[first : first + column.width] = [each == value for each in column.levels]
             level = Level(column.name, value, position, context)
             for _, kind, reaction, distance in reactions(fitted, [None], context).rows():
                 by_kind.setdefault(kind, []).append(LevelReaction(level, reaction, distance))

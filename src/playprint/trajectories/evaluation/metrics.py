@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from playprint.core.library import seed_of
 from playprint.kernels import Floats, blocks, thread_count
 from playprint.progress import announce
 from playprint.trajectories.encoding.strokes import Strokes
@@ -47,7 +48,9 @@ def sample_auc(fitted: FittedTrajectories, test: Strokes, seed: int) -> float | 
     rng = np.random.default_rng(seed)
     test = test.take(rng.permutation(len(test))[:MAX_STROKES])
     pairs = zip(map(fitted.method_profile, test.owners), test.items, strict=True)
-    samples = np.array([fitted.method.sample(own, stroke.situation, rng) for own, stroke in pairs])
+    samples = np.array(
+        [fitted.method.sample(own, stroke.situation, seed_of(rng)) for own, stroke in pairs]
+    )
     rows = np.concatenate([_measures(paths, test.lengths) for paths in (test.paths, samples)])
     sampled = np.repeat([False, True], len(test))
     # A stroke and its sample share a fold, since they share a distance.

@@ -1,44 +1,69 @@
 """The `auto` method: the population's weights, a player's own, and a learned correction."""
 
+from copy import deepcopy
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 
-from playprint.kernels import Floats, Ints, Singles
+from playprint.core.contents import Arrays
+from playprint.core.library import ffi, lib, view
+from playprint.errors import InputError
+from playprint.kernels import Floats
 from playprint.learning.scaling import StandardScores
 from playprint.storage.layout import Shape, expect, storable, stored
+from playprint.trajectories.live.binding import (
+    InCore,
+    WithoutCore,
+    as_doubles,
+    as_ends,
+    as_floats,
+    as_path,
+    converted,
+    core_situation,
+)
 from playprint.trajectories.live.coefficients import (
     COEFFICIENTS,
-    LOW_FREQUENCIES,
-    SHAPE,
-    SINES,
-    decode,
-    encode,
-    expected_length,
 )
-from playprint.trajectories.live.correction import PROFILE_FEATURES, Correction, predict_linear
+from playprint.trajectories.live.correction import PROFILE_FEATURES, Correction
 from playprint.trajectories.live.exemplars import Exemplars, SamplingSettings
 from playprint.trajectories.live.features import Featurizer
-from playprint.trajectories.live.geometry import to_path
+from playprint.trajectories.live.geometry import PATH_POINTS
 from playprint.trajectories.live.kalman import KalmanState, Prior
 from playprint.trajectories.live.obstacles.costs import PlayerCosts
-from playprint.trajectories.live.obstacles.steering import Expectation, Steering
+from playprint.trajectories.live.obstacles.steering import Steering
 from playprint.trajectories.live.stroke import Situation, Stroke
-from playprint.trajectories.live.variation import VariationSettings, carry_over, vary
+from playprint.trajectories.live.variation import VariationSettings
 
-PACE_STROKES = 16  # The mean pace of so many is smooth enough.
+_SEEDS = 2**64
+_OVERFLOW = "the numbers are too large for this model"
+_SAVED_TYPES = {lib.PP_U8: np.uint8, lib.PP_I64: np.int64, lib.PP_F64: np.float64}
 
 
-@storable(tag="auto")
-class AutoProfile:
+@storable(tag="auto", frozen=False)
+class AutoProfile(WithoutCore):
     """A player's filter, their latest strokes, and what objects cost them if the model steers."""
 
     kalman: KalmanState = stored("kalman")
     exemplars: Exemplars = stored("exemplars")
     costs: PlayerCosts | None = stored("costs", default=None)
 
+    @cached_property
+    def core(self) -> Any:
+        """A `pp_path_player` that points into the arrays. Whatever replaces one must renew it."""
+        return self.core_player(self.kalman.core_fields(), self.exemplars, len(self.exemplars))
+
+    def core_player(self, kalman: tuple[Any, ...], kept: Exemplars, count: int) -> Any:
+        exemplars = as_ends(kept.ends), as_floats(kept.design), as_floats(kept.paths), count
+        costs = (as_doubles(self.costs.weights), self.costs.strokes) if self.costs else ()
+        return ffi.new("pp_path_player *", (kalman, exemplars, costs))
+
 
 @storable(tag="auto")
-class AutoMethod:
+class AutoMethod(InCore):
     """`pool` holds strokes of all players, and `pool_coefficients` the prediction for each."""
+
+    reader = "pp_read_path_method"
 
     featurizer: Featurizer = stored("featurizer")
     scores: StandardScores = stored("scores")
@@ -53,87 +78,80 @@ class AutoMethod:
     steering: Steering | None = stored("steering", default=None)
 
     def predict(self, profile: AutoProfile | None, situation: Situation) -> Floats:
-        design = self._design(situation)[None]
-        kalman, ends = self._kalman(profile), situation.ends[None]
-        linear = predict_linear(kalman, self.prior.settings, self.population, design, ends)
-        coefficients = linear.coefficients
-        if self.correction:
-            coefficients[:, :SHAPE] += self.correction.shapes(linear)
-        if self.steering and len(situation.objects):
-            style = self._expectation(coefficients[0], profile)
-            return self.steering.predict(profile.costs if profile else None, situation, style)
-        return decode(coefficients[0], self.duration_offset)
+        path = np.empty((PATH_POINTS, 3))
+        if lib.pp_path_auto_guess(*self._question(profile, situation), as_path(path)):
+            raise InputError(_OVERFLOW)
+        return path
 
-    def sample(
-        self, profile: AutoProfile | None, situation: Situation, rng: np.random.Generator
-    ) -> Floats:
+    def sample(self, profile: AutoProfile | None, situation: Situation, seed: int) -> Floats:
         """Carry a real stroke over to this player and this situation, and vary it."""
-        # The correction has seen the kept strokes, and would explain part of each away. So
-        # expectations here are those of the linear stages alone.
-        kalman, settings = self._kalman(profile), self.sampling
-        design = self._design(situation)[None]
-        coefficients = linear_coefficients(design, self.population, kalman)[0]
-        source = profile.exemplars if profile else None
-        age = np.arange(len(source or ()), 0.0, -1) / settings.recency
-        odds = source.suitability(situation.ends, age, settings) if source else age
-        if kalman.outdated:  # Strokes of an earlier habit would bring it back.
-            odds[: max(len(odds) - (kalman.strokes - kalman.outdated), 0)] = 0
-        if source and rng.random() * (odds.sum() + settings.half_own) < odds.sum():
-            drawn = _draw_two(odds, rng)
-            designs = source.design[drawn].astype(float)
-            predicted = linear_coefficients(designs, self.population, kalman)
-        else:
-            # Of other people's strokes, those that were expected to look like this one.
-            gaps = self.pool_coefficients[:, LOW_FREQUENCIES] - coefficients[LOW_FREQUENCIES]
-            gaps /= self.prior.typical_residual
-            penalty = np.square(gaps / settings.style_tolerance).sum(axis=1) / 2
-            source = self.pool
-            odds = source.suitability(situation.ends, penalty - penalty.min(), settings)
-            drawn = _draw_two(odds, rng)
-            predicted = self.pool_coefficients[drawn]
-        expected = decode(coefficients, self.duration_offset)
-        first, second = (
-            carry_over(source.paths[at].astype(float), decode(then, self.duration_offset), expected)
-            for at, then in zip(drawn, predicted, strict=True)
-        )
-        durations = source.paths[:, -1, 0].astype(float)
-        path = vary(first, expected, second, durations, self.variation, rng)
-        if self.steering and len(situation.objects):
-            style = self._expectation(coefficients, profile)
-            costs = profile.costs if profile else None
-            return self.steering.sample(costs, situation, style, path, rng)
+        path, question = np.empty((PATH_POINTS, 3)), self._question(profile, situation)
+        if lib.pp_path_auto_sample(*question, seed % _SEEDS, as_path(path)):
+            raise InputError(_OVERFLOW)
         return path
 
     def learn(self, profile: AutoProfile | None, stroke: Stroke) -> AutoProfile:
-        """The profile with this stroke learned. The one that is given is changed too."""
-        design, ends = self._design(stroke.situation)[None], stroke.situation.ends[None]
-        path = to_path(stroke.points)
-        if profile is None:
-            nothing = Exemplars.of(ends[:0], design[:0], path[None][:0])
-            profile = AutoProfile(KalmanState.initial(self.prior), nothing)
-        costs, situation = profile.costs, stroke.situation
-        if self.steering and len(situation.objects):
-            model = self.steering.costs
-            costs = costs or PlayerCosts(np.zeros(model.weights.shape[1]), 0)
-            linear = linear_coefficients(design, self.population, profile.kalman)[0]
-            expected = decode(linear, self.duration_offset)
-            model.learn(costs, model.contrast(expected, path, situation), situation.context)
-        observed = encode(path, len(stroke.points), self.duration_offset)
-        profile.kalman.learn(self.prior, design, ends, observed - design @ self.population)
-        kept = profile.exemplars.extended(ends, design, path[None], self.sampling.own_strokes)
-        return AutoProfile(profile.kalman, kept, costs)
+        """The profile with this stroke learned. One that is given is changed in place."""
+        profile, (situation, points) = profile or self._new_profile(), stroke
+        core, limit = self.core, self.sampling.own_strokes
+        room = core.room(lib.pp_path_new_room, len(situation.objects))
+        scene, rows = core_situation(situation), converted(as_path, points)
+        if len(situation.objects):
+            profile.costs = profile.costs or self._new_costs()
+        vars(profile).pop("core", None)
+        kept, count = profile.exemplars.with_room(limit), min(len(profile.exemplars), limit)
+        player = profile.core_player(profile.kalman.make_room(self.prior, 1), kept, count)
+        failed = lib.pp_path_auto_learn(core.pointer, player, scene, room, rows, len(points))
+        profile.kalman.take_counts(player.kalman)
+        if failed:
+            raise InputError(_OVERFLOW)
+        profile.exemplars, profile.core = kept, player
+        if profile.costs:
+            profile.costs.strokes = player.costs.strokes
+        return profile
 
-    def _design(self, situation: Situation) -> Floats:
-        design = np.ones(len(self.population))
-        design[1:] = self.scores.apply(self.featurizer(situation))
-        return design
+    def round_strokes(self, profile: AutoProfile) -> None:
+        """Round the strokes of a profile from the fit as `learn` does, so that a pack is exact."""
+        lib.pp_path_round_latest(self.core.pointer, profile.core, profile.kalman.strokes)
+        del profile.core
 
-    def _expectation(self, coefficients: Floats, profile: AutoProfile | None) -> Expectation:
-        recent = (profile.exemplars if profile and len(profile.exemplars) else self.pool).paths
-        return expectation(coefficients, self._kalman(profile), recent, self.duration_offset)
+    def saved(self, profile: AutoProfile | None) -> Arrays:
+        """The arrays of a profile that the runtime has saved."""
+        own, method = deepcopy(profile) if profile else self._new_profile(), self.core.pointer
+        own.costs = own.costs or self._new_costs()
+        kalman = own.kalman.make_room(self.prior, 0)
+        player = own.core_player(kalman, own.exemplars, len(own.exemplars))
+        size = lib.pp_path_compact_size(method, player.kalman.remembered, player.exemplars.count)
+        compact = ffi.new("uint8_t[]", size)
+        arrays = ffi.new("pp_array[]", lib.PP_MAX_PROFILE_ARRAYS)
+        lib.pp_path_compact(method, player, compact)
+        return {
+            ffi.string(each.name).decode(): view(
+                each.values, _SAVED_TYPES[each.type], each.count
+            ).copy()
+            for each in arrays[0 : lib.pp_list_path_player(method, player, compact, arrays)]
+        }
 
-    def _kalman(self, profile: AutoProfile | None) -> KalmanState:
-        return profile.kalman if profile else KalmanState.initial(self.prior)
+    def _question(self, profile: AutoProfile | None, situation: Situation) -> tuple[Any, ...]:
+        core, player = self.core, (profile or self._newcomer).core
+        room = core.room(lib.pp_path_new_room, len(situation.objects) + len(situation.forbidden))
+        return core.pointer, player, core_situation(situation), room
+
+    @cached_property
+    def _newcomer(self) -> AutoProfile:
+        return self._new_profile()
+
+    def _new_profile(self) -> AutoProfile:
+        pool = self.pool
+        nothing = Exemplars(pool.ends[:0], pool.design[:0], pool.paths[:0])
+        return AutoProfile(KalmanState.initial(self.prior), nothing)
+
+    def _new_costs(self) -> PlayerCosts | None:
+        return (
+            PlayerCosts(np.zeros(self.steering.costs.weights.shape[1]), 0)
+            if self.steering
+            else None
+        )
 
     def sizes(self) -> dict[str, int]:
         return {
@@ -155,22 +173,4 @@ class AutoMethod:
         if self.correction:
             inputs = len(self.correction.scores.mean)
             expect(inputs == width + PROFILE_FEATURES, "a scale for each input")
-
-
-def _draw_two(odds: Floats, rng: np.random.Generator) -> Ints:
-    bounds = np.cumsum(odds)
-    return np.asarray(np.searchsorted(bounds, rng.random(2) * bounds[-1]))
-
-
-def expectation(
-    coefficients: Floats, kalman: KalmanState, recent: Singles, duration_offset: float
-) -> Expectation:
-    habit = SINES.T @ kalman.weights[0, :SHAPE].reshape(2, -1).T
-    path = decode(coefficients, duration_offset)
-    return Expectation(path, expected_length(coefficients), habit, recent[-PACE_STROKES:])
-
-
-def linear_coefficients(design: Floats, population: Floats, kalman: KalmanState) -> Floats:
-    """The prediction of the two linear stages, without the correction."""
-    predicted: Floats = design @ population + kalman.offset(design)
-    return predicted
+        expect(self.core, "parts that the core can read")

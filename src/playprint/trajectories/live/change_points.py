@@ -5,18 +5,16 @@ its residuals agree with one another too well for noise, by the likelihood ratio
 strokes agree with nothing, and a noisy player's runs are short or ragged.
 """
 
-import math
 from typing import Self
 
 import numpy as np
 
-from playprint.kernels import Floats, kernel
+from playprint.core.library import lib
+from playprint.kernels import Floats
 from playprint.storage.layout import Shape, expect, storable, stored
-from playprint.trajectories.live.coefficients import COEFFICIENTS, DURATION, WAVES
+from playprint.trajectories.live.coefficients import COEFFICIENTS
 
-BOW = 0  # the habit that stands for the whole shape
-SPEED = 1  # the one for duration and timing
-HABITS = 2
+HABITS: int = lib.PP_PATH_HABITS  # the bow and the speed
 
 
 @storable(kw_only=True)
@@ -60,73 +58,3 @@ class Runs:
 
     def check(self) -> None:
         expect(min(self.moments.min(), self.settled[0]) >= 0, "counts that are not negative")
-
-
-@kernel
-def follow_change(
-    habit: int,
-    design: Floats,
-    offset: Floats,
-    weights: Floats,
-    runs: tuple[Floats, Floats, Floats],
-    limits: tuple[float, float, float, float],
-    min_change: float,
-) -> int:
-    """Add a stroke to the habit's run. Returns the run's length if it is a change point, else 0.
-
-    At a change point `weights` are put back as they were before the run, since the filter has
-    blamed part of it on the situations, and the constant weight takes the run's mean residual.
-    """
-    before, totals, moments = runs
-    min_run, max_run, evidence, run_ratio = limits
-    watched, first, last = (
-        (WAVES, 0, DURATION) if habit == BOW else (DURATION, DURATION, COEFFICIENTS)
-    )
-    count, total = moments[habit, 0], totals[watched]
-    scaled = count * _residual(design, offset, before, watched) * math.copysign(1.0, total)
-    if count >= max_run or not abs(total) / run_ratio < scaled < abs(total) * run_ratio:
-        count = moments[habit, 1] = 0.0
-        for output in range(first, last):
-            totals[output] = 0.0
-            for feature in range(len(weights)):
-                before[feature, output] = weights[feature, output]
-
-    count += 1
-    for output in range(first, last):
-        totals[output] += _residual(design, offset, before, output)
-    moments[habit, 0] = count
-    moments[habit, 1] += _residual(design, offset, before, watched) ** 2
-    mean, mean_square = totals[watched] / count, moments[habit, 1] / count
-    ragged = mean_square - mean**2 > mean_square * math.exp(-2 * evidence / count)
-    if count < min_run or abs(mean) < min_change or ragged:
-        return 0
-
-    for output in range(first, last):
-        for feature in range(len(weights)):
-            weights[feature, output] = before[feature, output]
-        weights[0, output] += totals[output] / count
-    moments[habit, 0] = 0.0
-    return int(count)
-
-
-@kernel
-def settle_speed(
-    design: Floats, offset: Floats, weights: Floats, strokes: float, max_residual: float
-) -> None:
-    """Make the constant weights of duration and timing a running mean of so many strokes.
-
-    Residuals are clipped, so that a wild stroke counts little.
-    The filter has one covariance for all coefficients. Raising it would unsettle the shape too.
-    """
-    size = abs(_residual(design, offset, weights, DURATION))
-    gain = max_residual / max(size, max_residual) / strokes
-    for output in range(DURATION, COEFFICIENTS):
-        weights[0, output] += gain * _residual(design, offset, weights, output)
-
-
-@kernel
-def _residual(design: Floats, offset: Floats, weights: Floats, output: int) -> float:
-    residual: float = offset[output]
-    for feature in range(len(weights)):
-        residual -= weights[feature, output] * design[feature]
-    return residual

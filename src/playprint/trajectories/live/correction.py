@@ -5,17 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from playprint.core.library import ffi, lib
 from playprint.kernels import Floats, Singles
 from playprint.learning.network import Network
 from playprint.learning.scaling import StandardScores
 from playprint.storage.layout import Shape, expect, storable, stored
-from playprint.trajectories.live.coefficients import DURATION, LOW_FREQUENCIES, SHAPE
+from playprint.trajectories.live.binding import as_doubles, as_ends, converted
+from playprint.trajectories.live.coefficients import COEFFICIENTS, SHAPE
 from playprint.trajectories.live.forest_medians import ForestMedians
-from playprint.trajectories.live.kalman import FIELD_FEATURES, FilterSettings, KalmanState
+from playprint.trajectories.live.kalman import KalmanState, Prior
 
-# The coefficients of a player's offset that the correction is shown.
-_SHOWN = np.r_[LOW_FREQUENCIES, SHAPE : DURATION + 1]
-PROFILE_FEATURES = 2 * len(_SHOWN) + FIELD_FEATURES + 1
+PROFILE_FEATURES: int = lib.PP_PATH_PROFILE_FEATURES
 
 
 class LinearPrediction(NamedTuple):
@@ -28,20 +28,20 @@ class LinearPrediction(NamedTuple):
 
 
 def predict_linear(
-    kalman: KalmanState, settings: FilterSettings, population: Floats, design: Floats, ends: Floats
+    kalman: KalmanState, prior: Prior, population: Floats, design: Floats, ends: Floats
 ) -> LinearPrediction:
-    offset = kalman.offset(design)
-    inputs = np.empty((len(design), design.shape[1] - 1 + PROFILE_FEATURES))
-    inputs[:, :-PROFILE_FEATURES] = design[:, 1:]
-    personal, count = inputs[:, -PROFILE_FEATURES:], len(_SHOWN)
-    personal[:, :count] = offset[:, _SHOWN]
-    personal[:, count : 2 * count] = kalman.weights[0, _SHOWN]
-    personal[:, 2 * count : -1] = kalman.field_features(ends, settings)
-    personal[:, -1] = kalman.strokes / (kalman.strokes + settings.half_experience)
-    coefficients = design @ population + offset
-    situational = (coefficients - population[0] - kalman.weights[0])[:, :SHAPE]
-    local_residual = kalman.local_residual(ends, settings)
-    return LinearPrediction(coefficients, situational, local_residual, inputs)
+    count, width = design.shape
+    widths = COEFFICIENTS, SHAPE, SHAPE, width - 1 + PROFILE_FEATURES
+    linear = LinearPrediction(*(np.empty((count, each)) for each in widths))
+    lib.pp_path_predict_linear(
+        (prior.core.pointer, as_doubles(population), width),
+        ffi.new("pp_path_kalman *", kalman.core_fields()),
+        converted(as_doubles, design),
+        converted(as_ends, ends),
+        count,
+        [as_doubles(column) for column in linear],
+    )
+    return linear
 
 
 @storable
@@ -58,17 +58,6 @@ class Correction:
     blend: Floats = stored("blend", Shape(3))
     typical_residual: float = stored("typical_residual")
     amplitudes: Singles = stored("amplitudes", Shape(SHAPE))
-
-    def shapes(self, linear: LinearPrediction) -> Floats:
-        """What to add to the shape of each prediction."""
-        inputs = self.scores.apply(linear.inputs).astype(np.float32)
-        outputs = sum(network.predict(inputs) for network in self.networks)
-        shapes: Floats = self.blend[2] * linear.local_residual
-        gain = self.blend[0] * self.typical_residual / len(self.networks)
-        shapes += outputs * self.amplitudes * gain
-        if self.blend[1]:  # Small data often gives the trees no say, and they are the slowest part.
-            shapes += self.blend[1] * (self.medians.shapes(inputs) - linear.situational)
-        return shapes
 
     def check(self) -> None:
         width = len(self.scores.mean)

@@ -7,7 +7,7 @@ import numpy as np
 from playprint.kernels import Floats, Singles
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.live.geometry import PATH_POINTS
-from playprint.trajectories.live.stroke import keep_latest
+from playprint.trajectories.live.stroke import with_room
 
 
 @storable(kw_only=True)
@@ -45,22 +45,15 @@ class Exemplars:
     def __len__(self) -> int:
         return len(self.ends)
 
-    def extended(self, ends: Floats, design: Floats, paths: Floats, limit: int) -> "Exemplars":
+    def with_room(self, limit: int) -> "Exemplars":
+        """With a row for one more stroke, unless there are `limit` already."""
+        if len(self.ends) == limit:
+            return self
         return Exemplars(
-            keep_latest(self.ends, ends, limit),
-            keep_latest(self.design, design, limit),
-            keep_latest(self.paths, paths, limit),
+            with_room(self.ends, 1, limit),
+            with_room(self.design, 1, limit),
+            with_room(self.paths, 1, limit),
         )
-
-    def suitability(self, ends: Floats, penalty: Floats, settings: SamplingSettings) -> Floats:
-        """How well each stroke suits these `ends`, from 0 to 1. `penalty` lowers its log."""
-        places = self.ends.view(np.complex128)
-        ratio = (places[:, 1] - places[:, 0]) / complex(*(ends[2:] - ends[:2]))
-        size = np.abs(ratio)
-        cost = penalty + (np.log(size) / settings.length_tolerance) ** 2 / 2
-        cost += (1 - ratio.real / size) / settings.heading_tolerance**2
-        suitability: Floats = np.exp(-np.minimum(cost, 600))
-        return suitability
 
     def check(self) -> None:
         expect(

@@ -9,112 +9,56 @@ import math
 
 import numpy as np
 
-from playprint.kernels import Floats, Singles, kernel
+from playprint.core.library import lib
+from playprint.kernels import Floats
+from playprint.trajectories.live.binding import (
+    as_discs,
+    as_doubles,
+    as_ends,
+    as_line,
+    as_path,
+    converted,
+)
 
-PATH_POINTS = 50  # Both papers: about the mean number of points in their strokes.
+# Both papers have 50: about the mean number of points in their strokes.
+PATH_POINTS: int = lib.PP_PATH_POINTS
 PROGRESS = np.linspace(0.0, 1.0, PATH_POINTS)
 STRAIGHT = np.column_stack([PROGRESS, np.zeros(PATH_POINTS)])
 SHORTEST = 1e-9  # Ends nearer than this differ by rounding, in any unit that games use.
 
 
-@kernel
 def to_path(points: Floats) -> Floats:
     """Resample by index (Algorithm 4, with both ends kept), and move into the frame."""
-    last = len(points) - 1
-    dx, dy = points[last, 1] - points[0, 1], points[last, 2] - points[0, 2]
-    squared = dx * dx + dy * dy
+    assert len(points) > 1
     path = np.empty((PATH_POINTS, 3))
-    for index in range(PATH_POINTS):
-        position = index * last / (PATH_POINTS - 1)
-        before = min(int(position), last - 1)
-        share = position - before
-        for column in range(3):
-            origin = points[0, column]
-            low, high = points[before, column] - origin, points[before + 1, column] - origin
-            path[index, column] = low * (1 - share) + high * share
-        x, y = path[index, 1], path[index, 2]
-        path[index, 1] = (x * dx + y * dy) / squared
-        path[index, 2] = (y * dx - x * dy) / squared
+    lib.pp_path_of_stroke(converted(as_path, points), len(points), as_path(path))
     return path
 
 
-@kernel
 def to_world(path: Floats, ends: Floats) -> Floats:
     """Lay a path from the start to the goal, given as (start x, start y, goal x, goal y)."""
-    dx, dy = ends[2] - ends[0], ends[3] - ends[1]
-    points = np.empty((len(path), 3))
-    for index in range(len(path)):
-        along, across = path[index, 1], path[index, 2]
-        points[index, 0] = path[index, 0]
-        points[index, 1] = ends[0] + along * dx - across * dy
-        points[index, 2] = ends[1] + along * dy + across * dx
-    # Rounding must not move the ends: callers compare them with what they asked for.
-    points[0, 1], points[0, 2] = ends[0], ends[1]
-    points[-1, 1], points[-1, 2] = ends[2], ends[3]
+    points = np.empty((PATH_POINTS, 3))
+    lib.pp_path_to_world(converted(as_path, path), converted(as_ends, ends), as_path(points))
     return points
 
 
-@kernel
-def in_frame_of(rows: Floats, ends: Floats) -> Floats:
-    """Move rows of (x, y), (x, y, radius) or (kind, x, y, radius) into the frame of `ends`."""
-    chord, x = complex(ends[2] - ends[0], ends[3] - ends[1]), int(rows.shape[1] == 4)
-    moved = rows.copy()
-    for row in moved:
-        place = complex(row[x] - ends[0], row[x + 1] - ends[1]) / chord
-        row[x], row[x + 1] = place.real, place.imag
-        if len(row) > 2:
-            row[-1] /= abs(chord)
-    return moved
-
-
-@kernel
-def travelled(line: Floats | Singles) -> Floats:
-    """The distance along rows that end in (x, y), up to each of them."""
-    distances = np.zeros(len(line))
-    for at in range(1, len(line)):
-        step = math.hypot(line[at, -2] - line[at - 1, -2], line[at, -1] - line[at - 1, -1])
-        distances[at] = distances[at - 1] + step
-    return distances
-
-
-def arc_length(line: Floats) -> float:
-    return float(travelled(line)[-1])
-
-
-@kernel
-def mean_pace(paths: Floats | Singles) -> Floats:
-    """The mean share of its length that a path has behind it at each point."""
-    pace = np.zeros(paths.shape[1])
-    for row in range(len(paths)):
-        distances = travelled(paths[row])
-        for at in range(len(pace)):
-            pace[at] += distances[at] / distances[-1] / len(paths)
-    return pace
-
-
-@kernel
-def paced(line: Floats, pace: Floats) -> Floats:
-    """Points (x, y) on a line, at these shares of its length, which rise from 0 to 1."""
-    along, points, before = travelled(line), np.empty((len(pace), 2)), 0
-    for at in range(len(pace)):
-        stop = pace[at] * along[-1]
-        while before < len(line) - 2 and along[before + 1] <= stop:
-            before += 1
-        share = (stop - along[before]) / max(along[before + 1] - along[before], 1e-300)
-        for axis in range(2):
-            first, second = line[before, axis], line[before + 1, axis]
-            points[at, axis] = first + share * (second - first)
-    points[-1, 0], points[-1, 1] = line[-1, 0], line[-1, 1]
-    return points
+def clearance(line: Floats, discs: Floats) -> float:
+    """The least distance of rows of (x, y) from rows of (x, y, radius), in radii from a centre."""
+    rows = converted(as_discs, discs)
+    least: float = lib.pp_path_clearance(converted(as_line, line), len(line), (rows, len(discs)))
+    return least
 
 
 def straight_length(ends: Floats) -> float:
-    return math.hypot(ends[2] - ends[0], ends[3] - ends[1])
+    start_x, start_y, goal_x, goal_y = ends.tolist()
+    return math.hypot(goal_x - start_x, goal_y - start_y)
 
 
 def goes_somewhere(points: Floats) -> bool:
     """False for a stroke of one point, or one that ends where it began: it has no frame."""
-    return len(points) > 1 and math.dist(points[0, -2:], points[-1, -2:]) >= SHORTEST
+    return (
+        len(points) > 1 and math.dist(points[0].tolist()[-2:], points[-1].tolist()[-2:]) >= SHORTEST
+    )
 
 
 def smooth(points: Floats) -> Floats:
@@ -133,7 +77,9 @@ def in_frame(points: Floats) -> Floats:
 
 def by_arc_length(line: Floats) -> Floats:
     """Resample rows of (x, y) to 50 evenly spaced points: the shape without the speed profile."""
-    return paced(np.ascontiguousarray(line), PROGRESS)
+    even = np.empty((PATH_POINTS, 2))
+    lib.pp_path_paced(converted(as_line, line), len(line), as_doubles(PROGRESS), as_line(even))
+    return even
 
 
 def acd(first: Floats, second: Floats) -> Floats:

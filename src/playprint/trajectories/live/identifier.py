@@ -9,11 +9,13 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from playprint.core.library import lib
 from playprint.kernels import Floats, Ints, Singles, blocks
 from playprint.learning.network import Layer
 from playprint.learning.probabilities import softmax
 from playprint.learning.scaling import NormalScores
 from playprint.storage.layout import Shape, expect, storable, stored
+from playprint.trajectories.live.binding import InCore, as_doubles, as_path, converted
 from playprint.trajectories.live.descriptors import DESCRIPTORS, TRAITS, describe
 
 _SCORES_A_BLOCK = 2**18  # A block of scores then stays in the processor's cache.
@@ -32,11 +34,13 @@ class PlayerEmbedding:
 
 
 @storable
-class Identifier:
+class Identifier(InCore):
     """`differences` is the variance between players on each axis, where one player's is 1.
 
     A player varies from day to day by `daily_share` of it. Strokes fade after `memory` more.
     """
+
+    reader = "pp_read_stroke_embedder"
 
     scores: NormalScores = stored("scores")
     hidden: Layer = stored("hidden")
@@ -49,12 +53,13 @@ class Identifier:
 
     def learn(self, known: PlayerEmbedding | None, points: Floats) -> PlayerEmbedding:
         """Add a stroke to a player's running means, in place, or start them."""
-        scores = self.scores.apply(describe(points)[None])
-        embedding, traits = self.embed(scores)[0], scores[0, : len(TRAITS)]
-        known = known or PlayerEmbedding(embedding.copy(), traits.copy(), 0)
+        known = known or PlayerEmbedding(np.zeros(len(self.centre)), np.zeros(len(TRAITS)), 0)
+        core, count = self.core, len(points)
+        room = core.room(lib.pp_stroke_new_embedding_room, count)
         known.strokes += 1
-        known.mean += (embedding - known.mean) / min(known.strokes, self.memory)
-        known.traits += (traits - known.traits) / min(known.strokes, self.memory)
+        means = as_doubles(known.mean), as_doubles(known.traits)
+        stroke = converted(as_path, points), count
+        lib.pp_stroke_add_embedding(core.pointer, *stroke, room, known.strokes, *means)
         return known
 
     def best_matches(
@@ -69,9 +74,10 @@ class Identifier:
         return best, probability
 
     def embed(self, scores: Floats) -> Floats:
-        units = np.maximum(scores.astype(np.float32) @ self.hidden.weights + self.hidden.bias, 0)
-        embedding: Floats = units @ self.projection - self.centre
-        return embedding
+        core, embeddings = self.core, np.empty((len(scores), len(self.centre)))
+        room, rows = core.room(lib.pp_stroke_new_embedding_room, 0), converted(as_doubles, scores)
+        lib.pp_stroke_embed(core.pointer, rows, len(scores), room, as_doubles(embeddings))
+        return embeddings
 
     def log_likelihoods(
         self, players: Collection[PlayerEmbedding], groups: list[Floats]
@@ -108,3 +114,4 @@ class Identifier:
         expect(self.temperature > 0, "a temperature above zero")
         expect(self.daily_share >= 0 and self.memory > 0, "a memory of some strokes")
         expect((self.differences > 0).all(), "variances above zero")
+        expect(self.core, "parts that the core can read")

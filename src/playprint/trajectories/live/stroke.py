@@ -30,3 +30,12 @@ def keep_latest(kept: NDArray[Any], added: NDArray[Any], limit: int) -> NDArray[
     """Append rows about new strokes to a memory, and drop the oldest beyond the limit."""
     surplus = max(len(kept) + len(added) - limit, 0)
     return np.concatenate([kept[surplus:], added[-limit:]], dtype=kept.dtype)
+
+
+def with_room(kept: NDArray[Any], more: int, limit: int) -> NDArray[Any]:
+    """A memory for the core to add strokes to. Once it is full, the core drops the oldest."""
+    if len(kept) >= limit:
+        return kept[-limit:]
+    grown = np.empty((min(len(kept) + more, limit), *kept.shape[1:]), kept.dtype)
+    grown[: len(kept)] = kept
+    return grown

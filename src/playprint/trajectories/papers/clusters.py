@@ -58,10 +58,8 @@ class ClustersMethod:
     def predict(self, profile: Likelihoods | None, situation: Situation) -> Floats:
         return self._responses(profile, situation).combined()
 
-    def sample(
-        self, profile: Likelihoods | None, situation: Situation, rng: np.random.Generator
-    ) -> Floats:
-        return self._responses(profile, situation).sampled(self.variation, rng)
+    def sample(self, profile: Likelihoods | None, situation: Situation, seed: int) -> Floats:
+        return self._responses(profile, situation).sampled(self.variation, seed)
 
     def learn(self, profile: Likelihoods | None, stroke: Stroke) -> Likelihoods:
         return self._update(profile, self._state(stroke.situation), to_path(stroke.points))

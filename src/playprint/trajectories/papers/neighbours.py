@@ -91,10 +91,8 @@ class NeighboursMethod:
     def predict(self, profile: CellCounts | None, situation: Situation) -> Floats:
         return self._responses(profile, situation).combined()
 
-    def sample(
-        self, profile: CellCounts | None, situation: Situation, rng: np.random.Generator
-    ) -> Floats:
-        return self._responses(profile, situation).sampled(self.variation, rng)
+    def sample(self, profile: CellCounts | None, situation: Situation, seed: int) -> Floats:
+        return self._responses(profile, situation).sampled(self.variation, seed)
 
     def learn(self, profile: CellCounts | None, stroke: Stroke) -> CellCounts | None:
         """Count the stroke's cell. The player's database is drawn again when it is next needed."""

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from playprint.core.library import seed_of
 from playprint.kernels import Floats, Singles
 from playprint.trajectories.live.variation import VariationSettings, vary
 
@@ -21,11 +22,11 @@ class Responses(NamedTuple):
         flat: Floats = self.weights / self.weights.sum() @ paths.reshape(len(paths), -1)
         return flat.reshape(paths.shape[1:])
 
-    def sampled(self, settings: VariationSettings, rng: np.random.Generator) -> Floats:
+    def sampled(self, settings: VariationSettings, seed: int) -> Floats:
         """One of the strokes, drawn by weight, and varied."""
-        paths = self._retimed()
+        paths, rng = self._retimed(), np.random.default_rng(seed)
         first, second = paths[rng.choice(len(paths), 2, p=self.weights / self.weights.sum())]
-        return vary(first, self.combined(), second, np.zeros(0), settings, rng)
+        return vary(first, self.combined(), second, settings, seed_of(rng))
 
     def _retimed(self) -> Floats:
         # The papers have no time. A hand takes less than twice as long over twice the distance.

@@ -2,17 +2,15 @@
 
 import numpy as np
 
-from playprint.kernels import Ints
+from playprint.kernels import Floats, Ints
 from playprint.learning.scaling import StandardScores
 from playprint.progress import announce
 from playprint.trajectories.encoding.strokes import Strokes
 from playprint.trajectories.live.auto import (
     AutoMethod,
     AutoProfile,
-    expectation,
-    linear_coefficients,
 )
-from playprint.trajectories.live.coefficients import SHAPE, encode
+from playprint.trajectories.live.coefficients import SHAPE, decode, encode
 from playprint.trajectories.live.exemplars import Exemplars, SamplingSettings
 from playprint.trajectories.live.features import FeatureSettings, Featurizer
 from playprint.trajectories.live.kalman import KalmanState
@@ -65,11 +63,15 @@ def fit_auto(
     def exemplars(rows: Ints) -> Exemplars:
         return Exemplars.of(strokes.ends[rows], design[rows], strokes.paths[rows])
 
+    def linear_coefficients(row: int) -> Floats:
+        predicted: Floats = usual[row] + filters[strokes.owners[row]].offset(design[row, None])[0]
+        return predicted
+
     def style_of(row: int) -> Expectation:
         # The correction is left out, as it has seen these strokes and would explain them away.
-        kalman, recent = filters[strokes.owners[row]], kept[strokes.owners[row]].paths
-        coefficients = linear_coefficients(design[row, None], population, kalman)[0]
-        return expectation(coefficients, kalman, recent, DURATION_OFFSET)
+        player, coefficients = strokes.owners[row], linear_coefficients(row)
+        path = decode(coefficients, DURATION_OFFSET)
+        return Expectation(path, coefficients, filters[player].weights[0], kept[player].paths)
 
     filters = {
         name: replay.learn(KalmanState.initial(prior), prior, own)
@@ -81,13 +83,13 @@ def fit_auto(
     steering, costs = fit_steering(strokes, style_of, kinds, seed) or (None, {})
     profiles = {name: AutoProfile(filters[name], kept[name], costs.get(name)) for name in filters}
     pooled = np.sort(rng.permutation(len(strokes))[:POPULATION_STROKES])
-    pool_coefficients = [
-        linear_coefficients(design[row, None], population, profiles[strokes.owners[row]].kalman)[0]
-        for row in pooled
-    ]
+    pool_coefficients = [linear_coefficients(row) for row in pooled]
     stages = featurizer, scores, DURATION_OFFSET, population, prior, correction
     sampling = exemplars(pooled), np.array(pool_coefficients), SAMPLING, VariationSettings()
-    return AutoMethod(*stages, *sampling, steering), profiles
+    method = AutoMethod(*stages, *sampling, steering)
+    for profile in profiles.values():
+        method.round_strokes(profile)
+    return method, profiles
 
 
 def _fit_featurizer(strokes: Strokes, kinds: int, vectors: int) -> Featurizer:

@@ -110,7 +110,7 @@ class PrequentialReplay:
 
     def _predict(self, profile: KalmanState, prior: Prior, rows: Ints) -> LinearPrediction:
         ends = self.strokes.ends[rows]
-        return predict_linear(profile, prior.settings, self.population, self.design[rows], ends)
+        return predict_linear(profile, prior, self.population, self.design[rows], ends)
 
     def learn(self, profile: KalmanState, prior: Prior, rows: Ints) -> KalmanState:
         profile.learn(prior, self.design[rows], self.strokes.ends[rows], self.offsets[rows])

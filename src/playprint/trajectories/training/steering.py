@@ -18,8 +18,7 @@ from playprint.progress import announce
 from playprint.trajectories.encoding.strokes import Strokes
 from playprint.trajectories.live.coefficients import SINES
 from playprint.trajectories.live.geometry import PATH_POINTS, acd
-from playprint.trajectories.live.obstacles.costs import CostModel, PlayerCosts
-from playprint.trajectories.live.obstacles.proximity import MEASURES
+from playprint.trajectories.live.obstacles.costs import MEASURES, CostModel, PlayerCosts
 from playprint.trajectories.live.obstacles.steering import Expectation, Steering, SteeringSettings
 
 RANGES = np.r_[0, 0.02 * 1.35 ** np.arange(11)]  # in typical lengths: from a graze to 0.4
@@ -64,12 +63,11 @@ def fit_steering(
     rows = _latest(strokes, among, limit, rng)
     costs, departures = _without_weights(strokes, style_of, rows, kinds, rng)
 
-    def contrast(row: int, costs: CostModel) -> Singles:
-        return costs.contrast(style_of(row).path, strokes.paths[row], strokes.items[row].situation)
+    def contrast(row: int, contrasts: Singles) -> Singles:
+        situation = strokes.items[row].situation
+        return costs.contrast(style_of(row).path, strokes.paths[row], situation, contrasts)
 
-    features = np.array(
-        [contrast(r, replace(costs, contrasts=_drawn(departures, rng))) for r in rows]
-    )
+    features = np.array([contrast(row, _drawn(departures, rng)) for row in rows])
     contexts = np.array([strokes.items[row].situation.context for row in rows])
     costs, gain = _fit_costs(costs, features, contexts, strokes.player_index[rows])
     if gain < MIN_GAIN:
@@ -78,7 +76,8 @@ def fit_steering(
     players = {name: PlayerCosts(np.zeros(width), 0) for name in histories}
     for name, history in histories.items():
         for row in history:
-            costs.learn(players[name], contrast(row, costs), strokes.items[row].situation.context)
+            context = strokes.items[row].situation.context
+            costs.learn(players[name], contrast(row, costs.contrasts), context)
     places = np.concatenate([strokes.items[row].points[:, 1:] for row in rows])
     field = np.quantile(places, [0.0005, 0.9995], axis=0).ravel()
     candidates = _candidates(departures, seed)
@@ -189,9 +188,7 @@ def _fit_planning(steering: Steering, strokes: Strokes, style_of: Styles, rows: 
 
     choices = []
     for row in rows:
-        situation = strokes.items[row].situation
-        weights = steering.costs.weights_for(None, situation.context)
-        routes = steering.routes(situation, weights, style_of(row))
+        routes = steering.routes(strokes.items[row].situation, style_of(row))
         if len(routes.lines) > 1:
             choices.append((routes.features, acd(routes.lines, strokes.paths[row]).argmin()))
     if not choices:
@@ -202,7 +199,7 @@ def _fit_planning(steering: Steering, strokes: Strokes, style_of: Styles, rows: 
         return float(ROUTE_RIDGE * np.square(costs - USUAL_ROUTE_COSTS).sum() / 2 - sum(logs))
 
     def error(trial: Steering) -> float:
-        paths = [trial.predict(None, strokes.items[row].situation, style_of(row)) for row in rows]
+        paths = [trial.predict(strokes.items[row].situation, style_of(row)) for row in rows]
         return float(acd(np.array(paths), strokes.paths[rows]).mean())
 
     route_costs = minimize(loss, USUAL_ROUTE_COSTS, bounds=[(0, None)] * 2).x

@@ -1,0 +1,299 @@
+#include "trajectories/obstacles/steering.h"
+
+#include <string.h>
+
+#include "base/numbers.h"
+#include "base/plane.h"
+#include "learning/dense.h"
+#include "trajectories/obstacles/elastic_band.h"
+#include "trajectories/obstacles/median_line.h"
+#include "trajectories/obstacles/routes.h"
+
+enum { MAX_ROUNDS = 100 };             /* Of a median, which has settled long before. */
+static const double MAX_LOG_ODDS = 50; /* Keeps the odds of a path that was drawn finite. */
+/* Where all candidates are equally likely, this leaves each of them a chance. */
+static const double ALMOST_ONE = 1 - 1e-6;
+
+pp_path_steering pp_read_path_steering(pp_reader *reader) {
+    pp_path_steering own = {.candidates = pp_read_rows(reader, "shares")};
+    pp_expect(reader, own.candidates > 0 && own.candidates <= PP_PATH_MAX_CANDIDATES, "candidates");
+    pp_reader_enter(reader, "costs", PP_NONE);
+    own.costs = pp_read_path_costs(reader);
+    pp_reader_leave(reader, PP_NONE);
+    own.departures = pp_read_f32(reader, "departures", own.candidates * 2 * PP_PATH_POINTS);
+    own.shares = pp_read_f64(reader, "shares", own.candidates);
+    own.field = pp_read_f64(reader, "field", 4);
+    own.route_costs = pp_read_f64(reader, "route_costs", 2);
+    own.plan_below = pp_read_path_setting(reader, "plan_below");
+    pp_reader_enter(reader, "settings", PP_NONE);
+    own.rounds = pp_read_whole(reader, "rounds", 1, MAX_ROUNDS);
+    own.nodes = pp_read_whole(reader, "nodes", 1, INT32_MAX);
+    own.parting_cost = pp_read_path_setting(reader, "parting_cost");
+    own.obstacle_cost = pp_read_path_setting(reader, "obstacle_cost");
+    own.core = pp_read_path_setting(reader, "core");
+    own.temperature = pp_read_path_setting(reader, "temperature");
+    own.softness = pp_read_path_setting(reader, "softness");
+    own.reach = pp_read_path_setting(reader, "reach");
+    own.blend = pp_read_path_setting(reader, "blend");
+    own.habit = pp_read_path_setting(reader, "habit");
+    own.jitter = pp_read_path_setting(reader, "jitter");
+    own.duration_power = pp_read_path_setting(reader, "duration_power");
+    pp_reader_leave(reader, PP_NONE);
+    return own;
+}
+
+pp_path_steering_room pp_path_new_steering_room(pp_arena *arena, const pp_path_steering *steering,
+                                                int64_t discs) {
+    int64_t paths = steering->candidates + 1;
+    pp_path_steering_room room = {.costs =
+                                      pp_path_new_cost_room(arena, &steering->costs, paths - 1)};
+    room.planner = PP_NEW(arena, pp_path_planner, 1);
+    room.discs = PP_NEW(arena, pp_path_disc, discs);
+    room.odds = PP_NEW(arena, double, paths);
+    room.left = PP_NEW(arena, double, paths);
+    room.clear = PP_NEW(arena, bool, paths);
+    room.ways = PP_NEW(arena, uint64_t, paths);
+    return room;
+}
+
+/* Lists the objects that part ways, in the frame, and returns their number. */
+static int64_t list_parting(const pp_path_steering *steering, const pp_path_situation *situation,
+                            pp_path_steering_room *room) {
+    double parting[PP_PATH_MAX_KINDS] = {0}, berths[PP_PATH_MAX_KINDS] = {0};
+    pp_path_berths(&steering->costs, room->costs.weights, steering->parting_cost, parting);
+    pp_path_berths(&steering->costs, room->costs.weights, steering->obstacle_cost, berths);
+    for (int64_t kind = 0; kind < steering->costs.kinds; kind++) {
+        berths[kind] = parting[kind] > 0 ? berths[kind] : -1;
+    }
+    int64_t count = pp_path_list_discs(situation, berths, room);
+    for (int64_t at = 0; at < count; at++) {
+        room->discs[at] = pp_path_disc_in_frame(room->discs[at], situation->ends);
+    }
+    return count;
+}
+
+/* Fills the room with the candidates and then `last`, which of them keep clear of the obstacles,
+ * and their ways round. Returns false if too few get through, so that a route must be planned. */
+static bool screen(const pp_path_steering *steering, const pp_path_style *style,
+                   const pp_path_situation *situation, const pp_path_point *last,
+                   pp_path_steering_room *room) {
+    pp_path_cost_weights(&steering->costs, style->costs, situation->context, room->costs.weights);
+    pp_path_discs discs = {room->discs, list_parting(steering, situation, room)};
+    /* Where most must get through, the one in their middle is a quick first test. */
+    if (steering->plan_below > 0.5) {
+        pp_point line[PP_PATH_POINTS];
+        pp_path_line(style->path, line);
+        if (pp_path_clearance(line, PP_PATH_POINTS, discs) < steering->core) {
+            return false;
+        }
+    }
+    double scale = pp_path_departure_scale(&steering->costs, situation->ends), through = 0;
+    pp_path_bundle *bundle = &room->costs.bundle;
+    pp_path_bundle_around(bundle, style->path, steering->departures, steering->candidates, scale,
+                          last);
+    pp_path_ways_round(bundle, discs, steering->core, room->clear, room->ways);
+    pp_path_keep_obstacles(room, discs.count);
+    for (int64_t at = 0; at < steering->candidates; at++) {
+        through += room->clear[at] ? steering->shares[at] : 0;
+    }
+    return through >= steering->plan_below;
+}
+
+static void weigh_candidates(const pp_path_steering *steering, const pp_path_situation *situation,
+                             double temperature, pp_path_steering_room *room) {
+    double *odds = room->odds, least = INFINITY;
+    pp_path_bundle_costs(&steering->costs, situation, &room->costs, odds);
+    for (int64_t at = 0; at < steering->candidates; at++) {
+        least = room->clear[at] ? pp_min(odds[at], least) : least;
+    }
+    for (int64_t at = 0; at <= steering->candidates; at++) {
+        odds[at] =
+            room->clear[at] ? exp(pp_min((least - odds[at]) / temperature, MAX_LOG_ODDS)) : 0;
+    }
+}
+
+/* Keeps the odds of the candidates that share the way round with most odds in all. */
+static void keep_likeliest_way(int64_t count, pp_path_steering_room *room) {
+    uint64_t best = room->ways[0];
+    double most = 0, *left = room->left;
+    memcpy(left, room->odds, (size_t)count * sizeof *left);
+    for (int64_t first = 0; first < count; first++) {
+        double total = 0;
+        for (int64_t at = left[first] > 0 ? first : count; at < count; at++) {
+            if (room->ways[at] == room->ways[first]) {
+                total += left[at];
+                left[at] = 0;
+            }
+        }
+        best = total > most ? room->ways[first] : best;
+        most = pp_max(total, most);
+    }
+    for (int64_t at = 0; at < count; at++) {
+        room->odds[at] = room->ways[at] == best ? room->odds[at] / most : 0;
+    }
+}
+
+/* Of the candidates that have odds, the one nearest to a line. */
+static int64_t nearest_candidate(const pp_path_steering_room *room, const pp_point *line) {
+    int64_t best = 0;
+    double least = INFINITY;
+    for (int64_t candidate = 0; candidate < room->costs.bundle.count; candidate++) {
+        if (room->odds[candidate] > 0) {
+            pp_point own[PP_PATH_POINTS];
+            double gap = 0;
+            pp_path_bundle_line(&room->costs.bundle, candidate, own);
+            for (int at = 0; at < PP_PATH_POINTS; at++) {
+                gap += pp_square(own[at].x - line[at].x) + pp_square(own[at].y - line[at].y);
+            }
+            best = gap < least ? candidate : best;
+            least = pp_min(gap, least);
+        }
+    }
+    return best;
+}
+
+/* Pulls a line towards a target, unless that takes it deeper into an obstacle. */
+static void bend(const pp_path_steering *steering, pp_path_discs obstacles, const pp_point *target,
+                 pp_point *line) {
+    pp_point bent[PP_PATH_POINTS];
+    memcpy(bent, line, sizeof bent);
+    pp_path_pull(bent, target, obstacles, 1);
+    double least = pp_path_clearance(bent, PP_PATH_POINTS, obstacles);
+    if (least >= steering->core || least >= pp_path_clearance(line, PP_PATH_POINTS, obstacles)) {
+        memcpy(line, bent, sizeof bent);
+    }
+}
+
+static void lay_along(const pp_point *line, pp_path_point *path) {
+    for (int at = 1; at < PP_PATH_LAST; at++) {
+        path[at].place = line[at];
+    }
+}
+
+static void add_shape(const double *shape, double share, pp_point *line) {
+    pp_point offsets[PP_PATH_POINTS];
+    pp_path_offsets_of(shape, offsets);
+    for (int at = 0; at < PP_PATH_POINTS; at++) {
+        line[at] = pp_add(line[at], pp_scale(offsets[at], share));
+    }
+}
+
+/* Lays a path, which was timed for this length, along a route that is bent towards the target. */
+static void follow_route(const pp_path_steering *steering, pp_path_steering_room *room,
+                         int64_t route, const pp_point *target, double length,
+                         pp_path_point *path) {
+    pp_point *line = room->routes.lines[route];
+    bend(steering, room->obstacles, target, line);
+    lay_along(line, path);
+    double stretch = pow(pp_path_length(line, PP_PATH_POINTS) / length, steering->duration_power);
+    for (int at = 0; at < PP_PATH_POINTS; at++) {
+        path[at].t *= stretch;
+    }
+}
+
+/* Returns the likeliest route. */
+static int64_t weigh_routes(const pp_path_steering *steering, const pp_path_routes *routes,
+                            double *odds) {
+    int64_t best = 0;
+    for (int64_t at = 0; at < routes->count; at++) {
+        odds[at] = pp_dot_f64(routes->features[at], steering->route_costs, 2);
+        best = odds[at] < odds[best] ? at : best;
+    }
+    double least = odds[best];
+    for (int64_t at = 0; at < routes->count; at++) {
+        odds[at] = exp(least - odds[at]);
+    }
+    return best;
+}
+
+static void guess_route(const pp_path_steering *steering, const pp_path_style *style,
+                        pp_path_steering_room *room, pp_path_point *path) {
+    const pp_path_routes *routes = &room->routes;
+    double odds[PP_PATH_MOST_ROUTES] = {0};
+    int64_t best = weigh_routes(steering, routes, odds);
+    pp_point target[PP_PATH_POINTS];
+    for (int at = 0; at < PP_PATH_POINTS; at++) {
+        float x[PP_PATH_MOST_ROUTES], y[PP_PATH_MOST_ROUTES], weights[PP_PATH_MOST_ROUTES];
+        for (int64_t route = 0; route < routes->count; route++) {
+            x[route] = (float)routes->lines[route][at].x;
+            y[route] = (float)routes->lines[route][at].y;
+            weights[route] = (float)odds[route];
+        }
+        pp_point middle = pp_path_median_point(x, y, weights, routes->count, steering->softness,
+                                               steering->rounds);
+        target[at] = pp_add(middle, pp_scale(pp_sub(path[at].place, middle), steering->blend));
+    }
+    add_shape(style->habit, steering->habit, target);
+    follow_route(steering, room, best, target, pp_path_expected_length(style->coefficients), path);
+}
+
+void pp_path_steer_guess(const pp_path_steering *steering, const pp_path_style *style,
+                         const pp_path_situation *situation, pp_path_steering_room *room,
+                         pp_path_point *path) {
+    memcpy(path, style->path, PP_PATH_POINTS * sizeof *path);
+    if (!screen(steering, style, situation, path, room)) {
+        pp_path_find_routes(steering, style, situation, NULL, room);
+        guess_route(steering, style, room, path);
+        return;
+    }
+    weigh_candidates(steering, situation, steering->temperature, room);
+    for (int64_t at = 0; at < steering->candidates; at++) {
+        room->odds[at] *= steering->shares[at];
+    }
+    room->odds[steering->candidates] = 0;
+    keep_likeliest_way(steering->candidates, room);
+    pp_point median[PP_PATH_POINTS], line[PP_PATH_POINTS];
+    pp_path_median_line(&room->costs.bundle, room->odds, steering->softness, steering->rounds,
+                        median);
+    bool touches = pp_path_clearance(median, PP_PATH_POINTS, room->obstacles) < 1;
+    if (touches) {
+        pp_path_bundle_line(&room->costs.bundle, nearest_candidate(room, median), line);
+        bend(steering, room->obstacles, median, line);
+    }
+    lay_along(touches ? line : median, path);
+}
+
+/* A line, plus the fine grain and a little of the course by which `drawn` departs from the style.
+ */
+static void with_grain(const pp_path_steering *steering, const pp_path_style *style,
+                       const pp_path_point *drawn, const pp_point *line, pp_point *target) {
+    double course[PP_PATH_SHAPE];
+    for (int at = 0; at < PP_PATH_POINTS; at++) {
+        target[at] = pp_sub(drawn[at].place, style->path[at].place);
+    }
+    pp_path_shape_of(target, course);
+    add_shape(course, steering->jitter - 1, target);
+    for (int at = 0; at < PP_PATH_POINTS; at++) {
+        target[at] = pp_add(target[at], line[at]);
+    }
+}
+
+void pp_path_steer_sample(const pp_path_steering *steering, const pp_path_style *style,
+                          const pp_path_situation *situation, pp_path_steering_room *room,
+                          pp_random *random, pp_path_point *path) {
+    pp_point line[PP_PATH_POINTS], target[PP_PATH_POINTS];
+    if (!screen(steering, style, situation, path, room)) {
+        double odds[PP_PATH_MOST_ROUTES] = {0};
+        pp_path_find_routes(steering, style, situation, path, room);
+        weigh_routes(steering, &room->routes, odds);
+        int64_t route = pp_random_choice(random, odds, room->routes.count);
+        with_grain(steering, style, path, room->routes.lines[route], target);
+        add_shape(style->habit, steering->habit, target);
+        pp_path_line(path, line);
+        follow_route(steering, room, route, target, pp_path_length(line, PP_PATH_POINTS), path);
+        return;
+    }
+    int64_t count = steering->candidates;
+    weigh_candidates(steering, situation, 1, room);
+    double usual = pp_dot_f64(steering->shares, room->odds, count);
+    if (pp_random_uniform(random) * usual < room->odds[count]) {
+        return;
+    }
+    for (int64_t at = 0; at < count; at++) {
+        room->odds[at] = steering->shares[at] * pp_max(room->odds[at] - usual * ALMOST_ONE, 0);
+    }
+    pp_path_bundle_line(&room->costs.bundle, pp_random_choice(random, room->odds, count), line);
+    with_grain(steering, style, path, line, target);
+    bend(steering, room->obstacles, target, line);
+    lay_along(line, path);
+}
