@@ -4,12 +4,16 @@ from typing import Any
 
 import numpy as np
 
+from playprint.core.contents import Contents
+from playprint.core.library import lib
 from playprint.decisions.encoding.decisions import Decisions, Histories
 from playprint.decisions.encoding.encoder import NEW_ACTIONS, Encoder
 from playprint.decisions.live.auto import AutoMethod
+from playprint.decisions.live.calls import AutoCalls
 from playprint.decisions.live.choice import Batch, Choice, History
 from playprint.decisions.live.habits import Habits
 from playprint.decisions.live.scenes import Scenes
+from playprint.decisions.papers.calls import ClustersCalls
 from playprint.decisions.papers.clusters import ClustersMethod
 from playprint.decisions.papers.likelihoods import Likelihoods
 from playprint.kernels import Floats
@@ -17,6 +21,8 @@ from playprint.storage.layout import expect, storable, stored
 
 Method = AutoMethod | ClustersMethod
 """Each has `predict` and `learn`, which take its part of a profile, or None for a stranger."""
+Calls = AutoCalls | ClustersCalls
+"""A method's single calls."""
 
 OPEN_EPISODES = 16  # A profile keeps the history of so many, the latest.
 
@@ -56,23 +62,38 @@ class FittedDecisions:
         """The `new_actions` of those players who have any."""
         return {name: actions for name in players if (actions := self.new_actions(name))}
 
-    def history(self, player: str | None, episode: str) -> History:
-        known = self.profiles[player].episodes.get(episode) if player in self.profiles else None
-        return known or History.empty(len(self.encoder.features))
-
     def histories(self, players: list[str]) -> Histories:
+        """They are copies, which later learning leaves alone."""
         known = ((name, self.profiles[name]) for name in players if name in self.profiles)
-        return {(name, key): each for name, own in known for key, each in own.episodes.items()}
+        return {(name, k): each.copy() for name, own in known for k, each in own.episodes.items()}
 
-    def predict(self, player: str | None, episode: str, choice: Choice) -> Floats:
-        """The log probability of each option."""
-        batch = Batch.of(choice, self.history(player, episode))
-        return self.method.predict(self.method_profile(player), batch)
+    def contents(self) -> Contents:
+        """What the core's calls need of an `auto` model, without any player."""
+        own = self.encoder.per_option
+        columns = {column.name: column.categories for column in self.encoder.features}
+        names = {
+            lib.PP_FEATURES: {name: each for name, each in columns.items() if name not in own},
+            lib.PP_OPTION_FEATURES: {name: each for name, each in columns.items() if name in own},
+            lib.PP_ACTIONS: self.encoder.actions,
+        }
+        return Contents("decisions", self.method, names)
 
-    def learn(self, player: str, episode: str, choice: Choice, chosen: int, action: str) -> None:
-        history = self.history(player, episode)
-        self._learn(player, Batch.of(choice, history), np.array([chosen]))
-        self.profiles[player].keep(episode, history.after(choice, chosen))
+    def calls(self) -> Calls:
+        if isinstance(self.method, AutoMethod):
+            return AutoCalls(self.contents())
+        return ClustersCalls(self.method, self.encoder.options)
+
+    def learn(
+        self, calls: Calls, player: str, episode: str, choice: Choice, chosen: int, action: str
+    ) -> None:
+        profile = self.profiles.get(player)
+        known = profile.episodes.get(episode) if profile else None
+        history = known or History.empty(len(self.encoder.features))
+        part = calls.learn(self.method_profile(player), history, choice, chosen)
+        if profile is None:
+            profile = self.profiles[player] = Profile(part, 0, {})
+        profile.method, profile.decisions = part, profile.decisions + 1
+        profile.keep(episode, history)
         self._note_action(player, action)
 
     def learn_all(self, decisions: Decisions) -> Floats:

@@ -1,25 +1,28 @@
 """The public class of decisions, which checks its input and calls the fitted model."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, Self, Unpack
 
 import numpy as np
 import polars as pl
 
 from playprint.arguments import checked_choice, checked_seed
+from playprint.core.contents import Contents
+from playprint.core.library import lib, seed_of
 from playprint.decisions.analysis.identification import best_matches
 from playprint.decisions.analysis.predictions import log_odds_of, probability_table
 from playprint.decisions.analysis.styles import player_types, styles
 from playprint.decisions.encoding.decisions import Decisions
 from playprint.decisions.encoding.encoder import Options, State, checked_action
 from playprint.decisions.fitted import FittedDecisions
-from playprint.decisions.session import Ghost
+from playprint.decisions.session import Ghost, Playing
 from playprint.decisions.training.checks import warn_of_leakage
 from playprint.decisions.training.encoder import fit_encoder
 from playprint.decisions.training.pipeline import METHODS, fit_decisions
 from playprint.errors import InputError, warn
-from playprint.messages import listing, shown
-from playprint.model import Model
+from playprint.messages import count_of, listing, shown
+from playprint.model import Model, checked_players
 from playprint.single_calls import as_category
 from playprint.tables import Clock, RoleOptions, Roles, Source, Table, read_decisions
 
@@ -50,6 +53,7 @@ class DecisionModel(Model[FittedDecisions]):
         super().__init__(seed)
         self.method = checked_choice("method", method, METHODS)
         self._spawned = 0
+        self._live: Playing | None = None
 
     def fit(self, decisions: Source, **roles: Unpack[RoleOptions]) -> Self:
         """Learn the population and each player. Whatever was learned before is replaced.
@@ -161,12 +165,14 @@ class DecisionModel(Model[FittedDecisions]):
             >>> DecisionModel().fit(hands).predict_one(player="ann", options=["call"])
             {'call': 1.0}
         """
-        fitted, name = self._fitted, None if player is None else as_category(player)
-        further = fitted.new_actions(name)
-        names, choice = fitted.encoder.choice(state, options, self._roles.columns, further)
+        fitted, encoder, calls, history = self._playing
+        name = None if player is None else as_category(player)
+        names, choice = encoder.choice(state, options, fitted.new_actions(name))
         with self._lock:
-            log_odds = fitted.predict(name, _episode(episode), choice)
-        return dict(zip(names, np.exp(log_odds).tolist(), strict=True))
+            if name in fitted.profiles:
+                history = fitted.profiles[name].episodes.get(_episode(episode), history)
+            odds = calls.predict(fitted.method_profile(name), history, choice)
+        return dict(zip(names, odds, strict=False))
 
     def learn_one(
         self,
@@ -229,14 +235,14 @@ class DecisionModel(Model[FittedDecisions]):
             >>> DecisionModel().fit(hands).spawn(player="ann", weights={"call": 0}).act()
             'fold'
         """
-        fitted, name = self._fitted, None if player is None else as_category(player)
+        playing, name = self._playing, None if player is None else as_category(player)
         with self._lock:
-            if name is not None and name not in fitted.profiles:
+            if name is not None and name not in playing.fitted.profiles:
                 warn(f"there is no player {shown(name)}, so the ghost plays as people in general")
-            self._spawned += seed is None
-            series = [self.seed, self._spawned] if seed is None else checked_seed(seed)
-            rng = np.random.default_rng(series)
-            return Ghost(fitted, name, self._roles.columns, temperature, weights, rng)
+            if seed is None:
+                self._spawned += 1
+                seed = seed_of(np.random.default_rng([self.seed, self._spawned]))
+            return Ghost(playing, name, temperature, weights, checked_seed(seed))
 
     def forget(self, player: str) -> None:
         """Drop a player's profile, so that they get the population's answer.
@@ -360,6 +366,25 @@ class DecisionModel(Model[FittedDecisions]):
     def _settings(self) -> dict[str, Any]:
         return {"method": self.method, "seed": self.seed}
 
+    def _adopt(self, fitted: FittedDecisions, roles: Roles, clock: Clock) -> None:
+        playing = Playing.of(fitted, roles.columns)
+        with self._lock:
+            super()._adopt(fitted, roles, clock)
+            self._live = playing
+
+    @property
+    def _playing(self) -> Playing:
+        # Before a fit, asking for what was fitted raises the error.
+        return self._live or Playing.of(self._fitted, self._roles.columns)
+
+    def _pack_contents(self, players: list[str]) -> Contents:
+        fitted, contents = self._fitted, self._fitted.contents()
+        habits = [
+            fitted.profiles[name].method for name in checked_players(players, fitted.profiles)
+        ]
+        names = {**contents.names, lib.PP_PLAYERS: players}
+        return replace(contents, names=names, profiles=habits, notice=_notice(len(players)))
+
     def _decisions(self, table: Table, *, to_learn: bool) -> Decisions:
         """A table's decisions, whose episodes go on from where their profiles have them."""
         players = table.frame["player"].unique().to_list() if "player" in table.keys else []
@@ -376,17 +401,18 @@ class DecisionModel(Model[FittedDecisions]):
         options: Options | None,
     ) -> Callable[[], None]:
         """Check one decision. The function that is returned learns it."""
-        fitted, taken = self._fitted, checked_action(action)
+        (fitted, encoder, calls, _), taken = self._playing, checked_action(action)
         if player is None or not (name := as_category(player)):
             raise InputError(f"player is {player!r}; a decision is learned as some player's")
-        further = (*fitted.new_actions(name), taken)
-        names, choice = fitted.encoder.choice(state, options, self._roles.columns, further)
+        further = fitted.new_actions(name)
+        further += () if taken in fitted.encoder.ids else (taken,)
+        names, choice = encoder.choice(state, options, further)
         if taken not in names:
             raise InputError(f"action is {shown(taken)}, but the options are {listing(names)}")
 
         def learn() -> None:
             with self._lock:
-                fitted.learn(name, _episode(episode), choice, names.index(taken), taken)
+                fitted.learn(calls, name, _episode(episode), choice, names.index(taken), taken)
 
         return learn
 
@@ -397,6 +423,20 @@ def with_fitted(
     """Give a model what an evaluation has fitted on a part of a table."""
     model._adopt(fitted, roles, clock)
     return model
+
+
+def _notice(players: int) -> str:
+    named = (
+        f"It has the name and the habits of {count_of(players, 'player')}: how much more or less "
+        "often than others they took each option, summed by situation."
+        if players
+        else "It has no player's profile."
+    )
+    return (
+        "This pack holds no recorded decision or episode. Its networks and the bins of its "
+        "features were fitted to the decisions of all players, and it spells the actions and the "
+        f"values of text features as the table did. {named}"
+    )
 
 
 def _episode(episode: object) -> str:

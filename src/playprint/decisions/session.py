@@ -3,15 +3,30 @@
 import math
 from collections.abc import Mapping
 from copy import deepcopy
+from typing import NamedTuple
 
 import numpy as np
 
+from playprint.decisions.encoding.calls import CallEncoder
 from playprint.decisions.encoding.encoder import Options, State, checked_action
-from playprint.decisions.fitted import FittedDecisions
-from playprint.decisions.live.auto import AutoMethod
-from playprint.decisions.live.choice import Batch, History
-from playprint.decisions.live.ghost import Sampler, levels_of
+from playprint.decisions.fitted import Calls, FittedDecisions
+from playprint.decisions.live.choice import History
+from playprint.decisions.live.ghost import Sampler
 from playprint.errors import InputError
+
+
+class Playing(NamedTuple):
+    """A fitted model with what its single calls go through. `no_history` is never changed."""
+
+    fitted: FittedDecisions
+    encoder: CallEncoder
+    calls: Calls
+    no_history: History
+
+    @classmethod
+    def of(cls, fitted: FittedDecisions, mapped: Mapping[str, str]) -> "Playing":
+        empty = History.empty(len(fitted.encoder.features))
+        return cls(fitted, CallEncoder(fitted.encoder, mapped), fitted.calls(), empty)
 
 
 class Ghost:
@@ -25,20 +40,17 @@ class Ghost:
 
     def __init__(
         self,
-        fitted: FittedDecisions,
+        playing: Playing,
         player: str | None,
-        mapped: Mapping[str, str],
         temperature: float,
         weights: Mapping[str, float] | None,
-        rng: np.random.Generator,
+        seed: int,
     ) -> None:
-        self._encoder, self._mapped = fitted.encoder, mapped
-        method = fitted.method
-        self._method = method.without_moods() if isinstance(method, AutoMethod) else method
+        fitted, self._encoder, self._calls, no_history = playing
         self._profile = deepcopy(fitted.method_profile(player))
         self._new_actions = fitted.new_actions(player)
-        self._history = History.empty(len(fitted.encoder.features))
-        self._sampler = Sampler(_checked_size("temperature", temperature), rng)
+        self._history = no_history.copy()
+        self._sampler = Sampler(_checked_size("temperature", temperature), seed)
         self._weights = _checked_weights(weights)
 
     def act(
@@ -67,19 +79,14 @@ class Ghost:
             >>> pp.DecisionModel().fit(hands).spawn(player="ann").act(weights={"fold": 0})
             'call'
         """
-        names, choice = self._encoder.choice(state, options, self._mapped, self._new_actions)
-        further = _checked_weights(weights)
-        factors = np.array(
-            [self._weights.get(name, 1.0) * further.get(name, 1.0) for name in names]
-        )
-        if not factors.any():
-            raise InputError("every legal action has the weight 0, so none can be chosen")
-        batch = Batch.of(choice, self._history)
-        log_odds = self._method.predict(self._profile, batch)
-        levels = levels_of(self._method, batch, log_odds)
-        chosen = self._sampler.draw(batch, levels, log_odds, factors)
-        self._history = self._history.after(choice, chosen)
-        return names[chosen]
+        names, choice = self._encoder.choice(state, options, self._new_actions)
+        factors = None
+        if weights is not None or self._weights:
+            further = _checked_weights(weights)
+            factors = [self._weights.get(name, 1.0) * further.get(name, 1.0) for name in names]
+            if not any(factors):
+                raise InputError("every legal action has the weight 0, so none can be chosen")
+        return names[self._calls.act(self._profile, self._history, choice, factors, self._sampler)]
 
 
 def _checked_size(name: str, value: object) -> float:

@@ -4,10 +4,12 @@ from hypothesis import strategies as st
 
 from playprint.decisions.live.habits import UNUSED, Contexts, Habits
 
+WEIGHTS = np.array([1.0, 3.0])
+
 
 def contexts(slots):
     columns = np.array([[0, UNUSED, UNUSED, UNUSED], [0, 1, UNUSED, UNUSED]])
-    return Contexts(columns, np.array([1.0, 1.0]), np.array([1.0, 2.0]), np.ones(2), slots)
+    return Contexts(columns, np.array([1.0, 1.0]), np.array([1.0, 2.0]), WEIGHTS, slots)
 
 
 @given(seed=st.integers(0, 99), values=st.integers(1, 40))
@@ -30,7 +32,7 @@ def test_a_growing_table_holds_what_a_dict_would(seed, values):
                 [(chosen[row // 3] == action) - share, share * (1 - share)]
             )
     # A key may be crowded out now and then, even before the table is full.
-    assert np.isclose(found.ravel(), expected, atol=1e-4).mean() > 0.97
+    assert np.isclose(found, np.reshape(expected, (-1, 2)) @ WEIGHTS, atol=1e-4).mean() > 0.97
 
 
 def test_a_full_table_keeps_what_is_best_known():

@@ -78,9 +78,10 @@ def _answers(fitted: FittedDecisions, batch: Batch) -> Iterator[Floats]:
     """The log probability of each option, under one profile after another."""
     method, profiles = fitted.method, map(fitted.method_profile, fitted.profiles)
     if isinstance(method, AutoMethod):
-        log_odds, lasting = method.population.log_odds(batch), method.without_moods()
+        log_odds = method.population.log_odds(batch)
         keys = method.keys(batch, log_odds)
         for habits in profiles:
-            yield lasting.mixed(log_odds, habits.offsets(lasting.contexts, keys), batch)
+            departures = habits.departures(method.contexts, keys, lasting=True)
+            yield method.mixed(log_odds, departures, batch)
     else:
         yield from (method.predict(profile, batch) for profile in profiles)

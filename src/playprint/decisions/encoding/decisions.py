@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
-from playprint.decisions.live.choice import NONE, TRAIL, Batch, History, empty_trail, extend
-from playprint.kernels import Bools, Ints, kernel
+from playprint.core.library import lib, pointer
+from playprint.decisions.live.choice import NONE, TRAIL, Batch, History, empty_trail
+from playprint.kernels import Bools, Ints
 
 BLOCK_OPTIONS = 20_000  # Longer stretches are answered block by block, to bound the memory.
 Histories = Mapping[tuple[str, str], History]
@@ -59,10 +60,10 @@ class Decisions:
         lasts = known.unique(["player", "episode"], keep="last", maintain_order=True).sort("index")
         found, batch = {}, self.batch
         for at, player, episode in lasts.iter_rows():
-            trail = batch.trails[at].copy()
-            extend(trail, batch.actions[batch.starts[at] + self.chosen[at]])
-            own = self.chosen[at] * self.options
-            found[player, episode] = History.of(trail, batch.values[batch.rows[at] + own])
+            history = found[player, episode] = History.empty(batch.values.shape[1])
+            history.trail[:], own = batch.trails[at], self.chosen[at] * self.options
+            action = batch.actions[batch.starts[at] + self.chosen[at]]
+            history.add(action, batch.values[batch.rows[at] + own])
         return found
 
 
@@ -77,25 +78,9 @@ def with_histories(decisions: Decisions, earlier: Histories) -> Decisions:
         if history := earlier.get((player, episode)):
             trails[number], previous[number] = history.trail, len(batch.values) + len(values) - 1
             values.append(history.values[None])
-    step = int(decisions.options)
-    found = _follow(batch, decisions.chosen, numbers.astype(np.int64), trails, previous, step)
+    before, found = np.empty(len(keys), np.int64), np.empty((len(keys), TRAIL), np.int64)
+    given = (pointer(np.ascontiguousarray(each, np.int64)) for each in (decisions.chosen, numbers))
+    filled = map(pointer, (trails, previous, found, before))
+    lib.pp_decisions_follow(batch.struct(), *given, decisions.options, *filled)
     joined = np.concatenate(values) if len(values) > 1 else batch.values
-    return replace(
-        decisions, batch=batch._replace(values=joined, previous=found[0], trails=found[1])
-    )
-
-
-@kernel
-def _follow(
-    batch: Batch, chosen: Ints, episodes: Ints, trails: Ints, previous: Ints, step: int
-) -> tuple[Ints, Ints]:
-    before, found = np.empty(len(chosen), np.int64), np.empty((len(chosen), TRAIL), np.int64)
-    for at in range(len(chosen)):
-        episode = episodes[at]
-        before[at] = previous[episode]
-        for column in range(TRAIL):
-            found[at, column] = trails[episode, column]
-        if chosen[at] != NONE:
-            extend(trails[episode], batch.actions[batch.starts[at] + chosen[at]])
-            previous[episode] = batch.rows[at] + step * chosen[at]
-    return before, found
+    return replace(decisions, batch=batch._replace(values=joined, previous=before, trails=found))

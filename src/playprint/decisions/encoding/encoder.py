@@ -1,9 +1,9 @@
-"""Checked tables and single calls, turned into choices."""
+"""The features and actions of a model, and checked tables turned into its decisions."""
 
 import json
 import math
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import field
 from functools import lru_cache
 from typing import Any
@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from playprint.core.library import lib
 from playprint.decisions.encoding.decisions import Decisions, Histories, with_histories
-from playprint.decisions.live.choice import NONE, TRAIL, Batch, Choice
+from playprint.decisions.live.choice import NONE, TRAIL, Batch
 from playprint.errors import InputError, warn
-from playprint.kernels import Ints, Singles
+from playprint.kernels import Ints
 from playprint.learning.coded_column import CodedColumn
-from playprint.messages import count_of, listing, shown
-from playprint.single_calls import as_category, under_our_names
+from playprint.messages import count_of, shown
+from playprint.single_calls import as_category
 from playprint.storage.layout import expect, storable, stored
 from playprint.tables import (
     FLAG_WORDS,
@@ -31,7 +32,8 @@ from playprint.tables import (
 MAX_OPTIONS = 10_000  # in one decision
 NEW_ACTIONS = 32  # A profile keeps so many actions that the fit never saw.
 _LARGEST = float(np.finfo(np.float32).max)
-_UNSEEN = 2**30  # The id of an action that was never seen is a hash of its name, from here on.
+# The id of an action that was never seen is a hash of its name, from here on.
+_UNSEEN: int = lib.PP_UNSEEN_ACTION
 
 State = Mapping[str, Any]
 Options = Iterable[Any] | Mapping[Any, State | None]
@@ -62,56 +64,6 @@ class Encoder:
         if (known := self.ids.get(action)) is not None:
             return known
         return _UNSEEN + zlib.crc32(action.encode(errors="surrogatepass")) % _UNSEEN
-
-    def choice(
-        self,
-        state: State | None,
-        options: Options | None,
-        mapped: Mapping[str, str],
-        further: Sequence[str] = (),
-    ) -> tuple[list[str], Choice]:
-        """The options of a single call, by name and as arrays.
-
-        `mapped` has the user's names for columns. Without `options`, all known actions are
-        allowed, and those in `further`.
-        """
-        if not isinstance(state, Mapping | None):
-            raise InputError(f'state is {state!r}, not a mapping such as {{"pot": 250}}')
-        shared = under_our_names(state, mapped) if state else {}
-        # As in a table, an empty cell of `legal` allows every action.
-        given: Any = legal_actions(options) or None if isinstance(options, str) else options
-        if given is None and not further and not self.options:
-            return list(self.actions), Choice(np.arange(len(self.actions)), self._values([shared]))
-        if not isinstance(given, Iterable) and _is_missing(given):
-            if self.options:
-                raise InputError(
-                    "this model chooses among options, so give options={name: features}"
-                )
-            given = [*self.actions, *further]
-        if (
-            not isinstance(given, Iterable)
-            or not 0 < len(named := _as_mapping(given)) <= MAX_OPTIONS
-        ):
-            raise InputError(f"options is {shown(options)}, not 1 to {MAX_OPTIONS:,} actions")
-        names = list(named)
-        rows = [shared]
-        if self.options:
-            rows = [shared | _features_of(name, own, mapped) for name, own in named.items()]
-        return names, Choice(np.array([self.id_of(name) for name in names]), self._values(rows))
-
-    def _values(self, rows: list[dict[str, Any]]) -> Singles:
-        try:
-            values = [
-                [_number(column, row[column.name]) for column in self.features] for row in rows
-            ]
-        except KeyError:
-            missing = [c.name for c in self.features if any(c.name not in row for row in rows)]
-            where = "an option" if set(missing) <= set(self.per_option) else "the state"
-            raise InputError(
-                f"{where} lacks {listing(missing)}, which the model was fitted with; "
-                "give None (null) for a value that is not known"
-            ) from None
-        return np.array(values, dtype=np.float32).reshape(len(rows), len(self.features))
 
     def decisions(
         self, table: Table, earlier: Histories, *, to_learn: bool, further: Further | None = None
@@ -248,27 +200,18 @@ def checked_action(action: object) -> str:
     elif isinstance(action, Iterable) and not isinstance(action, str | tuple):
         name = ""
     else:
-        name = "" if _is_missing(action) else action_name(as_category(action))
+        name = "" if is_missing(action) else action_name(as_category(action))
     if not name:
         raise InputError(f"action is {action!r}, not the name of one")
     return name
 
 
-def _is_missing(value: Any) -> bool:
+def is_missing(value: Any) -> bool:
     """pandas marks a missing value with NaN, or with its NA, which is neither true nor false."""
     try:
         return value is None or bool(value != value)
     except TypeError:
         return True
-
-
-def _as_mapping(options: Options) -> dict[str, Any]:
-    if not isinstance(options, Mapping):
-        return dict.fromkeys(map(checked_action, options))
-    named = {checked_action(name): own for name, own in options.items()}
-    if len(named) < len(options):
-        raise InputError(f"two of the options {listing(map(repr, options))} have the same name")
-    return named
 
 
 def _without_copies(frame: pl.DataFrame, table: Table, features: list[str]) -> pl.DataFrame:
@@ -302,25 +245,20 @@ def _without_copies(frame: pl.DataFrame, table: Table, features: list[str]) -> p
     return frame.filter(~pl.col("row").is_in(copies["row"].implode()))
 
 
-def _features_of(name: str, own: object, mapped: Mapping[str, str]) -> dict[str, Any]:
-    if not isinstance(own, Mapping | None):
-        raise InputError(f"the option {shown(name)} has {own!r}, not a mapping of features")
-    return under_our_names(own, mapped) if own else {}
-
-
-def _number(column: CodedColumn, value: Any) -> float:
+def feature_number(column: CodedColumn, value: Any) -> float:
+    """One value of a single call, read as a table's cell would be."""
     if type(value) in (int, float) and column.kind != "text" and abs(value) < _LARGEST:
         return float(value)
     if (
         type(value) is str
         and value
-        and (place := _places(column.categories).get(value)) is not None
+        and (place := category_places(column.categories).get(value)) is not None
     ):
         return place
     try:
         if isinstance(value, str) and column.kind != "text":
             value = FLAG_WORDS.get(value.strip().lower(), value.strip() or None)
-        if _is_missing(value):
+        if is_missing(value):
             return math.nan
         number = _category(column, value) if column.kind == "text" else float(value)
     except (TypeError, ValueError, OverflowError):
@@ -330,12 +268,12 @@ def _number(column: CodedColumn, value: Any) -> float:
 
 def _category(column: CodedColumn, value: Any) -> float:
     """A category's index, or -1 if it was never seen, under any spelling."""
-    name, places = as_category(value), _places(column.categories)
+    name, places = as_category(value), category_places(column.categories)
     return places.get(name, places.get(action_name(name), -1.0)) if name else math.nan
 
 
 @lru_cache(maxsize=1024)
-def _places(categories: tuple[str, ...]) -> dict[str, float]:
+def category_places(categories: tuple[str, ...]) -> dict[str, float]:
     exact = {name: float(at) for at, name in enumerate(categories)}
     return {action_name(name): at for name, at in reversed(exact.items())} | exact
 

@@ -1,25 +1,29 @@
 """One decision as arrays, and what an episode remembers of its earlier ones."""
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from playprint.kernels import Bools, Ints, Singles, kernel
+from playprint.core.library import ffi, lib, pointer
+from playprint.decisions.live.structs import struct_of
+from playprint.kernels import Bools, Ints, Singles
 from playprint.storage.layout import Shape, expect, storable, stored
 
-NONE = -1  # in the place of an action, before there was one
-RECENT = 6  # actions that a history holds; more gained nothing on real games
-# After the recent actions, latest first, a history holds these.
-BEFORE_RUN = RECENT  # the last action that differs from the latest
-RUN = RECENT + 1  # how many times in a row the latest was taken
-TRAIL = RECENT + 2
+NONE: int = lib.PP_NONE  # in the place of an action, before there was one
+# A history's trail has the recent actions, latest first, and at `RUN` how often that was repeated.
+RUN: int = lib.PP_TRAIL_RUN
+TRAIL: int = lib.PP_TRAIL_LENGTH
 
 
 class Choice(NamedTuple):
-    """What a player faces. `values` has a row for each option, or one for them all."""
+    """What a player faces in a single call, as the core's arrays and how many `options` there are.
 
-    actions: Ints  # each option's id, as the `Encoder` gives it
-    values: Singles  # features; a category is its index, and a missing value NaN
+    `values` has a row for each option, or one for them all.
+    """
+
+    actions: Any  # each option's id, as the `Encoder` gives it
+    values: Any  # features; a category is its index, and a missing value NaN
+    options: int
 
 
 @storable
@@ -32,22 +36,20 @@ class History:
 
     @classmethod
     def empty(cls, features: int) -> Self:
-        return cls.of(empty_trail(), np.full(features, np.nan, dtype=np.float32))
-
-    @classmethod
-    def of(cls, trail: Ints, values: Singles) -> Self:
-        known = ~np.isnan(values)
-        return cls(trail.copy(), np.where(known, values, np.float32(0)), known)
+        return cls(empty_trail(), np.zeros(features, np.float32), np.zeros(features, np.bool_))
 
     @property
     def values(self) -> Singles:
         """`previous` as a `Choice` has its values. A model file cannot hold NaN."""
         return np.where(self.known, self.previous, np.float32(np.nan))
 
-    def after(self, choice: Choice, chosen: int) -> "History":
-        trail = self.trail.copy()
-        extend(trail, choice.actions[chosen])
-        return History.of(trail, choice.values[chosen if len(choice.values) > 1 else 0])
+    def add(self, action: int, values: Singles) -> None:
+        """Add an action that was taken, with its option's values, in place."""
+        episode = ffi.new("pp_episode *", [*map(pointer, (self.trail, self.previous, self.known))])
+        lib.pp_episode_add(episode, action, pointer(values), len(values))
+
+    def copy(self) -> "History":
+        return History(self.trail.copy(), self.previous.copy(), self.known.copy())
 
     def check(self) -> None:
         expect((self.trail >= NONE).all() and self.trail[RUN] >= 0, "actions and a count")
@@ -59,19 +61,8 @@ def empty_trail() -> Ints:
     return trail
 
 
-@kernel
-def extend(trail: Ints, action: int) -> None:
-    """Add an action to a history's `trail`, in place."""
-    if action != trail[0]:
-        trail[BEFORE_RUN], trail[RUN] = trail[0], 0
-    trail[RUN] += 1
-    for at in range(RECENT - 1, 0, -1):
-        trail[at] = trail[at - 1]
-    trail[0] = action
-
-
 class Batch(NamedTuple):
-    """Many decisions, each with the history before it. One live decision is a batch of one.
+    """Many decisions, each with the history before it.
 
     The options of decision i are `actions[starts[i]:][:counts[i]]`. Its values begin at
     `values[rows[i]]`, and those of the option taken before it are `values[previous[i]]`, or
@@ -87,11 +78,18 @@ class Batch(NamedTuple):
     trails: Ints
 
     @classmethod
-    def of(cls, choice: Choice, history: History) -> Self:
-        places = np.array([[0], [len(choice.actions)], [0], [len(choice.values)]])
-        values = np.concatenate([choice.values, history.values[None]])
-        start, count, row, previous = places
-        return cls(choice.actions, values, start, count, row, previous, history.trail[None])
+    def of(cls, choice: Choice, history: History, options: bool) -> Self:
+        """A batch of one. With `options`, each option has its own values."""
+        rows = choice.options if options else 1
+        own = np.frombuffer(ffi.buffer(choice.values), np.float32).reshape(rows, len(history.known))
+        actions = np.frombuffer(ffi.buffer(choice.actions), np.int64)
+        values = np.concatenate([own, history.values[None]])
+        start, count, row, previous = np.array([[0], [choice.options], [0], [rows]])
+        return cls(actions, values, start, count, row, previous, history.trail[None])
+
+    def struct(self) -> Any:
+        actions, *places = (np.asarray(each, np.int64) for each in (self.actions, *self[2:]))
+        return struct_of("pp_decision_batch", actions, self.values, *places, len(self.counts))
 
     def take(self, chosen: Ints | slice) -> "Batch":
         return Batch(self.actions, self.values, *(column[chosen] for column in self[2:]))

@@ -12,7 +12,7 @@ import numpy as np
 
 from playprint.decisions.encoding.decisions import Decisions
 from playprint.decisions.live.features import ACTION, FIXED_CODES, ODDS, REPEAT
-from playprint.decisions.live.habits import COLUMNS, UNUSED, Contexts, Habits, replay_players
+from playprint.decisions.live.habits import COLUMNS, UNUSED, Contexts, Habits
 from playprint.decisions.live.population import Population, log_softmax
 from playprint.decisions.training.population import held_out_log_odds
 from playprint.kernels import Floats, Indices, Ints, in_threads, kernel
@@ -125,10 +125,7 @@ def _offsets(sample: Sample, candidate: Candidate) -> Floats:
     """One context's offset for each option, from its player's earlier decisions."""
     own = _contexts([(tuple(range(len(candidate[0]))), candidate[1])], np.ones(1))
     keys = own.keys(np.ascontiguousarray(sample.codes[:, candidate[0]]))
-    habits = Habits.empty(SLOTS // 2)
-    return replay_players(
-        habits.keys, habits.sums, (own.keeps, own.priors), (keys, *sample[1:4]), sample.firsts
-    )[:, 0]
+    return Habits.empty(SLOTS // 2).replay_players(own, (keys, *sample[1:4]), sample.firsts)
 
 
 @kernel

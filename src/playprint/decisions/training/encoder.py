@@ -6,6 +6,7 @@ from statistics import NormalDist
 import numpy as np
 import polars as pl
 
+from playprint.core.library import lib
 from playprint.decisions.encoding.decisions import Decisions
 from playprint.decisions.encoding.encoder import MAX_OPTIONS, Encoder
 from playprint.decisions.live.features import Featurizer
@@ -15,7 +16,7 @@ from playprint.learning.coded_column import CodedColumn
 from playprint.messages import listing
 from playprint.tables import Table, coded_column, legal_actions, run_offsets
 
-MAX_FEATURES = 256  # Each adds inputs to every decision.
+MAX_FEATURES: int = lib.PP_MAX_DECISION_FEATURES  # Each adds inputs to every decision.
 MAX_CATEGORIES = 64  # of one feature; the rarer ones count as missing
 MAX_BINS = 16  # of a number
 NAMED_CHOICES = 256  # actions that get inputs and an output of their own

@@ -80,12 +80,18 @@ def _train(
     return train_on_batches(draw, widths, steps=steps, decay=decay, rng=rng)
 
 
-@kernel
 def _slopes(
     batch: Batch, chosen: Ints, outputs: Singles, options: bool, smoothing: float
 ) -> Singles:
     """The gradient of the log loss by the networks' outputs."""
     log_odds = log_softmax(option_scores(batch, outputs, options), batch.counts)
+    return _gathered_slopes(batch, chosen, outputs, log_odds, options, smoothing)
+
+
+@kernel
+def _gathered_slopes(
+    batch: Batch, chosen: Ints, outputs: Singles, log_odds: Floats, options: bool, smoothing: float
+) -> Singles:
     slopes, first, rest = np.zeros_like(outputs), 0, outputs.shape[1] - 1
     for decision in range(len(chosen)):
         count = batch.counts[decision]
