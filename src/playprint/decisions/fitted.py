@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from playprint.core.contents import Contents
+from playprint.core.contents import Contents, Names
 from playprint.core.library import lib
 from playprint.decisions.encoding.decisions import Decisions, Histories
 from playprint.decisions.encoding.encoder import NEW_ACTIONS, Encoder
@@ -71,7 +71,7 @@ class FittedDecisions:
         """What the core's calls need of an `auto` model, without any player."""
         own = self.encoder.per_option
         columns = {column.name: column.categories for column in self.encoder.features}
-        names = {
+        names: dict[int, Names] = {
             lib.PP_FEATURES: {name: each for name, each in columns.items() if name not in own},
             lib.PP_OPTION_FEATURES: {name: each for name, each in columns.items() if name in own},
             lib.PP_ACTIONS: self.encoder.actions,

@@ -45,7 +45,8 @@ class History:
 
     def add(self, action: int, values: Singles) -> None:
         """Add an action that was taken, with its option's values, in place."""
-        episode = ffi.new("pp_episode *", [*map(pointer, (self.trail, self.previous, self.known))])
+        arrays = pointer(self.trail), pointer(self.previous), pointer(self.known)
+        episode = ffi.new("pp_episode *", arrays)
         lib.pp_episode_add(episode, action, pointer(values), len(values))
 
     def copy(self) -> "History":
