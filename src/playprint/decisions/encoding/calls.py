@@ -1,8 +1,8 @@
 """The state and the options of a single call, turned into a choice."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
-from operator import itemgetter
+from itertools import chain
 from typing import Any
 
 from playprint.core.library import ffi, lib
@@ -40,7 +40,7 @@ class CallEncoder:
             if column.kind == "text"
         ]
         self._action = lru_cache(CACHED_ACTIONS, typed=True)(self._name_and_id)
-        self._picker = lru_cache(CACHED_LAYOUTS)(self._picker_of)
+        self._layout = lru_cache(CACHED_LAYOUTS)(self._layout_of)
 
     def choice(
         self, state: State | None, options: Options | None, further: Sequence[str] = ()
@@ -98,32 +98,37 @@ class CallEncoder:
         }
         return under_our_names(first, self._mapped) | later
 
-    def _picker_of(self, shared: _Keys, own: _Keys = ()) -> Callable[[_Keys], Iterable[Any]]:
-        """A function from those values to the model's features. KeyError if one is not there."""
+    def _layout_of(self, shared: _Keys, own: _Keys = ()) -> list[int]:
+        """The place of each of the model's features. KeyError if one is not there."""
         found = self._places(shared, own)
-        places = [found[column.name] for column in self._columns]
-        if len(places) > 1:
-            return itemgetter(*places)
-        # For one place, `itemgetter` would give no tuple.
-        return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
+        return [found[column.name] for column in self._columns]
 
     def _cells(self, state: State) -> list[Any]:
         try:
-            return list(self._picker(tuple(state))(tuple(state.values())))
+            layout, values = self._layout(tuple(state)), list(state.values())
         except KeyError:
             raise self._lack(state, [None]) from None
+        return [values[at] for at in layout]
 
     def _option_cells(self, state: State, names: Iterable[str], options: list[Any]) -> list[Any]:
-        for name, own in zip(names, options, strict=True):
-            if type(own) is not dict and not isinstance(own, Mapping | None):
-                raise InputError(f"the option {shown(name)} has {own!r}, not a mapping of features")
-        keys, shared, picker, cells = tuple(state), tuple(state.values()), self._picker, list[Any]()
+        if set(map(type, options)) != {dict}:
+            options = list(map(_features_of, names, options))
         try:
-            for given in options:
-                own = given or {}
-                cells += picker(keys, tuple(own))((*shared, *own.values()))
+            if list(chain.from_iterable(options)) == list(options[0]) * len(options):
+                return self._like_rows(state, options)
+            return [cell for own in options for cell in self._like_rows(state, [own])]
         except KeyError:
             raise self._lack(state, options) from None
+
+    def _like_rows(self, state: State, options: list[dict[Any, Any]]) -> list[Any]:
+        """The cells of options with the same keys in the same order, taken a column at a time."""
+        layout, shared = self._layout(tuple(state), tuple(options[0])), list(state.values())
+        given = list(chain.from_iterable(map(dict.values, options)))
+        first, step, width = len(shared), len(options[0]), len(layout)
+        cells: list[Any] = [None] * (width * len(options))
+        for column, at in enumerate(layout):
+            own = [shared[at]] * len(options) if at < first else given[at - first :: step]
+            cells[column::width] = own
         return cells
 
     def _lack(self, state: State, options: list[Any]) -> InputError:
@@ -157,3 +162,9 @@ class CallEncoder:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return CallEncoder, (self._encoder, self._mapped)
+
+
+def _features_of(name: str, own: object) -> dict[Any, Any]:
+    if not isinstance(own, Mapping | None):
+        raise InputError(f"the option {shown(name)} has {own!r}, not a mapping of features")
+    return dict(own or {})
