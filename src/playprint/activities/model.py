@@ -7,6 +7,7 @@ import polars as pl
 
 from playprint.activities.analysis.explanations import reasons
 from playprint.activities.analysis.tables import episode_keys, signature_table, spans
+from playprint.activities.encoding.contents import core_contents
 from playprint.activities.fitted import METHODS, FittedActivities
 from playprint.activities.format_1 import UPGRADES
 from playprint.activities.live.discretizer import LEVELS
@@ -15,10 +16,12 @@ from playprint.activities.papers.allen import WINDOW
 from playprint.activities.session import Watch
 from playprint.activities.training.pipeline import fit_classifier, training_set, with_all_parts
 from playprint.arguments import checked_choice
+from playprint.core.contents import Contents, CoreModel
 from playprint.errors import InputError, warn
+from playprint.messages import listing
 from playprint.model import Model
 from playprint.progress import counted
-from playprint.tables import RoleOptions, Source, Table, read_episodes
+from playprint.tables import Clock, RoleOptions, Roles, Source, Table, read_episodes
 
 
 class ActivityModel(Model[FittedActivities]):
@@ -60,6 +63,7 @@ class ActivityModel(Model[FittedActivities]):
         # JSON has no infinity, and no episode is this long.
         self.window: float = min(float(window), 1e18)
         self.levels: int = int(levels)
+        self._core: CoreModel | None = None
 
     def fit(
         self, episodes: Source, *, classifier_only: bool = False, **roles: Unpack[RoleOptions]
@@ -71,7 +75,7 @@ class ActivityModel(Model[FittedActivities]):
         Args:
             episodes: Intervals or a series, with a column `label`: a frame, or files.
             classifier_only: Learn only what `predict` needs, which is many times quicker.
-                `explain`, `infer`, `segment`, `watch` and `signatures` then refuse.
+                `explain`, `infer`, `segment`, `watch`, `signatures` and `pack` then refuse.
             **roles: How to read the columns, as for `read_episodes`.
                 `hidden` names the state that `infer` is to learn.
 
@@ -253,7 +257,9 @@ class ActivityModel(Model[FittedActivities]):
             'jump'
         """
         with self._lock:
-            return Watch(self._whole("watch"), self._clock.per_second, self._roles.columns)
+            encoder = self._whole("watch").encoder
+            assert self._core
+            return Watch(self._core, encoder, self._clock.per_second, self._roles.columns)
 
     def signatures(self) -> pl.DataFrame:
         """List the relations between fluents that mark each activity.
@@ -339,6 +345,24 @@ class ActivityModel(Model[FittedActivities]):
             "window": self.window,
             "levels": self.levels,
         }
+
+    def _adopt(self, fitted: FittedActivities, roles: Roles, clock: Clock) -> None:
+        core, examples = None, int(fitted.counts.sum())
+        if fitted.watcher:
+            core = CoreModel(core_contents(fitted.encoder, fitted.watcher, fitted.labels, examples))
+        with self._lock:
+            super()._adopt(fitted, roles, clock)
+            self._core = core
+
+    def _pack_contents(self, players: list[str]) -> Contents:
+        self._whole("pack")
+        if players:
+            raise InputError(
+                f"a model of activities has no profiles, so {listing(players)} cannot be packed; "
+                "name no player"
+            )
+        assert self._core
+        return self._core.contents
 
     def _whole(self, verb: str) -> FittedActivities:
         fitted = self._fitted

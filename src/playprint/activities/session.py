@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from playprint.activities.encoding.channels import sample_values
-from playprint.activities.fitted import FittedActivities
-from playprint.activities.live.episodes import NONE
-from playprint.activities.live.watcher import WatchState
-from playprint.arguments import checked_name
+from playprint.activities.encoding.encoder import Encoder
+from playprint.activities.encoding.samples import FluentSamples, SeriesSamples
+from playprint.core.contents import CoreModel
+from playprint.core.library import created, ffi, lib
 from playprint.errors import InputError
-from playprint.single_calls import as_seconds, under_our_names
+from playprint.single_calls import as_seconds
+
+_observe, _unpack, _NULL = lib.pp_watch_observe, ffi.unpack, ffi.NULL
 
 
 @dataclass(frozen=True)
@@ -47,14 +48,20 @@ class Watch:
     """
 
     def __init__(
-        self, fitted: FittedActivities, per_second: float, mapped: Mapping[str, str]
+        self, core: CoreModel, encoder: Encoder, per_second: float, mapped: Mapping[str, str]
     ) -> None:
-        assert fitted.watcher
-        self._encoder, self._labels = fitted.encoder, (*fitted.labels, NONE)
-        self._per_second, self._mapped = per_second, mapped
-        self._fluents = {name: at for at, name in enumerate(fitted.encoder.observable)}
-        self._state = WatchState(fitted.watcher)
-        self._origin: float | None = None
+        self._arguments, self._per_second = (core, encoder, per_second, mapped), per_second
+        self._samples = (
+            SeriesSamples(encoder.discretizer.channels, mapped)
+            if encoder.discretizer
+            else FluentSamples(encoder.observable)
+        )
+        self._labels = tuple(core.contents.names[lib.PP_LABELS])
+        self._label = ffi.new("int32_t *")
+        self._probabilities = ffi.new("double[]", len(self._labels))
+        self._handle = created(
+            "pp_watch", lib.pp_watch_create, lib.pp_watch_destroy, core.handle, needs=core
+        )
 
     def observe(
         self, t: float | datetime, channels: Mapping[str, Any] | Collection[str]
@@ -83,25 +90,30 @@ class Watch:
             >>> [watch.observe(t, {"down": True}).label for t in range(5)][-1]
             'fall'
         """
-        time, discretizer = as_seconds(t, self._per_second), self._encoder.discretizer
-        origin = time if self._origin is None else self._origin
-        now = round((time - origin) / self._encoder.tick, 5)
-        if not self._state.now <= now < 1e15:
+        time, features = as_seconds(t, self._per_second), self._samples.features(channels)
+        if _observe(self._handle, time, features, self._label, self._probabilities, _NULL):
             raise InputError(f"t is {t!r}; it must be a number, and not before the last sample's")
-        if isinstance(channels, str) or not isinstance(
-            channels, Mapping if discretizer else Collection
-        ):
-            wanted = "a mapping of names to values" if discretizer else "the names of fluents"
-            raise InputError(f"channels is {channels!r}, not {wanted}")
-        if discretizer and isinstance(channels, Mapping):
-            values = under_our_names(channels, self._mapped)
-            self._state.follow_series(discretizer, now, sample_values(discretizer.channels, values))
-        else:
-            names = (
-                (n for n in channels if channels[n]) if isinstance(channels, Mapping) else channels
-            )
-            self._state.follow_fluents(now, [self._fluents.get(checked_name(n), -1) for n in names])
-        self._origin = origin
-        best, probabilities = self._state.predict()
-        by_label = dict(zip(self._labels, probabilities.tolist(), strict=True))
-        return Recognition(self._labels[best], float(probabilities[best]), by_label)
+        labels, best = self._labels, self._label[0]
+        found = _unpack(self._probabilities, len(labels))
+        # A keyword would make zip a good deal slower.
+        return Recognition(labels[best], found[best], dict(zip(labels, found)))  # noqa: B905
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Watch, self._arguments, [bytes(part) for part in self._remembered()]
+
+    def __setstate__(self, saved: list[bytes]) -> None:
+        for part, own in zip(self._remembered(), saved, strict=True):
+            part[:] = own
+
+    def _remembered(self) -> list[Any]:
+        """The core's memory of this player, as buffers."""
+        watch, watcher = self._handle, self._handle.watcher
+        channels = watcher.discretizer.channels.count
+        arrays = (
+            (ffi.addressof(watch, "clock"), 1),
+            (watch.held, watcher.filter.fluents),
+            (watch.traces, lib.pp_trace_filter_width(ffi.addressof(watcher, "filter"))),
+            (watch.samples, channels),
+            (watch.rows, lib.PP_SERIES_HISTORY * channels),
+        )
+        return [ffi.buffer(own, count * ffi.sizeof(ffi.typeof(own).item)) for own, count in arrays]

@@ -1,14 +1,17 @@
 """The channels of a series as one matrix of numbers, on an even clock."""
 
 from dataclasses import field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from playprint.angles import wrap_degrees
+from playprint.core.library import ffi, lib, pointer
 from playprint.kernels import Bools, Floats
 from playprint.storage.layout import expect, storable, stored
 
 NUMBER, ANGLE, FLAG, CATEGORY = TYPES = ("number", "angle", "flag", "category")
+_CODES = {name: getattr(lib, f"PP_CHANNEL_{name.upper()}") for name in TYPES}
 
 
 @storable
@@ -28,27 +31,24 @@ class Channels:
     items: tuple[Channel, ...] = stored("items")
 
     names: list[str] = field(init=False)
-    angles: Bools = field(init=False)
+    types: NDArray[np.uint8] = field(init=False)  # as the core numbers them
     numeric: Bools = field(init=False)
 
     def __post_init__(self) -> None:
         vars(self).update(
             names=[channel.name for channel in self.items],
-            angles=np.array([channel.type == ANGLE for channel in self.items], dtype=bool),
+            types=np.array([_CODES.get(each.type, 0) for each in self.items], dtype=np.uint8),
             numeric=np.array([each.type in (NUMBER, ANGLE) for each in self.items], dtype=bool),
         )
 
     def resample(self, times: Floats, values: Floats, grid: Floats) -> Floats:
         """Numbers and angles are interpolated linearly. Flags and categories hold their value."""
-        before = np.maximum(np.searchsorted(times, grid + 1e-6, side="right") - 1, 0)
-        after = np.minimum(before + 1, len(times) - 1)
-        gaps = times[after] - times[before]
-        shares = np.maximum(grid - times[before], 0) / np.where(gaps > 0, gaps, np.inf)
-        changes = self.wrapped(values[after] - values[before])
-        moves = self.numeric & ~np.isnan(changes)
-        resampled: Floats = values[before] + np.where(moves, changes, 0) * shares[:, None]
-        return np.where(self.angles, resampled % 360, resampled) if self.angles.any() else resampled
+        times, values, grid = map(np.ascontiguousarray, (times, values, grid))
+        rows = np.empty((len(grid), len(self.items)))
+        samples = pointer(times), pointer(values), len(times)
+        lib.pp_series_resample(self.struct(), *samples, pointer(grid), len(grid), pointer(rows))
+        return rows
 
-    def wrapped(self, changes: Floats) -> Floats:
-        """Changes of the channels, with those of angles between -180 and 180."""
-        return np.where(self.angles, wrap_degrees(changes), changes)
+    def struct(self) -> Any:
+        """For the core. It points into this record, which must outlast it."""
+        return ffi.new("pp_series_channels *", (pointer(self.types), len(self.types)))

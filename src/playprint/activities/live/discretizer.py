@@ -2,7 +2,7 @@
 
 A flag is one fluent, and a category one for each value. A number has a fluent for each level
 (SAX), and three for its shape: falling, steady and rising. Each tick needs only the two before
-it, so the same code serves a table and a live stream.
+it, so the same code in the core serves a table and a live stream.
 """
 
 from collections.abc import Sequence
@@ -13,14 +13,15 @@ import numpy as np
 from playprint.activities.live.channels import CATEGORY, FLAG, Channels
 from playprint.activities.live.intervals import Intervals
 from playprint.activities.live.motion import Motion
-from playprint.kernels import Bools, Floats, Ints, Singles, blocks, kernel
+from playprint.core.library import ffi, lib, pointer
+from playprint.kernels import Bools, Floats, Ints, Singles, blocks
 from playprint.storage.layout import Shape, expect, storable, stored
 
-HISTORY = 2  # ticks before the present one; acceleration needs two
+HISTORY: int = lib.PP_SERIES_HISTORY  # ticks before the present one
 LEVELS = {3: ("low", "medium", "high"), 5: ("very low", "low", "medium", "high", "very high")}
 SHAPES = ("falling", "steady", "rising")
 BLOCK_TICKS = 8192  # A long series is worked through in blocks, to bound the memory.
-_NONE = -1  # No fluent of this signal holds.
+_NONE = lib.PP_NONE  # No fluent of this signal holds.
 
 
 @storable
@@ -37,19 +38,19 @@ class Discretizer:
     fluents: list[str] = field(init=False)
     discrete: Bools = field(init=False)  # Which signals are flags or categories.
     # For each signal: how it is read, its first fluent, and how many it has.
-    _rules: Ints = field(init=False)
+    rules: Ints = field(init=False)
 
     def __post_init__(self) -> None:
         names, channels = self._fluent_names(), self.channels
         counts = np.array([len(own) for own in names], dtype=np.int64)
-        reading = np.full(len(names), _BY_LEVEL)
-        reading[np.flatnonzero(~channels.numeric)] = _BY_INDEX
-        reading[np.flatnonzero([channel.type == FLAG for channel in channels.items])] = _BY_TRUTH
-        reading[len(reading) - channels.numeric.sum() :] = _BY_SHAPE
+        reading = np.full(len(names), lib.PP_SIGNAL_BY_LEVEL)
+        reading[np.flatnonzero(~channels.numeric)] = lib.PP_SIGNAL_BY_INDEX
+        reading[np.flatnonzero(channels.types == lib.PP_CHANNEL_FLAG)] = lib.PP_SIGNAL_BY_TRUTH
+        reading[len(reading) - channels.numeric.sum() :] = lib.PP_SIGNAL_BY_SHAPE
         vars(self).update(
             fluents=[name for own in names for name in own],
-            discrete=np.isin(reading, (_BY_INDEX, _BY_TRUTH)),
-            _rules=np.column_stack([reading, np.cumsum(counts) - counts, counts]),
+            discrete=np.isin(reading, (lib.PP_SIGNAL_BY_INDEX, lib.PP_SIGNAL_BY_TRUTH)),
+            rules=np.column_stack([reading, np.cumsum(counts) - counts, counts]),
         )
 
     def signals(self, rows: Floats) -> Singles:
@@ -65,7 +66,7 @@ class Discretizer:
 
     @property
     def absolute_fluents(self) -> Bools:
-        return self.absolute.repeat(self._rules[:, 2])
+        return self.absolute.repeat(self.rules[:, 2])
 
     def _fluent_names(self) -> list[list[str]]:
         levels = LEVELS[self.breaks.shape[1] + 1]
@@ -88,11 +89,15 @@ class Discretizer:
 
     def active(self, signals: Singles) -> Ints:
         """For each tick and signal, the fluent that holds, or -1."""
-        return _active(signals, self._rules, self.breaks)
+        arrays = pointer(self.rules), pointer(self.breaks)
+        levels = ffi.new("pp_signal_levels *", (*arrays, *self.breaks.shape))
+        signals, active = np.ascontiguousarray(signals), np.empty(signals.shape, dtype=np.int64)
+        lib.pp_signal_fluents(levels, pointer(signals), len(signals), pointer(active))
+        return active
 
     def intervals(self, signals: Singles, first: float, only: Bools | None = None) -> Intervals:
         """The runs of each fluent, of all signals or `only` of some."""
-        found, count = [], len(self._rules) if only is None else int(only.sum())
+        found, count = [], len(self.rules) if only is None else int(only.sum())
         before = np.full(count, _NONE - 1)
         for block in blocks(len(signals), BLOCK_TICKS):
             active = self.active(signals[block])
@@ -109,7 +114,7 @@ class Discretizer:
         return Intervals.of(fluents[held], first + starts[held], first + ends[held])
 
     def sizes(self) -> dict[str, int]:
-        return {"channels": len(self.channels.items), "signals": len(self._rules)}
+        return {"channels": len(self.channels.items), "signals": len(self.rules)}
 
     def check(self) -> None:
         expect(self.breaks.shape[1] + 1 in LEVELS, "three or five levels")
@@ -118,34 +123,8 @@ class Discretizer:
 def derive_signals(channels: Channels, motion: Motion, rows: Floats) -> Singles:
     width = len(channels.items) + len(motion.signals) + int(channels.numeric.sum())
     signals = np.empty((len(rows) - HISTORY, width), dtype=np.float32)
-    for block in blocks(len(signals), BLOCK_TICKS):
-        own = np.ascontiguousarray(rows[block.start : block.stop + HISTORY])
-        changes = channels.wrapped(own[HISTORY:] - own[HISTORY - 1 : -1])[:, channels.numeric]
-        signals[block] = np.concatenate([own[HISTORY:], motion.derive(own), changes], axis=1)
+    values = pointer(np.ascontiguousarray(rows))
+    lib.pp_series_signals(
+        channels.struct(), motion.struct(), values, len(signals), pointer(signals)
+    )
     return signals
-
-
-_BY_LEVEL, _BY_SHAPE, _BY_TRUTH, _BY_INDEX = range(4)
-
-
-@kernel
-def _active(signals: Singles, rules: Ints, breaks: Floats) -> Ints:
-    active = np.full(signals.shape, _NONE)
-    for tick in range(signals.shape[0]):
-        for signal in range(signals.shape[1]):
-            value, reading = signals[tick, signal], rules[signal, 0]
-            if np.isnan(value):
-                continue
-            if reading == _BY_LEVEL:
-                # A value that fills several levels, as a speed of zero may, gets the middle one.
-                twice = 0
-                for limit in breaks[signal]:
-                    twice += int(value > np.float32(limit)) + int(value >= np.float32(limit))
-                state = twice // 2
-            elif reading == _BY_SHAPE:
-                state = int(value >= breaks[signal, 0]) + int(value > breaks[signal, 1])
-            else:
-                state = int(value) if reading == _BY_INDEX else int(value != 0) - 1
-            if 0 <= state < rules[signal, 2]:
-                active[tick, signal] = rules[signal, 1] + state
-    return active

@@ -44,7 +44,7 @@ class Ensemble:
                 read = slice(max(start - margin, 0), stop + margin)
                 shares = raster(episode, own, len(traces.chosen), traces.step, read)
                 kept = slice(start - read.start, stop - read.start)
-                scores = self.scores(traces.inputs(shares, self.bidirectional, kept))
+                scores = self.scores(traces.inputs(shares, self.bidirectional)[kept])
                 yield np.arange(start, stop), output_probabilities(scores, self.exclusive)
 
     def check(self) -> None:

@@ -1,13 +1,13 @@
 """Motion and relative motion, derived from the positions in a series."""
 
-import math
+from typing import Any
 
-import numpy as np
-
-from playprint.angles import wrap_radians
-from playprint.kernels import Floats, Ints, kernel
+from playprint.core.library import ffi, lib, pointer
+from playprint.kernels import Ints
 from playprint.storage.layout import Shape, expect, storable, stored
 
+MAX_BODIES: int = lib.PP_SERIES_MAX_BODIES
+# The names of the signals, in the order in which the core derives them.
 _OWN = (
     *("speed", "x velocity", "y velocity", "x speed", "y speed"),
     *("acceleration", "jolt", "turn", "turning"),
@@ -30,7 +30,7 @@ class Motion:
 
     @property
     def signals(self) -> list[str]:
-        """The names of what `derive` returns. Those that need a yaw which is lacking are NaN."""
+        """The names of what is derived. Those that need a yaw which is lacking are NaN."""
         own = [f"{signal}({name})" for name in self.names for signal in (*_OWN, *_FACING)]
         between = (
             signal.format(a=self.names[a], b=self.names[b])
@@ -39,58 +39,11 @@ class Motion:
         )
         return [*own, *between]
 
-    def derive(self, rows: Floats) -> Floats:
-        """From rows one tick apart, the signals of all but the first two."""
-        return _derive(rows, self.bodies, self.pairs)
+    def struct(self) -> Any:
+        """For the core. It points into this record, which must outlast it."""
+        arrays = self.bodies, self.pairs
+        return ffi.new("pp_series_motion *", (*map(pointer, arrays), *map(len, arrays)))
 
     def check(self) -> None:
         expect(len(self.names) == len(self.bodies), "a name for each body")
-
-
-_PER_BODY, _PER_PAIR = len(_OWN) + len(_FACING), len(_BETWEEN)
-
-
-@kernel
-def _derive(rows: Floats, bodies: Ints, pairs: Ints) -> Floats:
-    out = np.empty((len(rows) - 2, _PER_BODY * len(bodies) + _PER_PAIR * len(pairs)))
-    position = np.empty(len(bodies), dtype=np.complex128)
-    step, facing = position.copy(), position.copy()
-    for row in range(len(out)):
-        at = 0
-        for body in range(len(bodies)):
-            x, y, yaw = bodies[body, 0], bodies[body, 1], bodies[body, 2]
-            position[body] = complex(rows[row + 2, x], rows[row + 2, y])
-            before = complex(rows[row + 1, x], rows[row + 1, y])
-            now, last = position[body] - before, before - complex(rows[row, x], rows[row, y])
-            angle = math.radians(rows[row + 2, yaw]) if yaw != x else math.nan
-            spin = wrap_radians(angle - math.radians(rows[row + 1, yaw]))
-            step[body], facing[body] = now, complex(math.cos(angle), math.sin(angle))
-            rotation, ahead = now * last.conjugate(), now * facing[body].conjugate()
-            turn = 0.0 if rotation == 0 else math.atan2(rotation.imag, rotation.real)
-            for value in (
-                *(abs(now), now.real, now.imag, abs(now.real), abs(now.imag)),
-                *(abs(now) - abs(last), abs(now - last), turn, abs(turn)),
-                *(spin, abs(spin), ahead.real, ahead.imag),
-            ):
-                out[row, at] = value
-                at += 1
-        for pair in range(len(pairs)):
-            a, b = pairs[pair, 0], pairs[pair, 1]
-            gap = position[b] - position[a]
-            to_line = gap.conjugate() / (abs(gap) + 1e-12)
-            first, second = step[a] * to_line, -step[b] * to_line
-            in_step = (step[a] * step[b].conjugate()).real / (abs(step[a] * step[b]) + 1e-12)
-            for measure in (
-                *(
-                    abs(gap),
-                    abs(gap) - abs(gap - step[b] + step[a]),
-                    abs(step[a] - step[b]),
-                    in_step,
-                ),
-                *(first.real, second.real, abs(first.imag), abs(second.imag)),
-                *((facing[a] * to_line).real, -(facing[b] * to_line).real),
-                (facing[a] * facing[b].conjugate()).real,
-            ):
-                out[row, at] = measure
-                at += 1
-    return out
+        expect(len(self.bodies) <= MAX_BODIES, "fewer bodies")

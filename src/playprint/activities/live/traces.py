@@ -11,13 +11,14 @@ import numpy as np
 
 from playprint.activities.live.episodes import Episode, raster, step_count
 from playprint.activities.live.intervals import Intervals
+from playprint.core.library import ffi, lib, pointer
 from playprint.errors import InputError
-from playprint.kernels import Floats, Ints, Singles, kernel
+from playprint.kernels import Floats, Ints, Singles
 from playprint.storage.layout import Shape, expect, storable, stored
 
 STEPS_PER_ACTIVITY = 100  # This is how finely boundaries are placed.
 MAX_STEPS = 5_000_000  # This bounds the time for one episode.
-SETTLED = 16  # time constants after a change; by 14, `advance` has rounded a trace to zero
+SETTLED = 16  # time constants after a change; by 14, the core has rounded a trace to zero
 
 
 @storable
@@ -78,19 +79,16 @@ class TraceFilter:
         parts = parts or self.unsettled(episode, own)
         return np.concatenate([raster(episode, own, count, self.step, part) for part in parts])
 
-    def inputs(self, shares: Singles, bidirectional: bool, kept: slice = slice(None)) -> Singles:
-        """The networks' input, with a row for each of the `kept` steps."""
-        past = _traces(shares, self.spans, self.recency)[kept]
-        if not bidirectional:
-            return self.features(past)
-        future = _traces(shares[::-1].copy(), self.spans, self.recency)[::-1][kept]
-        across = self.change_gain * np.abs(past[:, :2] - future[:, :2]).mean(axis=2)
-        return np.concatenate([self.features(past), self.features(future), across], axis=1)
-
-    def features(self, traces: Singles) -> Singles:
-        """The traces side by side, and how fast they are changing."""
-        change = self.change_gain * np.abs(traces[:, :2] - traces[:, 1:3]).mean(axis=2)
-        return np.concatenate([traces.reshape(len(traces), -1), change], axis=1)
+    def inputs(self, shares: Singles, bidirectional: bool) -> Singles:
+        """The networks' input at each step: the traces, and how fast they are changing."""
+        counts = len(self.spans), len(self.chosen)
+        own = ffi.new(
+            "pp_trace_filter *", (pointer(self.spans), *counts, self.recency, self.change_gain)
+        )
+        shares = np.ascontiguousarray(shares)
+        rows = np.empty((len(shares), self.width(bidirectional)), dtype=np.float32)
+        lib.pp_trace_filter_rows(own, pointer(shares), len(rows), bidirectional, pointer(rows))
+        return rows
 
     def width(self, bidirectional: bool) -> int:
         return (1 + bidirectional) * self.count * len(self.chosen) + 2 + 4 * bidirectional
@@ -104,30 +102,3 @@ class TraceFilter:
             "fluents to follow, and a step of some length",
         )
         expect(len(self.spans) > 2 and min(*self.spans, self.recency) > 0, "spans above zero")
-
-
-@kernel
-def advance(traces: Singles, shares: Singles, steps: float, spans: Floats, recency: float) -> None:
-    """Let so many steps pass, in which each fluent holds for its share of the time."""
-    for trace, span in enumerate(spans):
-        rate = 1 - math.exp(-steps / span)
-        for fluent in range(len(shares)):
-            value = traces[trace, fluent] + rate * (shares[fluent] - traces[trace, fluent])
-            # Left alone, a trace would fade into subnormal numbers, which are slow.
-            traces[trace, fluent] = value if value > 1e-6 else 0.0
-    decay = math.exp(-steps / recency)
-    for fluent in range(len(shares)):
-        value = 1.0 if shares[fluent] > 0 else traces[-1, fluent] * decay
-        traces[-1, fluent] = value if value > 1e-6 else 0.0
-
-
-@kernel
-def _traces(shares: Singles, spans: Floats, recency: float) -> Singles:
-    traces = np.zeros((len(shares), len(spans) + 1, shares.shape[1]), dtype=np.float32)
-    now = np.zeros((len(spans) + 1, shares.shape[1]), dtype=np.float32)
-    for step in range(len(shares)):
-        advance(now, shares[step], 1.0, spans, recency)
-        for trace in range(len(spans) + 1):
-            for fluent in range(shares.shape[1]):
-                traces[step, trace, fluent] = now[trace, fluent]
-    return traces

@@ -10,7 +10,7 @@ import polars as pl
 
 from playprint.activities.live.channels import ANGLE, CATEGORY, FLAG, NUMBER, Channel, Channels
 from playprint.activities.live.discretizer import Discretizer, derive_signals
-from playprint.activities.live.motion import Motion
+from playprint.activities.live.motion import MAX_BODIES, Motion
 from playprint.errors import warn
 from playprint.kernels import Floats
 from playprint.messages import listing
@@ -18,7 +18,6 @@ from playprint.names import xy_pairs
 from playprint.tables import Table
 
 MAX_CATEGORIES = 64  # the commonest values of a channel; each is a fluent
-MAX_BODIES = 8  # Each adds 13 signals.
 MAX_PAIRS = 15  # all pairs of six bodies; each adds 11 signals
 STEADY = 0.2  # A change below this share of a channel's mean change is none.
 _SAMPLED_TICKS = 100_000  # enough for the quantiles of any signal
