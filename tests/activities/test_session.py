@@ -1,8 +1,15 @@
+import copy
+import pickle
+from pathlib import Path
+
+import numpy as np
 import polars as pl
 import pytest
 from playthings import pursuits, routines
 
 import playprint as pp
+
+STORED = Path(__file__).parents[1] / "released" / "format_2"
 
 
 @pytest.fixture(scope="module", params=["auto", "cave"])
@@ -47,3 +54,28 @@ def test_a_watch_takes_the_rows_of_the_table_that_was_learned():
         -1
     ]
     assert (now.label, now.probability) == ("near", now.probabilities["near"])
+
+
+@pytest.fixture(scope="module")
+def of_series():
+    return pp.load(STORED / "activities-auto-series.playprint")
+
+
+def test_a_copy_of_a_watch_goes_on_alone_from_the_same_moment(of_series):
+    rows, watch = pursuits(each=1, rate=23).head(30).rows(named=True), of_series.watch()
+    for row in rows[:20]:
+        watch.observe(row["t"] + 5, row)
+    watches = watch, copy.deepcopy(watch), pickle.loads(pickle.dumps(watch))
+    first, *others = ([own.observe(row["t"] + 5, row) for row in rows[20:]] for own in watches)
+    assert others == [first, first]
+
+
+def test_channels_may_change_their_order_spelling_and_type(of_series):
+    plain, varied = of_series.watch(), of_series.watch()
+    for at, row in enumerate(pursuits(each=1).head(15).rows(named=True)):
+        spelled = {name.upper(): str(value) for name, value in reversed(row.items())}
+        other = (row, spelled, {**row, "x": np.float64(row["x"])})[at % 3]
+        for bad in ("far", 10**400, [1]):
+            with pytest.raises(pp.InputError, match=r"channel x is .*, not a number"):
+                varied.observe(row["t"], {**row, "x": bad})
+        assert varied.observe(row["t"], other) == plain.observe(row["t"], row)

@@ -24,15 +24,17 @@ pp_status pp_watch_create(const pp_model *model, pp_watch **watch, pp_error *err
     const pp_watcher *watcher = model->parameters;
     int64_t channels = watcher->discretizer.channels.count;
     int64_t signals = watcher->discretizer.levels.signals;
+    int64_t width = pp_trace_filter_width(&watcher->filter);
     pp_arena arena = pp_arena_begin(&model->arena.allocator);
     pp_watch own = {.watcher = watcher, .clock = {.now = -1, .tick = -1}};
     own.held = PP_NEW(&arena, float, watcher->filter.fluents + 1);
-    own.traces = PP_NEW(&arena, float, pp_trace_filter_width(&watcher->filter));
+    own.traces = PP_NEW(&arena, float, width);
     own.samples = PP_NEW(&arena, double, 2 * channels);
     own.rows = PP_NEW(&arena, double, (PP_SERIES_HISTORY + 1) * channels);
     own.signals = PP_NEW(&arena, float, signals);
     own.scratch = PP_NEW(&arena, float, watcher->scratch);
     own.fluents = PP_NEW(&arena, int64_t, signals);
+    own.places = PP_NEW(&arena, int32_t, width);
     own.probabilities = PP_NEW(&arena, double, watcher->labels);
     pp_watch *made = PP_NEW(&arena, pp_watch, 1);
     if (!made) {
@@ -123,6 +125,15 @@ static void follow_series(pp_watch *watch, double now, const double *values) {
     memcpy(watch->samples, sample, size);
 }
 
+static void answer(pp_watch *watch) {
+    const pp_watcher *watcher = watch->watcher;
+    pp_trace_filter_finish(&watcher->filter, watch->traces);
+    int64_t width = pp_trace_filter_width(&watcher->filter);
+    pp_sparse_traces row = pp_sparse_traces_of(watch->traces, width, watch->places);
+    watch->label = pp_watcher_predict(watcher, &row, watch->scratch, watch->probabilities);
+    watch->answered = true;
+}
+
 pp_status pp_watch_observe(pp_watch *watch, double t, const double *features, int32_t *label,
                            double *probabilities, pp_error *error) {
     if (!watch || !features || !label) {
@@ -142,10 +153,7 @@ pp_status pp_watch_observe(pp_watch *watch, double t, const double *features, in
     watch->clock.origin = origin;
     watch->clock.now = now;
     if (!watch->answered) {
-        pp_trace_filter_finish(&watcher->filter, watch->traces);
-        watch->label =
-            pp_watcher_predict(watcher, watch->traces, watch->scratch, watch->probabilities);
-        watch->answered = true;
+        answer(watch);
     }
     *label = watch->label;
     if (probabilities) {

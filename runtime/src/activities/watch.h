@@ -25,6 +25,7 @@ struct pp_watch {
     /* Worked out. Samples that fall within one tick of a series share an answer. */
     float *signals, *scratch;
     int64_t *fluents;
+    int32_t *places;
     double *probabilities;
     int32_t label;
     bool answered;

@@ -95,14 +95,14 @@ static int32_t softmax(double *values, int64_t count, double temperature) {
     return best;
 }
 
-int32_t pp_watcher_predict(const pp_watcher *watcher, const float *row, float *scratch,
+int32_t pp_watcher_predict(const pp_watcher *watcher, const pp_sparse_traces *row, float *scratch,
                            double *probabilities) {
     for (int64_t at = 0; at < watcher->labels; at++) {
         probabilities[at] = 0;
     }
     double share = 1 / (double)watcher->network_count;
     for (int64_t member = 0; member < watcher->network_count; member++) {
-        const float *scores = pp_network_predict(&watcher->networks[member], row, scratch);
+        const float *scores = pp_sparse_traces_predict(&watcher->networks[member], row, scratch);
         for (int64_t at = 0; at < watcher->labels; at++) {
             /* The weights in a pack are finite, but their sums need not be. */
             probabilities[at] += share * pp_clamp(scores[at], -FLT_MAX, FLT_MAX);

@@ -3,9 +3,9 @@
 #define PP_ACTIVITIES_WATCHER_H
 
 #include "activities/discretizer.h"
+#include "activities/sparse.h"
 #include "activities/traces.h"
 #include "base/model.h"
-#include "learning/network.h"
 
 typedef struct pp_watcher {
     double tick; /* In seconds. */
@@ -30,7 +30,7 @@ typedef struct pp_watcher {
 const pp_watcher *pp_read_watcher(pp_reader *reader, const pp_model *model);
 
 /* The label to answer for a finished row of features, and the probability of each. */
-int32_t pp_watcher_predict(const pp_watcher *watcher, const float *row, float *scratch,
+int32_t pp_watcher_predict(const pp_watcher *watcher, const pp_sparse_traces *row, float *scratch,
                            double *probabilities);
 
 #endif

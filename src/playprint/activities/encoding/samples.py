@@ -1,6 +1,5 @@
 """The sample of one live call, as the features that the core takes."""
 
-import math
 import struct
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
@@ -12,6 +11,8 @@ from playprint.errors import InputError
 from playprint.messages import listing
 from playprint.single_calls import as_category, under_our_names
 from playprint.tables import FLAG_WORDS
+
+_MISSING = float("nan")
 
 
 class SeriesSamples:
@@ -37,12 +38,12 @@ class SeriesSamples:
             raise InputError(f"channels is {sample!r}, not a mapping of names to values")
         if (given := tuple(sample)) != self._given:
             self._keys, self._given = self._matched(given), given
-        values = [sample[key] for key in self._keys]
+        values = [_MISSING if (own := sample[key]) is None else own for key in self._keys]
         for slot, numbers in self._categories:
             value = values[slot]
-            if value is not None and not (type(value) is str and value in numbers):
+            if value is not _MISSING and not (type(value) is str and value in numbers):
                 value = as_category(value)
-            values[slot] = numbers.get(value, math.nan)
+            values[slot] = numbers.get(value, _MISSING)
         try:
             self._write(self._buffer, 0, *values)
         except struct.error:
@@ -64,19 +65,26 @@ class FluentSamples:
     """Reads the samples of one watch, for a model of intervals."""
 
     def __init__(self, fluents: Sequence[str]) -> None:
-        self._slots = {name: slot for slot, name in enumerate(fluents)}
-        self._array = ffi.typeof(f"double[{len(fluents)}]")
+        self._slots = _Slots((name, slot) for slot, name in enumerate(fluents))
+        self._features = ffi.new("double[]", len(fluents) + 1)
+        self._buffer = ffi.buffer(self._features)
+        # Items are set several times faster through a view than through cffi.
+        self._view, self._zeros = memoryview(self._buffer).cast("d"), bytes(self._buffer)
 
     def features(self, sample: Any) -> Any:
-        """Whether each fluent holds. One that the model does not know is left out."""
-        names = sample if type(sample) is list else _holding(sample)
-        features, slots = ffi.new(self._array), self._slots
+        """Whether each fluent holds. They last until the next call."""
+        names, slots = sample if type(sample) is list else _holding(sample), self._slots
+        self._buffer[:], view = self._zeros, self._view
         for name in names:
-            if type(name) is str and name in slots:
-                features[slots[name]] = 1.0
-            elif (slot := slots.get(checked_name(name))) is not None:
-                features[slot] = 1.0
-        return features
+            view[slots[name if type(name) is str else checked_name(name)]] = 1.0
+        return self._features
+
+
+class _Slots(dict[str, int]):
+    """A fluent that the model does not know has a spare slot, after the others."""
+
+    def __missing__(self, name: str) -> int:
+        return self.get(checked_name(name), len(self))
 
 
 def _holding(sample: Any) -> Collection[Any]:
@@ -88,8 +96,6 @@ def _holding(sample: Any) -> Collection[Any]:
 
 
 def _number(channel: str, value: Any) -> float:
-    if value is None:
-        return math.nan
     try:
         return float(FLAG_WORDS.get(value.lower(), value) if isinstance(value, str) else value)
     except (TypeError, ValueError, OverflowError):
