@@ -1,21 +1,27 @@
 """All that a strategy model has learned, which is what its file holds."""
 
+import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import field, replace
 from itertools import count
 from typing import Self
 
 import numpy as np
 
+from playprint.core.contents import Contents, CoreModel, Names
+from playprint.core.library import lib
 from playprint.errors import InputError, warn
-from playprint.kernels import Floats, Indices
+from playprint.kernels import Floats, Indices, Ints
 from playprint.messages import listing
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.strategy.encoding.encoder import Encoder
+from playprint.strategy.encoding.outputs import Outputs
 from playprint.strategy.live.cases import Cases, mostly_one_sided
 from playprint.strategy.live.difficulty import NEW_PROFILE, Profile, WinRateController
 from playprint.strategy.live.fitted_q import FittedQ, QFunction
 from playprint.strategy.live.fitted_q_policy import FittedQPolicy
+from playprint.strategy.live.match_history import MatchHistory
 from playprint.strategy.live.policy import Policy
 from playprint.strategy.live.styles import Styles
 from playprint.strategy.live.timing import Timing
@@ -66,6 +72,7 @@ class FittedStrategy:
     case_bases: dict[str, CaseBase] = stored("case_bases")
     profiles: dict[str, Profile] = stored("profiles", stacked=True)
     one_sided: bool = field(init=False)
+    core: CoreModel = field(init=False, repr=False, compare=False)
 
     def build_indexes(self) -> None:
         """Make what play needs beyond the stored arrays, once after a fit or a load."""
@@ -74,20 +81,58 @@ class FittedStrategy:
             base = self.case_bases[name]
             base.q_function = QFunction(own.fitted_q, self.timing, base.cases, base.q_targets)
             base.game_index = own.retrieval.index(base.cases, self.fitness, self.timing)
+        if self.maps:
+            self.core = CoreModel(self.contents(packed=False))
+
+    def contents(self, *, packed: bool) -> Contents:
+        """What the core plays with. Unless it is `packed`, it sees the games that are added."""
+        functions = {name: self.case_bases[name].q_function for name in self.maps}
+        candidates = [each for q in functions.values() for each in q.candidates]
+        outputs = Outputs(self.encoder, candidates)
+        parameters = {
+            "one_sided": self.one_sided,
+            "timing": self.timing,
+            "styles": self.styles,
+            "win_probability": self.win_probability,
+            "controller": self.controller,
+            "maps": [
+                q.parameters(self.record_keys(name), packed=packed) | outputs.of(q.candidates)
+                for name, q in functions.items()
+            ],
+        }
+        names: dict[int, Names] = {
+            lib.PP_FEATURES: {each.name: each.categories for each in self.encoder.features},
+            lib.PP_OUTPUTS: outputs.categories,
+            lib.PP_MAPS: list(self.maps),
+            lib.PP_STYLES: self.style_names,
+            lib.PP_PHASES: self.encoder.phases,
+        }
+        return Contents("strategy", parameters, names)
+
+    def record_keys(self, map: str) -> Ints:
+        """What a profile in the core knows each stage's candidates by, whichever fit it meets."""
+        q, names = self.case_bases[map].q_function, self.encoder.phases
+        phases = [names[at] if names else at for at in q.fitted.actions.phases.tolist()]
+        keys = [[_hashed(map, phase, each) for each in q.candidates] for phase in phases]
+        return np.array(keys, dtype=np.int64)
 
     @property
     def cases(self) -> dict[str, Cases]:
         """The games of each map as they are now. Later games do not change them."""
         return {name: base.cases for name, base in self.case_bases.items()}
 
-    def map_named(self, name: str | None) -> str:
-        """A map to play on. The only one needs no name, and matches that had none do for any."""
-        playable = list(self.maps)
-        if not playable:
+    def playable_maps(self) -> list[str]:
+        """There must be one."""
+        if not self.maps:
             raise InputError(
                 "the model has no strategies to choose from: no game had both an outcome and a "
                 "column strategy (see --parameters)"
             )
+        return list(self.maps)
+
+    def map_named(self, name: str | None) -> str:
+        """A map to play on. The only one needs no name, and matches that had none do for any."""
+        playable = self.playable_maps()
         if playable == [""] or (name is None and len(playable) == 1):
             return playable[0]
         if (name := name or "") in playable:
@@ -101,20 +146,25 @@ class FittedStrategy:
             return self.controller.target(self.profiles.get(opponent, NEW_PROFILE), win_rate)
         return None if fitness is None else (fitness / MAX_FITNESS + 1) / 2
 
+    def history(self, map: str, target: float | None) -> MatchHistory:
+        """A new match in the core."""
+        slot = list(self.maps).index(map)
+        return MatchHistory(self.core, slot, target, self.timing, one_sided=self.one_sided)
+
     def policy(
         self,
         map: str,
         mode: str,
         opponent: str | None,
         target: float | None,
-        rng: np.random.Generator,
+        generator: Callable[[], np.random.Generator],
     ) -> Policy:
         """A new policy, for one match."""
         base, retrieval = self.case_bases[map], self.maps[map].retrieval
         if mode not in ("om", "basic"):
-            return FittedQPolicy(base.q_function, mode, opponent, target, rng)
+            return FittedQPolicy(base.q_function, mode, opponent, generator)
         selector = Selector(retrieval, base.cases, base.game_index, self.fitness, self.encoder)
-        return RetrievalPolicy(selector, mode, opponent, target, rng)
+        return RetrievalPolicy(selector, mode, opponent, target, generator())
 
     def add_outcome(self, opponent: str, win_rate: float | None, outcome: float) -> None:
         """Count a game towards the `win_rate` that it was played for, if any."""
@@ -137,7 +187,8 @@ class FittedStrategy:
         base = self.case_bases[name]
         base.cases = base.cases.joined(replace(game, games=(game.games[0] or self._new_id(),)))
         if name in self.maps:
-            base.q_targets = np.r_[base.q_targets, base.q_function.learn(base.cases)]
+            in_core = self.core.parameters("pp_strategy_model").maps + list(self.maps).index(name)
+            base.q_targets = np.r_[base.q_targets, base.q_function.learn(base.cases, in_core)]
             entry = self.maps[name].retrieval.index(game, self.fitness, self.timing)
             base.game_index = base.game_index.joined(entry)
 
@@ -175,3 +226,8 @@ class FittedStrategy:
             expect((widths == len(self.encoder.parameters)).all(), "a value for each parameter")
             if name in self.maps:
                 self.maps[name].fitted_q.check_against(base.cases, base.q_targets)
+
+
+def _hashed(*names: object) -> int:
+    """Of 7 bytes, so that it is positive as a signed integer."""
+    return int.from_bytes(hashlib.sha256(json.dumps(names).encode()).digest()[:7], "little")

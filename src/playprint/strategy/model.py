@@ -1,6 +1,7 @@
 """The strategy model: its public face. Input is checked here, and the work is done below."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from numbers import Real
@@ -10,16 +11,17 @@ import numpy as np
 import polars as pl
 
 from playprint.arguments import checked_choice, checked_name, checked_seed, checked_whole
+from playprint.core.contents import Contents
 from playprint.errors import InputError
 from playprint.model import Model
 from playprint.strategy.analysis.forecast import forecast
+from playprint.strategy.analysis.packing import pack_contents
 from playprint.strategy.encoding.encoder import Encoder, Strategy
 from playprint.strategy.encoding.matches_table import as_matches, with_all_features, with_new_games
 from playprint.strategy.encoding.single_call import CallEncoder
 from playprint.strategy.fitted import FittedStrategy
 from playprint.strategy.format_1 import UPGRADES
 from playprint.strategy.live.cases import Cases
-from playprint.strategy.live.match_history import MatchHistory
 from playprint.strategy.live.timing import Timing
 from playprint.strategy.papers.fitness import MAX_FITNESS
 from playprint.strategy.session import Match
@@ -214,7 +216,7 @@ class StrategyModel(Model[FittedStrategy]):
             name = fitted.map_named(None if map is None else checked_name(map))
             target = fitted.target(opponent or "", win_rate, fitness)
             policy = fitted.policy(name, mode, opponent, target, self._generator(seed))
-            history = MatchHistory(fitted.timing, one_sided=fitted.one_sided)
+            history = fitted.history(name, target)
             calls = CallEncoder(
                 fitted.encoder, history, self._clock.per_second, self._roles.columns
             )
@@ -343,12 +345,15 @@ class StrategyModel(Model[FittedStrategy]):
             "classify_at": self.classify_at,
         }
 
-    def _generator(self, seed: int | None) -> np.random.Generator:
+    def _pack_contents(self, players: list[str]) -> Contents:
+        return pack_contents(self._fitted, players)
+
+    def _generator(self, seed: int | None) -> Callable[[], np.random.Generator]:
         """Matches without a seed of their own follow from the model's, in the order they start."""
         if seed is not None:
-            return np.random.default_rng(checked_seed(seed))
+            return partial(np.random.default_rng, checked_seed(seed))
         self._started += 1
-        return np.random.default_rng([self.seed, self._started])
+        return partial(np.random.default_rng, [self.seed, self._started])
 
     def _learn_match(
         self,

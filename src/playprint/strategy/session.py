@@ -1,5 +1,6 @@
 """One game against one opponent."""
 
+import math
 import threading
 from collections.abc import Callable, Mapping
 from numbers import Real
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from playprint.core.library import lib
 from playprint.errors import InputError
 from playprint.strategy.encoding.encoder import Strategy
 from playprint.strategy.encoding.single_call import CallEncoder
@@ -17,6 +19,8 @@ from playprint.strategy.live.policy import Choice, Policy
 
 AI = "ai"
 """What our own side is called in the games that we play."""
+
+_FINISHED = "this match is finished; start another"
 
 
 class Match:
@@ -46,7 +50,8 @@ class Match:
         self._policy, self._calls, self._history = policy, calls, calls.history
         self._lock, self._on_finish = lock, on_finish
         self._choice: Choice | None = None
-        self._over = False
+        self._playing, self._over = UNKNOWN, False
+        self._strategy: Strategy = ""
 
     def observe(self, t: Any, own: Mapping[str, Any], theirs: Mapping[str, Any]) -> Strategy:
         """Take in both sides' features, and choose what to play.
@@ -75,13 +80,19 @@ class Match:
             'rush'
         """
         with self._lock:
-            self._check_open()
-            self._calls.add(t, own, theirs)
-            self._choice = self._policy.decide(self._history) or self._choice
-            assert self._choice
-            self._history.play(self._choice.strategy)
-            encoded = self._base.cases.strategies[self._choice.strategy]
-        return self._fitted.encoder.strategy(encoded)
+            if self._over:
+                raise InputError(_FINISHED)
+            keep = self._calls.add(t, own, theirs)
+            if choice := self._policy.decide(self._history):
+                self._choice = choice
+                if choice.strategy != self._playing:
+                    encoded = self._base.cases.strategies[choice.strategy]
+                    self._playing, keep = choice.strategy, True
+                    self._strategy = self._fitted.encoder.strategy(encoded)
+            if keep:
+                self._history.keep(self._playing)
+            strategy = self._strategy
+        return strategy if isinstance(strategy, str) else dict(strategy)
 
     def finish(self, outcome: float, *, learn: bool = True) -> None:
         """End the game. It counts towards a win rate.
@@ -107,7 +118,8 @@ class Match:
                 f"outcome is {outcome!r}, not 1 for a win, 0 for a loss or 0.5 for a draw"
             )
         with self._lock:
-            self._check_open()
+            if self._over:
+                raise InputError(_FINISHED)
             self._over = True
             self._on_finish(float(outcome), self._as_cases(float(outcome)) if learn else None)
 
@@ -128,11 +140,9 @@ class Match:
             >>> round(match.win_probability, 1)
             0.5
         """
-        fitted = self._fitted
-        if not self._history.t or not fitted.win_probability:
-            return None
-        game = self._history.as_cases()
-        return float(fitted.win_probability.predict(game, game.lasts, fitted.timing.step)[0])
+        with self._lock:
+            probability: float = lib.pp_match_win_probability(self._history.match)
+        return None if math.isnan(probability) else probability
 
     @property
     def style(self) -> str | None:
@@ -149,11 +159,9 @@ class Match:
             >>> match.style is None
             True
         """
-        if not self._history.t or self._history.one_sided:
-            return None
-        game, styles = self._history.as_cases(), self._fitted.styles
-        theirs, timing = np.ones(1, dtype=np.int64), self._fitted.timing
-        return self._fitted.style_names[int(styles.classify(game, timing, game.lasts, theirs)[0])]
+        with self._lock:
+            style: int = lib.pp_match_style(self._history.match)
+        return None if style < 0 else self._fitted.style_names[style]
 
     def reasons(self) -> pl.DataFrame:
         """List the past games behind the last choice. A fixed or random choice has none.
@@ -184,10 +192,9 @@ class Match:
         """The game as the case base keeps it, if anything of it was observed."""
         opponent = self._opponent or "opponent"
         players = (AI if opponent != AI else f"our {AI}", opponent)
-        history = self._history
-        return (
-            history.as_cases(players, self._base.cases.strategies, outcome) if history.t else None
-        )
+        if not self._history.latest.observations:
+            return None
+        return self._history.as_cases(players, self._base.cases.strategies, outcome)
 
     def _reason(self, row: int, side: int) -> tuple[str, str | None, float, str, float]:
         cases, encoder = self._base.cases, self._fitted.encoder
@@ -200,7 +207,3 @@ class Match:
             encoder.in_words(cases.strategies[cases.strategy[row, side]]),
             cases.outcome[game, side],
         )
-
-    def _check_open(self) -> None:
-        if self._over:
-            raise InputError("this match is finished; start another")

@@ -154,7 +154,7 @@ def test_a_match_takes_the_times_of_numpy(novice, start):
     match = novice.start()
     for seconds in (0, 2):
         match.observe(start + np.timedelta64(seconds, "s"), opening(), opening())
-    assert match._history.t == [0, 2]
+    assert match._history.as_cases().t.tolist() == [0, 2]
 
 
 def test_each_map_has_its_own_strategies(few):

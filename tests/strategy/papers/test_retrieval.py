@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from skirmish import opening
 
 import playprint as pp
-from playprint.strategy.live.features import first_events
+from playprint.strategy.live.features import signatures_at
 from playprint.strategy.papers.fitness import temporal_differences
 from playprint.strategy.papers.index import GameIndex, strategic_features
 from playprint.strategy.papers.selection import Selector, accumulated_differences
@@ -186,8 +186,7 @@ def test_first_events_are_those_of_a_plain_search(novice):
     fitted, cases, _ = _parts(novice)
     rows = np.arange(60).repeat(2)
     sides = np.arange(120) % 2
-    for row, side, found in zip(
-        rows, sides, first_events(cases, fitted.timing, rows, sides), strict=True
-    ):
+    events = signatures_at(cases, fitted.timing, rows, sides, cases.t[rows])[:, 1]
+    for row, side, found in zip(rows, sides, events, strict=True):
         past = cases.states[cases.firsts[cases.game[row]] : row + 1, side]
         assert list(found) == [[*risen, True].index(True) for risen in (past > past[0]).T]

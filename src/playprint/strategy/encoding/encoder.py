@@ -1,8 +1,7 @@
 """The encoder: a side's features as a state vector, and a strategy's parameters as JSON."""
 
 import json
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import field
 from typing import Any, Self
 
@@ -10,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from playprint.errors import InputError, warn
-from playprint.kernels import Bools, Floats, Singles
+from playprint.kernels import Bools, Singles
 from playprint.learning.coded_column import CodedColumn
 from playprint.messages import listing
 from playprint.storage.layout import Shape, expect, storable, stored
@@ -34,7 +33,8 @@ class Encoder:
     its `parameters`. `phases` are the names in the column `phase`, in the order of play.
 
     `names` has a name for each number of a state. `positions_and_economy` marks the numbers for two
-    of the paper's strategic features, which go by those names.
+    of the paper's strategic features, which go by those names. `columns` are the features' names,
+    and `texts` the places of those that hold text.
     """
 
     features: tuple[CodedColumn, ...] = stored("features")
@@ -44,6 +44,9 @@ class Encoder:
     safety: Bools = stored("safety", Shape("features"))
     names: list[str] = field(init=False)
     positions_and_economy: list[Bools] = field(init=False)
+    columns: tuple[str, ...] = field(init=False)
+    texts: list[int] = field(init=False)
+    phase_codes: dict[str, int] = field(init=False)
 
     def __post_init__(self) -> None:
         names = [
@@ -52,7 +55,13 @@ class Encoder:
             for value in each.categories or [""]
         ]
         marks = [np.char.startswith(names, word) for word in ("position", "econom")]
-        vars(self).update(names=names, positions_and_economy=marks)
+        vars(self).update(
+            names=names,
+            positions_and_economy=marks,
+            columns=tuple(each.name for each in self.features),
+            texts=[at for at, each in enumerate(self.features) if each.kind == "text"],
+            phase_codes={name: at for at, name in enumerate(self.phases)},
+        )
 
     @classmethod
     def of(cls, table: Table) -> Self:
@@ -112,27 +121,12 @@ class Encoder:
         ends = np.cumsum([len(each.categories) or 1 for each in self.features])
         return zip(self.features, np.split(states, ends[:-1], axis=1), strict=True)
 
-    def state(self, side: Mapping[str, Any], last: Floats | None, whose: str) -> Floats:
-        """One side's state, from values under our names. What is empty stays as it `last` was."""
-        numbers: list[float] = []
-        for column in self.features:
-            try:
-                number = column.number(side[column.name])
-            except KeyError:
-                missing = (each.name for each in self.features if each.name not in side)
-                raise InputError(f"{whose} has no {listing(missing)}") from None
-            except (TypeError, ValueError, OverflowError):
-                found = f"{whose}: {column.name} is {side[column.name]!r}"
-                raise InputError(f"{found}, not a number") from None
-            if column.categories and not math.isnan(number):
-                numbers += [number == at for at in range(len(column.categories))]
-            else:
-                numbers += [number] * (len(column.categories) or 1)
-        state = np.array(numbers, dtype=np.float64)
-        known = np.isfinite(state)
-        return np.where(
-            known, state.clip(-MAX_MAGNITUDE, MAX_MAGNITUDE), 0.0 if last is None else last
-        )
+    def with_text_coded(self, values: Sequence[Any]) -> list[Any]:
+        """A value for each feature, where text has become its category's number."""
+        coded = list(values)
+        for at in self.texts:
+            coded[at] = self.features[at].number(coded[at])
+        return coded
 
     def strategy(self, encoded: str) -> Strategy:
         values = json.loads(encoded)

@@ -1,17 +1,15 @@
 """The moments at which a strategy was chosen, and what was known at each."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
+from playprint.core.library import lib
 from playprint.kernels import Bools, Ints, Singles, chosen_runs
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.strategy.live.cases import MAX_MAGNITUDE, Cases
-from playprint.strategy.live.features import first_events, signed_log
-from playprint.strategy.live.timing import Timing
 
 
 @storable
@@ -49,13 +47,9 @@ class ActionSpace:
                     row[place] = 1
         return rows
 
-    def remembered(self, played: Sequence[int]) -> Ints:
-        """The opening strategies of a game and its latest, with -1 for those not yet played."""
-        opening = [*played, *[-1] * self.opening_length][: self.opening_length]
-        return np.array([*opening, played[-1] if played else -1])
-
     def check(self) -> None:
         expect(len(self.candidates) and len(self.phases), "something to decide")
+        expect(len(self.candidates) <= lib.PP_Q_MAX_CANDIDATES, "fewer candidates")
         expect((np.diff(self.phases) > 0).all(), "phases in order")
         expect(self.opening_length >= 0, "an opening of some length")
 
@@ -64,7 +58,7 @@ class ActionSpace:
 class Decisions:
     """Those of each case follow one another. `following` is the case's next one, or -1.
 
-    `history` has `ActionSpace.remembered` of the strategies that the case played before each.
+    `history` has the case's opening strategies and its latest before each, or -1 if not yet played.
     """
 
     row: Ints
@@ -100,14 +94,3 @@ class Decisions:
         opened = np.where(opening < order, strategy[np.minimum(opening, order)], -1)
         history = np.column_stack([opened, previous])
         return cls(row[at], side[at], reached[at] % stages, following, first, strategy, history)
-
-
-def situation_features(
-    cases: Cases, timing: Timing, rows: Ints, sides: Ints, previous: Singles
-) -> Singles:
-    """Both states, how they differ, the opponent's past, and the strategies played so far."""
-    own, theirs = cases.states[rows, sides], cases.states[rows, 1 - sides]
-    past = first_events(cases, timing, rows, 1 - sides)
-    return np.hstack(
-        [signed_log(own), signed_log(theirs), own - theirs, past, previous.reshape(len(rows), -1)]
-    )

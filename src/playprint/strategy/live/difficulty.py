@@ -1,5 +1,6 @@
 """Holding a win rate against one opponent: the further behind the AI is, the higher it aims."""
 
+from playprint.core.library import lib
 from playprint.storage.layout import expect, storable, stored
 
 
@@ -22,12 +23,12 @@ class WinRateController:
 
     def target(self, profile: Profile, win_rate: float) -> float:
         """The score to aim the next game at, from 0 to 1."""
-        corrected = min(max(win_rate + self.gain * profile.deficit, 0.0), 1.0)
-        return win_rate if win_rate in (0, 1) else corrected
+        target: float = lib.pp_win_rate_target(self.gain, profile.deficit, float(win_rate))
+        return target
 
     def updated(self, profile: Profile, win_rate: float, outcome: float) -> Profile:
-        deficit = profile.deficit + win_rate - outcome
-        return Profile(min(max(deficit, -self.max_deficit), self.max_deficit))
+        deficit = lib.pp_win_rate_deficit(self.max_deficit, profile.deficit, win_rate, outcome)
+        return Profile(deficit)
 
     def check(self) -> None:
         expect(self.gain > 0 and self.max_deficit > 0, "a gain and a deficit limit above 0")

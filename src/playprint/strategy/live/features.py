@@ -1,44 +1,44 @@
-"""Features of a side's past: its state on a log scale, and when each feature first rose."""
+"""The core's features of recorded games: the same that it works out during a match."""
 
 from typing import Any
 
 import numpy as np
 
-from playprint.kernels import Ints, Singles, kernel
+from playprint.core.library import lib, pointer
+from playprint.kernels import Floats, Ints, Singles
 from playprint.strategy.live.cases import Cases
+from playprint.strategy.live.structs import doubles, ints, singles, struct
 from playprint.strategy.live.timing import Timing
 
 
-def signed_log(states: Any) -> Any:
-    """A log scale, as the first few units of a kind say more than the hundredth."""
-    return np.sign(states) * np.log1p(np.abs(states))
-
-
-def first_events(cases: Cases, timing: Timing, rows: Ints, sides: Ints) -> Singles:
-    """For a side at a row, the step in which each feature first rose above its first value.
-
-    What has not happened by that row counts as happening in the next step.
-    """
-    steps = timing.steps(cases.t).astype(np.float32)
-    return _first_events(cases.states, cases.offsets, steps, cases.game[rows], rows, sides)
-
-
-@kernel
-def _first_events(
-    states: Singles, offsets: Ints, steps: Singles, games: Ints, rows: Ints, sides: Ints
+def situation_features(
+    cases: Cases, timing: Timing, rows: Ints, sides: Ints, previous: Singles
 ) -> Singles:
-    features = states.shape[2]
-    found = np.empty((len(rows), features), dtype=np.float32)
-    risen, scanned = np.empty(features, dtype=np.int64), (-1, -1)
-    for at in range(len(rows)):
-        first, side = offsets[games[at]], sides[at]
-        if scanned != (games[at], side):
-            scanned, risen[:] = (games[at], side), len(steps)
-            for row in range(offsets[games[at] + 1] - 1, first, -1):
-                for feature in range(features):
-                    if states[row, side, feature] > states[first, side, feature]:
-                        risen[feature] = row
-        for feature in range(features):
-            row = risen[feature]
-            found[at, feature] = steps[row] if row <= rows[at] else steps[rows[at]] + 1
+    """Both states, how they differ, the opponent's first rises, and the strategies so far."""
+    found = np.empty((len(rows), lib.PP_SITUATION_PARTS * cases.states.shape[2]), np.float32)
+    games = _in_core(cases, timing)
+    lib.pp_match_cases_situations(games, ints(rows), ints(sides), len(rows), pointer(found))
+    return np.hstack([found, previous.reshape(len(rows), -1)])
+
+
+def signatures_at(
+    cases: Cases, timing: Timing, rows: Ints, sides: Ints, t: Floats | float
+) -> Singles:
+    """At time `t`, which is that of the rows or later: a game may have ended before it."""
+    found = np.empty((len(rows), lib.PP_STYLE_PARTS, cases.states.shape[2]), np.float32)
+    asked = (ints(rows), ints(sides), doubles(np.full(len(rows), t)), len(rows))
+    lib.pp_match_cases_signatures(_in_core(cases, timing), *asked, pointer(found))
     return found
+
+
+def _in_core(cases: Cases, timing: Timing) -> Any:
+    return struct(
+        "pp_match_cases",
+        timing={"step": timing.step, "tolerance": timing.tolerance},
+        offsets=ints(cases.offsets),
+        game=ints(cases.game),
+        t=doubles(cases.t),
+        states=singles(cases.states),
+        risen=pointer(np.empty(cases.states.shape[2], np.float32)),
+        features=cases.states.shape[2],
+    )

@@ -1,17 +1,21 @@
 """The Q function of `auto`: fixed forests, whose leaves hold the decisions of the case base."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
-from playprint.kernels import Floats, Indices, Ints, Singles
+from playprint.core.contents import named_arrays
+from playprint.core.library import ffi, lib, pointer, view
+from playprint.kernels import Floats, Ints, Singles
 from playprint.learning.forest import Forest
 from playprint.storage.layout import Shape, expect, storable, stored
-from playprint.strategy.live import leaf_tables
 from playprint.strategy.live.cases import Cases
-from playprint.strategy.live.decisions import ActionSpace, Decisions, situation_features
+from playprint.strategy.live.decisions import ActionSpace, Decisions
+from playprint.strategy.live.features import situation_features
+from playprint.strategy.live.leaf_table import LeafTable, without_empty_cells
 from playprint.strategy.live.policy import Choice
-from playprint.strategy.live.stage import Stage
+from playprint.strategy.live.structs import doubles, struct
 from playprint.strategy.live.timing import Timing
 
 _REASONS = 5  # past games shown for a choice: as many as the paper's method selects
@@ -29,15 +33,15 @@ class QSettings:
 
     def strongest(self, q: Floats, uncertainty: Floats, planned: int | None) -> Ints:
         """The candidate to play in each situation, to win."""
-        lower_bound = q - self.uncertainty_penalty * uncertainty
-        if planned is not None:
-            lower_bound[:, planned] += self.plan_bonus
-        chosen: Ints = lower_bound.argmax(axis=1)
+        chosen, plan = np.empty(len(q), np.int64), lib.PP_NONE if planned is None else planned
+        values = (doubles(q), doubles(uncertainty), *q.shape)
+        lib.pp_q_strongest(struct("pp_q_settings", **vars(self)), *values, plan, pointer(chosen))
         return chosen
 
     def weakest(self, q: Floats, uncertainty: Floats) -> Ints:
         """The candidate to play in each situation, to lose."""
-        chosen: Ints = (q + self.uncertainty_penalty * uncertainty).argmin(axis=1)
+        chosen, values = np.empty(len(q), np.int64), (doubles(q), doubles(uncertainty), *q.shape)
+        lib.pp_q_weakest(struct("pp_q_settings", **vars(self)), *values, pointer(chosen))
         return chosen
 
     def check(self) -> None:
@@ -66,14 +70,16 @@ class FittedQ:
         expect(len(cases.played[0]), "games with strategies")
         expect(((candidates >= 0) & (candidates < len(cases.strategies))).all(), "known candidates")
         width = actions.features(cases.strategies[:1]).shape[1]
-        inputs = 4 * cases.states.shape[2] + (actions.opening_length + 2) * width
+        inputs = (
+            lib.PP_SITUATION_PARTS * cases.states.shape[2] + (actions.opening_length + 2) * width
+        )
         expect(all(forest.inputs == inputs for forest in self.forests), "the forests' inputs")
         expect(len(Decisions.of(cases, actions).row) == len(targets), "a value for each decision")
         expect(0 <= self.fixed < len(candidates), "a fixed strategy")
 
 
 class QFunction:
-    """The leaf tables of a case base. It learns a further game in a few milliseconds.
+    """The leaf tables of a case base, which the core chooses by. It learns further games.
 
     `targets` has, for each decision, the score that it led to under the best play and the worst.
     """
@@ -83,108 +89,121 @@ class QFunction:
         self._strategies = fitted.actions.features(cases.strategies)
         decisions = Decisions.of(cases, fitted.actions)
         members = [np.flatnonzero(decisions.stage == at) for at in range(len(fitted.forests))]
-        candidates, prior = self._strategies[fitted.actions.candidates], fitted.settings.leaf_prior
-        self._stages = [
-            Stage(forest, candidates, *self._placed(forest, cases, decisions, own), prior)
+        chosen = fitted.actions.candidate_of(decisions.strategy)
+        self._tables = [
+            LeafTable(
+                forest.leaf_count,
+                len(fitted.actions.candidates),
+                forest.leaves(self._inputs(cases, decisions, own)),
+                chosen[own],
+                fitted.settings.leaf_prior,
+            )
             for forest, own in zip(fitted.forests, members, strict=True)
         ]
         self._sources = [np.c_[decisions.row[own], decisions.side[own]] for own in members]
         self._targets = [targets[own] for own in members]
         self._sums = [
-            [stage.table(each) for each in own.T]
-            for stage, own in zip(self._stages, self._targets, strict=True)
+            [table.sums(each) for each in own.T]
+            for table, own in zip(self._tables, self._targets, strict=True)
         ]
+        # Each stage's records of the opponents who were asked about since a game was last learned.
+        self._records: dict[tuple[int, str], Floats] = {}
 
-    def choose(
-        self,
-        game: Cases,
-        stage: int,
-        played: Sequence[int],
-        target: float | None,
-        opponent: str | None,
-    ) -> Choice:
-        """For the first side, at the last row of a `game` in progress. With no `target`, to win."""
-        actions, settings = self.fitted.actions, self.fitted.settings
-        first_side, earlier = np.zeros(1, np.int64), self._strategies[actions.remembered(played)]
-        situation = situation_features(game, self._timing, game.lasts, first_side, earlier)
-        query, best, worst, uncertainty = self._evaluate(stage, situation)
-        if not played and opponent in self.cases.players:
-            best, worst = self._against(stage, opponent, np.r_[best, worst])
-        if target is None or target >= best.max():
-            option = int(settings.strongest(best, uncertainty, int(self.fitted.plan[stage]))[0])
-        elif target <= worst.min():
-            option = int(settings.weakest(worst, uncertainty)[0])
-        else:
-            out_of_reach = np.maximum(worst - target, 0) + np.maximum(target - best, 0)
-            imbalance = np.abs((best + worst) / 2 - target) + uncertainty / 2
-            option = int((out_of_reach + settings.balance_weight * imbalance).argmin())
-        return Choice(int(actions.candidates[option]), lambda: self._evidence(stage, query, option))
+    @property
+    def candidates(self) -> list[str]:
+        return [self.cases.strategies[at] for at in self.fitted.actions.candidates]
 
-    def learn(self, cases: Cases) -> Floats:
-        """Take in the last game of `cases`, from its end back. Returns its decisions' targets."""
+    def parameters(self, keys: Ints, *, packed: bool) -> dict[str, Any]:
+        """For the core. Unless they are `packed`, the tables are our own, and learn with us."""
+        fitted, actions = self.fitted, self.fitted.actions
+        cells: Callable[..., dict[str, Any]] = without_empty_cells if packed else dict
+        stages = [
+            named_arrays(forest)
+            | cells(counts=table.counts, best=sums[0], worst=sums[1])
+            | {"keys": own}
+            for forest, table, sums, own in zip(
+                fitted.forests, self._tables, self._sums, keys, strict=True
+            )
+        ]
+        return {
+            "settings": fitted.settings,
+            "phases": actions.phases,
+            "plan": fitted.plan,
+            "opening_length": actions.opening_length,
+            "features": self._strategies[actions.candidates],
+            "stages": stages,
+        }
+
+    def choose(self, match: Any, stage: int, opponent: str | None) -> Choice:
+        """Let the core's `match` decide, by the earlier games against an `opponent` if given."""
+        record = ffi.NULL if opponent is None else pointer(self.record(stage, opponent))
+        option = lib.pp_match_decide(match, record)
+        strategy = int(self.fitted.actions.candidates[option])
+        return Choice(strategy, lambda: self._evidence(match, stage, option))
+
+    def record(self, stage: int, opponent: str) -> Floats:
+        """For each candidate: its games against an opponent, and the sums of their two targets."""
+        if (known := self._records.get((stage, opponent))) is not None:
+            return known
+        cases, count = self.cases, len(self.fitted.actions.candidates)
+        if opponent not in cases.players:
+            return np.zeros((count, lib.PP_RECORD_COLUMNS))
+        (row, side), candidate = self._sources[stage].T, self._tables[stage].candidate
+        faced = cases.player[cases.game[row], 1 - side]
+        theirs = np.flatnonzero((faced == cases.players.index(opponent)) & (candidate >= 0))
+        columns = (np.ones(len(theirs)), *self._targets[stage][theirs].T)
+        sums = [np.bincount(candidate[theirs], each, count) for each in columns]
+        return self._records.setdefault((stage, opponent), np.stack(sums, axis=1, dtype=float))
+
+    def learn(self, cases: Cases, in_core: Any) -> Floats:
+        """Take in the last game of `cases`, and return its decisions' targets.
+
+        `in_core` is the `pp_q_function` that was made of our `parameters`.
+        """
         self.cases, actions = cases, self.fitted.actions
+        self._records.clear()
         if len(self._strategies) <= len(cases.strategies):
             self._strategies = actions.features(cases.strategies)
         game = cases.subset(np.array([len(cases) - 1]))
         decisions = Decisions.of(game, actions)
         targets = np.repeat(game.outcome[0, decisions.side][:, None], 2, axis=1)
+        if not len(targets):
+            return targets
+        inputs = self._inputs(game, decisions, np.arange(len(targets)))
+        chosen = actions.candidate_of(decisions.strategy)
+        sources = np.column_stack([cases.firsts[-1] + decisions.row, decisions.side])
+        # From the end back, as each decision's target is the worth of the next one's situation.
         for own in reversed(range(len(targets))):
-            at, one = int(decisions.stage[own]), np.array([own])
+            at, one = int(decisions.stage[own]), slice(own, own + 1)
             if not decisions.first[own]:
-                targets[own - 1] = self._state_values(at, self._situations(game, decisions, one))
-            stage = self._stages[at]
-            leaves, candidate = self._placed(stage.forest, game, decisions, one)
-            tables = (stage.counts, *self._sums[at])
-            for table, value in zip(tables, (1.0, *targets[own]), strict=True):
-                leaf_tables.tally(table, leaves, candidate, np.array([value]))
-            stage.leaves = np.r_[stage.leaves, leaves]
-            stage.candidate = np.r_[stage.candidate, candidate]
-            source = (cases.firsts[-1] + decisions.row[own], decisions.side[own])
-            self._sources[at] = np.r_[self._sources[at], [source]]
-            self._targets[at] = np.r_[self._targets[at], targets[one]]
+                targets[own - 1] = _worth(in_core, at, inputs[own])
+            leaves = self.fitted.forests[at].leaves(inputs[one])
+            self._tables[at].add(leaves, chosen[one], self._sums[at], targets[one])
+            self._sources[at] = np.concatenate([self._sources[at], sources[one]])
+            self._targets[at] = np.concatenate([self._targets[at], targets[one]])
         return targets
 
-    def _state_values(self, at: int, situation: Singles) -> tuple[float, float]:
-        """The value of one situation under the best play, and under the worst."""
-        (_, best, worst, uncertainty), settings = (
-            self._evaluate(at, situation),
-            self.fitted.settings,
-        )
-        strongest = settings.strongest(best, uncertainty, int(self.fitted.plan[at]))
-        return best[0, strongest[0]], worst[0, settings.weakest(worst, uncertainty)[0]]
+    def _inputs(self, cases: Cases, decisions: Decisions, own: Ints) -> Singles:
+        """The forests' inputs for some decisions: the situation, and the strategy played in it."""
+        played = self._strategies[
+            np.column_stack([decisions.history[own], decisions.strategy[own]])
+        ]
+        rows, sides = decisions.row[own], decisions.side[own]
+        return situation_features(cases, self._timing, rows, sides, played)
 
-    def _situations(self, cases: Cases, decisions: Decisions, own: Ints) -> Singles:
-        rows, sides, history = decisions.row[own], decisions.side[own], decisions.history[own]
-        return situation_features(cases, self._timing, rows, sides, self._strategies[history])
-
-    def _placed(
-        self, forest: Forest, cases: Cases, decisions: Decisions, own: Ints
-    ) -> tuple[Indices, Ints]:
-        """The leaves that some decisions fall in, and the candidate that each chose."""
-        played = decisions.strategy[own]
-        rows = np.hstack([self._situations(cases, decisions, own), self._strategies[played]])
-        return forest.leaves(rows), self.fitted.actions.candidate_of(played)
-
-    def _evaluate(self, at: int, situation: Singles) -> tuple[Indices, Floats, Floats, Floats]:
-        """Each candidate's leaves, its Q values under the best and worst play, and uncertainty."""
-        stage = self._stages[at]
-        query = stage.query(situation)
-        best, worst = (stage.q_values(query, sums) for sums in self._sums[at])
-        return query, best, worst, stage.uncertainty(query)
-
-    def _against(self, at: int, opponent: str, population: Floats) -> tuple[Floats, Floats]:
-        """Q values from an opponent's earlier games, as nothing of them shows at a game's start."""
-        cases, (row, side), candidate = self.cases, self._sources[at].T, self._stages[at].candidate
-        faced = cases.player[cases.game[row], 1 - side]
-        theirs = (faced == cases.players.index(opponent)) & (candidate >= 0)
-        count, prior = population.shape[1], self.fitted.settings.population_prior
-        games = np.bincount(candidate[theirs], minlength=count) + prior
-        sums = [np.bincount(candidate[theirs], each[theirs], count) for each in self._targets[at].T]
-        best, worst = (sums + prior * population) / games
-        return best[None], worst[None]
-
-    def _evidence(self, at: int, query: Indices, option: int) -> tuple[Ints, Ints]:
-        weights = self._stages[at].influence(query, np.ones(1), option)
+    def _evidence(self, match: Any, stage: int, option: int) -> tuple[Ints, Ints]:
+        """The match still has the leaves of its last decision."""
+        table, count = self._tables[stage], len(self.fitted.actions.candidates)
+        query = view(match.values.leaves, np.int32, 1, count, table.leaves.shape[1])
+        weights = table.influence(query, np.ones(1), option)
         heaviest = np.argsort(-weights, kind="stable")[:_REASONS]
-        rows, sides = self._sources[at][heaviest[weights[heaviest] > 0]].T
+        rows, sides = self._sources[stage][heaviest[weights[heaviest] > 0]].T
         return rows, sides
+
+
+def _worth(q: Any, stage: int, inputs: Singles) -> tuple[float, float]:
+    """The value of one situation under the best play, and under the worst."""
+    leaves = np.empty(q.candidates * q.most_trees, np.int32)
+    values = struct("pp_q_values", row=pointer(inputs.copy()), leaves=pointer(leaves))
+    worth = lib.pp_q_evaluate(q, stage, values)
+    return worth.best, worth.worst

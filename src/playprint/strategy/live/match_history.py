@@ -1,44 +1,54 @@
-"""A game in progress, recorded as the case base keeps its games."""
+"""A game in progress: the core's match, and a log of it as the case base keeps its games."""
+
+import math
+from typing import Any
 
 import numpy as np
 
+from playprint.core.contents import CoreModel
+from playprint.core.library import created, ffi, lib
 from playprint.kernels import Floats
 from playprint.strategy.live.cases import UNKNOWN, Cases
 from playprint.strategy.live.timing import Timing
 
-# A game that goes on for longer than this many steps keeps only its latest observation.
+# A game that goes on for longer than this many steps logs only its latest observation.
 MAX_OBSERVATIONS = 4096
+_SINGLE = ffi.sizeof("float")
+
+_Row = tuple[float, bytes, int, int, int]
+"""The time, both sides' states, their phases, and our strategy."""
 
 
 class MatchHistory:
-    """It keeps an observation for each step, those at which something changed, and the latest."""
+    """`match` is the core's, which aims at the `target` score, or else at a win.
 
-    def __init__(self, timing: Timing, *, one_sided: bool) -> None:
+    It remembers only what its own calls need. So the observations that it keeps are logged here:
+    one for each step, and those at which something changed. `latest` is its history.
+    """
+
+    def __init__(
+        self, core: CoreModel, map: int, target: float | None, timing: Timing, *, one_sided: bool
+    ) -> None:
         self.timing, self.one_sided = timing, one_sided
-        self._keep_latest = True
-        self.t: list[float] = []
-        self.states: list[Floats] = []
-        self.phases: list[tuple[int, int]] = []
-        self.strategies: list[int] = []
+        goal = math.nan if target is None else float(target)
+        parts = (lib.pp_match_begin, lib.pp_match_destroy, core.handle, map, goal)
+        self.match: Any = created("pp_match", *parts, needs=core)
+        self.latest: Any = self.match.history
+        self._states = ffi.buffer(self.latest.states, 2 * self.latest.features * _SINGLE)
+        self._log: list[_Row] = []
+        self._logged, self._strategy = 0, UNKNOWN
 
-    def add(self, seconds: float, states: Floats, phases: tuple[int, int]) -> None:
-        """Append both sides' states and phases, at some seconds from the first observation."""
-        strategy, keep = UNKNOWN, True
-        if self.t:
-            new_step = self.timing.steps(seconds) > self.timing.steps(self.t[-1])
-            strategy, keep = self.strategies[-1], new_step or phases != self.phases[-1]
-        if not self._keep_latest:
-            del self.t[-1], self.states[-1], self.phases[-1], self.strategies[-1]
-        self._keep_latest = keep and len(self.t) < MAX_OBSERVATIONS
-        self.t.append(seconds)
-        self.states.append(states)
-        self.phases.append(phases)
-        self.strategies.append(strategy)
+    @property
+    def states(self) -> Floats:
+        """Both sides', at the latest observation."""
+        return np.frombuffer(self._states, np.float32).reshape(2, -1).astype(np.float64)
 
-    def play(self, strategy: int) -> None:
-        """Note the strategy that is played from the latest observation on."""
-        self._keep_latest |= strategy != self.strategies[-1] and len(self.t) < MAX_OBSERVATIONS
-        self.strategies[-1] = strategy
+    def keep(self, strategy: int) -> None:
+        """Keep the latest observation, from which on this strategy is played."""
+        self.latest.keeps_latest, self._strategy = True, strategy
+        if len(self._log) < MAX_OBSERVATIONS:
+            self._log.append(self._latest_row())
+            self._logged = self.latest.observations
 
     def as_cases(
         self,
@@ -47,18 +57,25 @@ class MatchHistory:
         outcome: float | None = None,
     ) -> Cases:
         """Our side is the first. The codes of strategies refer to the map's `strategies`."""
-        strategy = np.full((len(self.t), 2), UNKNOWN, dtype=np.int32)
-        used, strategy[:, 0] = np.unique(self.strategies, return_inverse=True)
+        unlogged = [] if self._logged == self.latest.observations else [self._latest_row()]
+        t, states, own_phases, their_phases, played = zip(*self._log, *unlogged, strict=True)
+        strategy = np.full((len(t), 2), UNKNOWN, dtype=np.int32)
+        used, strategy[:, 0] = np.unique(played, return_inverse=True)
         outcomes = (UNKNOWN, UNKNOWN) if outcome is None else (outcome, 1 - outcome)
         return Cases(
             games=("",),
             players=players,
             strategies=tuple(strategies[at] for at in used) if strategies else (),
-            offsets=np.array([0, len(self.t)]),
+            offsets=np.array([0, len(t)]),
             player=np.array([[0, UNKNOWN if self.one_sided else 1]], dtype=np.int32),
             outcome=np.array([outcomes], dtype=float),
-            t=np.array(self.t),
-            states=np.array(self.states, dtype=np.float32),
-            phase=np.array(self.phases, dtype=np.int32),
+            t=np.array(t),
+            states=np.frombuffer(bytearray().join(states), np.float32).reshape(len(t), 2, -1),
+            phase=np.column_stack([own_phases, their_phases]).astype(np.int32),
             strategy=strategy,
         )
+
+    def _latest_row(self) -> _Row:
+        latest = self.latest
+        phases = latest.phases
+        return latest.t, self._states[:], phases[0], phases[1], self._strategy

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from playprint.kernels import Floats, Ints, blocks
+from playprint.core.library import lib, pointer
+from playprint.kernels import Floats, Ints, Singles, blocks
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.strategy.live.cases import Cases
-from playprint.strategy.live.features import first_events, signed_log
+from playprint.strategy.live.features import signatures_at
+from playprint.strategy.live.structs import doubles, ints, struct
 from playprint.strategy.live.timing import Timing
 
 
@@ -33,10 +35,7 @@ class Styles:
         found = np.empty(len(keys), dtype=np.int64)
         for part in blocks(len(keys), 2000):
             own = signatures_at(cases, timing, at[part], pair[part] % 2, self.times[stage[part]])
-            distances = self._distances(own, stage[part])
-            # Until the styles differ, the commonest is the best guess.
-            early = (stage[part] < len(self.times) - 1)[:, None]
-            found[part] = (distances - early * np.log(self.shares)).argmin(axis=1)
+            found[part] = self._nearest(own, stage[part])
         return found[which]
 
     def final(self, cases: Cases, timing: Timing, game: Ints, side: Ints) -> Ints:
@@ -44,14 +43,21 @@ class Styles:
         rows, found = cases.rows_at(game, self.times[-1]), np.empty(len(game), dtype=np.int64)
         for part in blocks(len(game), 2000):
             own = signatures_at(cases, timing, rows[part], side[part], self.times[-1])
-            found[part] = self._distances(own, -1).argmin(axis=1)
+            found[part] = self._nearest(own, len(self.times) - 1)
         return found
 
-    def _distances(self, signatures: Floats, stage: Ints | int) -> Floats:
-        """The squared distance of each signature from each style's mean at the same stage."""
-        differences = (signatures[:, None] - self.centres[stage]) / self.scales
-        distances: Floats = (differences**2).sum(axis=(2, 3))
-        return distances
+    def _nearest(self, signatures: Singles, stage: Ints | int) -> Ints:
+        """By each style's mean at the same stage, which is a place among the times."""
+        styles = struct(
+            "pp_match_styles",
+            **{name: doubles(values) for name, values in vars(self).items()},
+            time_count=len(self.times),
+            count=len(self.shares),
+            features=self.scales.shape[1],
+        )
+        found, stages = np.empty(len(signatures), np.int64), ints(np.full(len(signatures), stage))
+        lib.pp_match_styles_nearest(styles, pointer(signatures), stages, len(found), pointer(found))
+        return found
 
     def check(self) -> None:
         expect(
@@ -59,13 +65,3 @@ class Styles:
             "styles in use",
         )
         expect(len(self.times), "a time to classify at")
-
-
-def signatures_at(
-    cases: Cases, timing: Timing, rows: Ints, sides: Ints, t: Floats | float
-) -> Floats:
-    """At time `t`, which is that of the rows or later: a game may have ended before it."""
-    events = first_events(cases, timing, rows, sides)
-    pending = events > timing.steps(cases.t[rows])[:, None]
-    events = np.where(pending, np.reshape(timing.steps(t), (-1, 1)) + 1, events)
-    return np.stack([signed_log(cases.states[rows, sides]), events], axis=1, dtype=np.float32)

@@ -9,13 +9,15 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from playprint.core.library import lib, pointer
 from playprint.kernels import Floats, Ints, Singles, blocks
 from playprint.learning.forest import Forest
-from playprint.learning.probabilities import sigmoid
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.strategy.live.cases import Cases
+from playprint.strategy.live.structs import doubles, indices, singles, struct
 
-TERMS = 4  # of the regression, for each feature
+TERMS: int = lib.PP_WIN_TERMS  # of the regression, for each feature
+_BATCH = 512  # snapshots that descend a few trees together, while those are in the cache
 
 
 class Snapshots(NamedTuple):
@@ -33,11 +35,16 @@ class Snapshots(NamedTuple):
     def subset(self, chosen: Any) -> Self:
         return type(self)(*(each[chosen] for each in self))
 
-    def tree_inputs(self) -> tuple[Singles, Singles]:
-        """From the first side's point of view, and from the second's."""
-        t, first, second = self.t[:, None].astype(np.float32), self.now[:, 0], self.now[:, 1]
-        lead = first - second
-        return np.hstack([t, first, second, lead]), np.hstack([t, second, first, -lead])
+    def tree_inputs(self) -> Singles:
+        """All from the first side's point of view, and then all from the second's."""
+        features = self.now.shape[2]
+        found = np.empty((len(self.t), 2, 1 + lib.PP_WIN_TREE_PARTS * features), np.float32)
+        lib.pp_win_tree_inputs(self.in_core(), features, pointer(found))
+        return np.concatenate([found[:, 0], found[:, 1]])
+
+    def in_core(self) -> Any:
+        states = {"now": singles(self.now), "before": singles(self.before)}
+        return struct("pp_win_snapshots", t=doubles(self.t), count=len(self.t), **states)
 
 
 @storable
@@ -48,14 +55,17 @@ class Trees:
     probability: Singles = stored("probability", Shape("leaves"))
     margin: float = stored("margin")
 
-    def logits(self, snapshots: Snapshots) -> Floats:
-        own, other = (
-            self.probability[self.forest.leaves(rows)].mean(axis=1, dtype=float)
-            for rows in snapshots.tree_inputs()
-        )
-        probability = np.clip((own + 1 - other) / 2, self.margin, 1 - self.margin)
-        logits: Floats = np.log(probability / (1 - probability))
-        return logits
+    def in_core(self) -> dict[str, Any]:
+        """Their fields of a `pp_win_model`."""
+        own = self.forest
+        forest = {
+            **{name: indices(getattr(own, name)) for name in ("roots", "feature", "children")},
+            "threshold": singles(own.threshold),
+            "inputs": own.inputs,
+            "trees": len(own.roots),
+        }
+        probability = singles(self.probability)
+        return {"forest": forest, "leaf_probability": probability, "margin": self.margin}
 
     def sizes(self) -> dict[str, int]:
         return {"leaves": self.forest.leaf_count}
@@ -94,40 +104,51 @@ class WinProbability:
 
     def predict(self, cases: Cases, rows: Ints, step: float) -> Floats:
         """The first side's probability in each of the rows."""
-        found = []
+        found, lag = np.empty(len(rows)), self.settings.trend_steps * step
         for part in blocks(len(rows), 20_000):
-            snapshots = Snapshots.of(cases, rows[part], self.settings.trend_steps * step)
-            terms, basis = self.terms(snapshots), self.basis(snapshots.t)
-            logits = self.blend[0] * linear_logits(terms, basis, self.weights)
-            if self.trees:
-                logits += self.blend[1] * self.trees.logits(snapshots)
-            found.append(logits)
-        return sigmoid(np.concatenate(found))
+            logits = self.logits(Snapshots.of(cases, rows[part], lag))
+            lib.pp_win_blend(self._in_core(), pointer(logits), len(logits), pointer(found[part]))
+        return found
+
+    def logits(self, snapshots: Snapshots) -> Floats:
+        """For each snapshot, the regression's and the trees'."""
+        found, model = np.empty((len(snapshots.t), 2)), self._in_core()
+        work = struct(
+            "pp_win_work",
+            terms=pointer(np.empty(TERMS * len(self.scales), np.float32)),
+            inputs=pointer(np.empty((_BATCH, 2, model.forest.inputs), np.float32)),
+            leaves=pointer(np.empty((_BATCH, 2, model.forest.trees), np.int32)),
+            capacity=_BATCH,
+        )
+        lib.pp_win_logits(model, snapshots.in_core(), work, pointer(found))
+        return found
 
     def terms(self, snapshots: Snapshots) -> Singles:
         """For each feature: the difference, the same as a share, its trend, and its square."""
-        settings, limit = self.settings, self.settings.max_difference
-
-        def share(states: Singles) -> Any:
-            total = np.abs(states).sum(axis=1) + settings.share_smoothing * self.scales
-            return (states[:, 0] - states[:, 1]) / total
-
-        now, lead = share(snapshots.now), (snapshots.now[:, 0] - snapshots.now[:, 1]) / self.scales
-        trend = settings.trend_gain * (now - share(snapshots.before))
-        square = settings.square_gain * now * np.abs(now)
-        return np.hstack([np.clip(lead, -limit, limit), now, trend, square])
+        found = np.empty((len(snapshots.t), TERMS * len(self.scales)), np.float32)
+        lib.pp_win_terms(self._in_core(), snapshots.in_core(), pointer(found))
+        return found
 
     def basis(self, t: Floats) -> Floats:
         """How much each knot counts at each time."""
-        return np.column_stack([np.interp(t, self.knots, peak) for peak in np.eye(len(self.knots))])
+        found = np.zeros((len(t), len(self.knots)))
+        lib.pp_win_basis(self._in_core(), doubles(t), len(t), pointer(found))
+        return found
+
+    def _in_core(self) -> Any:
+        return struct(
+            "pp_win_model",
+            settings=vars(self.settings),
+            features=len(self.scales),
+            knot_count=len(self.knots),
+            scales=singles(self.scales),
+            knots=doubles(self.knots),
+            weights=doubles(self.weights),
+            blend=doubles(self.blend),
+            **(self.trees.in_core() if self.trees else {}),
+        )
 
     def check(self) -> None:
         expect(len(self.knots) and (self.scales > 0).all(), "knots, and scales above 0")
-        inputs = 1 + 3 * len(self.scales)
+        inputs = 1 + lib.PP_WIN_TREE_PARTS * len(self.scales)
         expect(not self.trees or self.trees.forest.inputs == inputs, "the trees' inputs")
-
-
-def linear_logits(terms: Singles, basis: Floats, weights: Floats) -> Floats:
-    by_knot, order = weights.reshape(-1, basis.shape[1]), ["einsum_path", (0, 1), (0, 1)]
-    logits: Floats = np.einsum("rf,fk,rk->r", terms, by_knot, basis, optimize=order)
-    return logits

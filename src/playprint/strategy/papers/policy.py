@@ -32,12 +32,12 @@ class RetrievalPolicy:
         self._phase: int | None = None
 
     def decide(self, history: MatchHistory) -> Choice | None:
-        selector, last, self._phase = self._selector, self._phase, history.phases[-1][0]
+        selector, last, self._phase = self._selector, self._phase, history.latest.phases[0]
         if last is None:
             return selector.initial(self._goal, self._expected, self._share)
         if not self._finds_other_style(history) and self._phase == last:
             return None
-        own, theirs = history.states[-1]
+        own, theirs = history.states
         now = strategic_features(selector.fitness, selector.encoder, own, theirs, self._phase)
         curve = self._fitness_so_far(history)
         return selector.select(curve, now, self._goal, self._observed, self._rng)
@@ -46,7 +46,7 @@ class RetrievalPolicy:
         """Classify the opponent once the time has come, and say if another style was expected."""
         timing, models = history.timing, self._selector.retrieval.opponent_models
         pending = self._expected is not None and self._observed is None
-        if not pending or history.t[-1] < timing.classify_at:
+        if not pending or history.latest.t < timing.classify_at:
             return False
         game, theirs = np.array([0]), np.array([1])
         self._observed = int(models.final(history.as_cases(), timing, game, theirs)[0])
@@ -54,6 +54,6 @@ class RetrievalPolicy:
 
     def _fitness_so_far(self, history: MatchHistory) -> Any:
         """At each whole step, and now."""
-        timing, game, now = history.timing, history.as_cases(), history.t[-1]
+        timing, game, now = history.timing, history.as_cases(), history.latest.t
         times = np.append(np.arange(min(timing.steps(now), MAX_OBSERVATIONS)) * timing.step, now)
         return fitness_at(game, self._selector.fitness, game.rows_at(0, times), 0)

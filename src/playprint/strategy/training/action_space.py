@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from playprint.core.library import lib
 from playprint.kernels import Ints
 from playprint.strategy.live.cases import Cases
 from playprint.strategy.live.decisions import ActionSpace, Decisions
 from playprint.strategy.training.timing import MAX_PHASES
 
-MAX_CANDIDATES = 32  # a choice goes through the forest once for each
+MAX_CANDIDATES: int = lib.PP_Q_MAX_CANDIDATES  # a choice goes through the forest once for each
 # Two openings can lead to the same figures and yet to other games, as by where a building stands.
 _OPENING_LENGTH = 3
 # A phase is one to decide in if the strategy changed there in this share of the games that had it.

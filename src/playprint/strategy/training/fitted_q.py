@@ -2,14 +2,23 @@
 
 import numpy as np
 
-from playprint.kernels import Bools, Floats, Indices, Ints, Singles, thread_count
+from playprint.kernels import (
+    Bools,
+    Floats,
+    Indices,
+    Ints,
+    Singles,
+    blocks,
+    in_threads,
+    thread_count,
+)
 from playprint.learning.forest import Forest
 from playprint.progress import counted
-from playprint.strategy.live import leaf_tables
 from playprint.strategy.live.cases import Cases
-from playprint.strategy.live.decisions import ActionSpace, Decisions, situation_features
+from playprint.strategy.live.decisions import ActionSpace, Decisions
+from playprint.strategy.live.features import situation_features
 from playprint.strategy.live.fitted_q import FittedQ, QSettings
-from playprint.strategy.live.stage import Stage
+from playprint.strategy.live.leaf_table import LeafTable
 from playprint.strategy.live.timing import Timing
 from playprint.strategy.training.action_space import fit_action_space
 
@@ -44,7 +53,7 @@ def fit_q(cases: Cases, timing: Timing, seed: int) -> tuple[FittedQ, Floats]:
     scores = np.array([iteration.score(plan) for plan in constants])
     starts = np.argsort(-scores, kind="stable")[:_STARTS]
     plans = [constants[scores.argmax()], *(iteration.improved(constants[at]) for at in starts)]
-    plan, forests = max(plans, key=iteration.score), tuple(each.forest for each in iteration.stages)
+    plan, forests = max(plans, key=iteration.score), tuple(iteration.forests)
     return FittedQ(actions, forests, plan, int(scores.argmax()), SETTINGS), iteration.targets(plan)
 
 
@@ -62,6 +71,17 @@ def _grow_forest(rows: Singles, targets: Floats, seed: int) -> Forest:
     return Forest.from_sklearn(trees.fit(rows, targets * np.array([1.0, _WORST_WEIGHT])))
 
 
+def _queries(forest: Forest, situations: Singles, candidates: Singles) -> Indices:
+    """The leaves of each situation with each candidate."""
+
+    def leaves(part: slice) -> Indices:
+        own, count = situations[part], len(candidates)
+        rows = np.hstack([own.repeat(count, axis=0), np.tile(candidates, (len(own), 1))])
+        return forest.leaves(rows).reshape(len(own), count, -1)
+
+    return np.concatenate(in_threads(leaves, blocks(len(situations), 256)))
+
+
 class _QIteration:
     """All decisions, stage by stage, with their leaves for every candidate."""
 
@@ -74,7 +94,8 @@ class _QIteration:
             strategies[actions.candidates],
             actions.candidate_of(decisions.strategy),
         )
-        self.stages: list[Stage] = []
+        self.forests: list[Forest] = []
+        self._tables: list[LeafTable] = []
         self._queries: list[Indices] = []
         self._uncertainty: list[Floats] = []
         values = np.zeros((len(chosen), 2))
@@ -86,10 +107,12 @@ class _QIteration:
             rows = np.hstack([seen, strategies[decisions.strategy[own]]])
             targets = np.column_stack([self._next_values(own, each) for each in values.T])
             forest = _grow_forest(rows, targets, seed)
-            stage = Stage(forest, candidates, forest.leaves(rows), chosen[own], SETTINGS.leaf_prior)
-            self.stages.insert(0, stage)
-            self._queries.insert(0, stage.query(seen))
-            self._uncertainty.insert(0, stage.uncertainty(self._queries[0]))
+            past = (forest.leaves(rows), chosen[own], SETTINGS.leaf_prior)
+            table = LeafTable(forest.leaf_count, len(candidates), *past)
+            self.forests.insert(0, forest)
+            self._tables.insert(0, table)
+            self._queries.insert(0, _queries(forest, seen, candidates))
+            self._uncertainty.insert(0, table.uncertainty(self._queries[0]))
             values[own] = self._state_values(0, targets, None)
 
     def _next_values(self, own: Ints, values: Floats) -> Floats:
@@ -99,20 +122,16 @@ class _QIteration:
 
     def _leave_one_out(self, at: int, targets: Floats) -> Floats:
         """Each candidate's Q value in each past decision's situation, by the other decisions."""
-        stage = self.stages[at]
-        own = (stage.leaves, stage.candidate, np.ascontiguousarray(targets), float(targets.mean()))
-        return leaf_tables.estimate(
-            stage.counts, stage.table(targets), self._queries[at], *own, stage.prior
-        )
+        table, mean = self._tables[at], float(targets.mean())
+        own = (table.leaves, table.candidate, targets)
+        return table.q_values(table.sums(targets), self._queries[at], mean, own)
 
     def _by_half(self, at: int, targets: Floats, half: Bools) -> tuple[Floats, Floats]:
         """As `_leave_one_out`, but by one `half` of the decisions, and with the uncertainty."""
-        stage, queries = self.stages[at], self._queries[at]
-        past = (stage.leaves[half], stage.candidate[half], stage.prior)
-        part = Stage(stage.forest, stage.candidates, *past)
-        leaves = np.where(half[:, None], stage.leaves, np.int32(-1))
-        own = (leaves, stage.candidate, np.ascontiguousarray(targets), float(targets.mean()))
-        q = leaf_tables.estimate(part.counts, part.table(targets[half]), queries, *own, part.prior)
+        table, queries = self._tables[at], self._queries[at]
+        part = table.subset(half)
+        own = (np.where(half[:, None], table.leaves, np.int32(-1)), table.candidate, targets)
+        q = part.q_values(part.sums(targets[half]), queries, float(targets.mean()), own)
         return q, part.uncertainty(queries)
 
     def _state_values(self, at: int, targets: Floats, planned: int | None) -> Floats:
@@ -123,7 +142,7 @@ class _QIteration:
         chosen = np.column_stack([strongest, SETTINGS.weakest(worst, uncertainty)])
         values: Floats = np.column_stack([best[rows, chosen[:, 0]], worst[rows, chosen[:, 1]]])
         values[:, 0] += _DOUBLE * (self._double_estimate(at, targets[:, 0], planned) - values[:, 0])
-        values += _TRACE * (self.stages[at].candidate[:, None] == chosen) * (targets - values)
+        values += _TRACE * (self._tables[at].candidate[:, None] == chosen) * (targets - values)
         values[:, 0] -= _DELAY_PENALTY * values[:, 0] * (1 - values[:, 0])
         return values
 
@@ -150,7 +169,7 @@ class _QIteration:
         decisions = self._decisions
         weights, score = decisions.first / decisions.first.sum(), 0.0
         for at, own in enumerate(self._members):
-            reached = self.stages[at].influence(self._queries[at], weights[own], int(plan[at]))
+            reached = self._tables[at].influence(self._queries[at], weights[own], int(plan[at]))
             following = decisions.following[own]
             weights[following[following >= 0]] += reached[following >= 0]
             score += float(np.sum(reached * self._outcome[own], where=following < 0))

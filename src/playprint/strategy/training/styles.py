@@ -7,7 +7,8 @@ import numpy as np
 
 from playprint.learning.kmeans import k_means
 from playprint.strategy.live.cases import UNKNOWN, Cases
-from playprint.strategy.live.styles import Styles, signatures_at
+from playprint.strategy.live.features import signatures_at
+from playprint.strategy.live.styles import Styles
 from playprint.strategy.live.timing import Timing
 
 _SHARE_OF_GAMES = 0.1  # the paper asks for a tenth as many models as games

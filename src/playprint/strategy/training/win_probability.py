@@ -17,7 +17,6 @@ from playprint.strategy.live.win_probability import (
     TermSettings,
     Trees,
     WinProbability,
-    linear_logits,
 )
 
 SETTINGS = TermSettings(
@@ -78,8 +77,7 @@ def fit_win_probability(bases: Sequence[Cases], step: float, seed: int) -> WinPr
             weights = regress(~held, weights)
             some = np.flatnonzero(~held)[:: math.ceil(np.sum(~held) / _MAX_TREE_ROWS)]
             trees = _fit_trees(snapshots.subset(some), outcome[some], games, seed)
-            linear = linear_logits(terms[held], basis[held], weights)
-            both = np.column_stack([linear, trees.logits(snapshots.subset(held))])
+            both = replace(model, weights=weights, trees=trees).logits(snapshots.subset(held))
             blend = _blend(both, outcome[held], games / _HELD_OUT)
             model = replace(model, blend=blend, trees=trees if blend[1] else None)
         return replace(model, weights=regress(slice(None), weights))
@@ -106,7 +104,7 @@ def fit_lasso(terms: Singles, outcome: Floats) -> Floats:
 def _fit_trees(snapshots: Snapshots, outcome: Floats, games: int, seed: int) -> Trees:
     from sklearn.ensemble import ExtraTreesRegressor
 
-    rows, target = np.concatenate(snapshots.tree_inputs()), np.r_[outcome, 1 - outcome]
+    rows, target = snapshots.tree_inputs(), np.r_[outcome, 1 - outcome]
     fitted = ExtraTreesRegressor(
         TREES,
         # A leaf should hold several games, and a game's rows are much alike.

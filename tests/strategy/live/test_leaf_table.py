@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playprint.strategy.live import leaf_tables
+from playprint.strategy.live.leaf_table import LeafTable
 
 TREES, LEAVES, CANDIDATES, DECISIONS = 3, 2, 3, 40
 PRIOR = 3.0
@@ -19,11 +19,9 @@ def _past(seed):
     return leaves, rng.integers(-1, CANDIDATES, DECISIONS), rng.random(DECISIONS)
 
 
-def _tables(leaves, candidate, values):
-    tables = np.zeros((2, TREES * LEAVES, CANDIDATES + 1), dtype=np.float32)
-    for table, each in zip(tables, (np.ones(len(values)), values), strict=True):
-        leaf_tables.tally(table, leaves, candidate, each)
-    return tables
+def _table(leaves, candidate, values):
+    table = LeafTable(TREES * LEAVES, CANDIDATES, leaves, candidate, PRIOR)
+    return table, table.sums(values)
 
 
 def _queries(leaves):
@@ -41,7 +39,8 @@ def _plain(own, option, leaves, candidate, values):
 @given(st.integers(0, 2**32 - 1))
 def test_a_decision_is_left_out_of_its_own_estimate(seed):
     past = _past(seed)
-    found = leaf_tables.estimate(*_tables(*past), _queries(past[0]), *past, 0.5, PRIOR)
+    table, sums = _table(*past)
+    found = table.q_values(sums, _queries(past[0]), 0.5, past)
     others = [each[1:] for each in past]
     wanted = [_plain(past[0][0], option, *others) for option in range(CANDIDATES)]
     assert found[0] == pytest.approx(wanted, abs=1e-3)
@@ -49,10 +48,10 @@ def test_a_decision_is_left_out_of_its_own_estimate(seed):
 
 @given(st.integers(0, 2**32 - 1))
 def test_an_estimate_is_the_mean_of_the_values_weighted_by_their_influence(seed):
-    leaves, candidate, values = past = _past(seed)
-    (counts, sums), queries = _tables(*past), _queries(leaves[:1])
-    found = leaf_tables.estimate(counts, sums, queries, *(each[:0] for each in past), 0.5, PRIOR)
-    weights = leaf_tables.influence(counts, queries, np.ones(1), 1, leaves, candidate, PRIOR)
+    leaves, _, values = past = _past(seed)
+    (table, sums), queries = _table(*past), _queries(leaves[:1])
+    found = table.q_values(sums, queries, 0.5)
+    weights = table.influence(queries, np.ones(1), 1)
     assert weights.sum() == pytest.approx(1)
     assert found[0, 1] == pytest.approx(weights @ values, abs=1e-3)
     assert found[0, 1] == pytest.approx(_plain(leaves[0], 1, *past), abs=1e-3)
