@@ -1,1 +1,1 @@
-"""What runs during a game, on arrays alone: `auto`, the win probability and the styles."""
+"""What a game is played with, as arrays, and the calls of the core that work on them."""

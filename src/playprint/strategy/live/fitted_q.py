@@ -70,9 +70,8 @@ class FittedQ:
         expect(len(cases.played[0]), "games with strategies")
         expect(((candidates >= 0) & (candidates < len(cases.strategies))).all(), "known candidates")
         width = actions.features(cases.strategies[:1]).shape[1]
-        inputs = (
-            lib.PP_SITUATION_PARTS * cases.states.shape[2] + (actions.opening_length + 2) * width
-        )
+        situation = lib.PP_SITUATION_PARTS * cases.states.shape[2]
+        inputs = situation + (actions.opening_length + 2) * width
         expect(all(forest.inputs == inputs for forest in self.forests), "the forests' inputs")
         expect(len(Decisions.of(cases, actions).row) == len(targets), "a value for each decision")
         expect(0 <= self.fixed < len(candidates), "a fixed strategy")
@@ -185,11 +184,9 @@ class QFunction:
 
     def _inputs(self, cases: Cases, decisions: Decisions, own: Ints) -> Singles:
         """The forests' inputs for some decisions: the situation, and the strategy played in it."""
-        played = self._strategies[
-            np.column_stack([decisions.history[own], decisions.strategy[own]])
-        ]
+        played = np.column_stack([decisions.history[own], decisions.strategy[own]])
         rows, sides = decisions.row[own], decisions.side[own]
-        return situation_features(cases, self._timing, rows, sides, played)
+        return situation_features(cases, self._timing, rows, sides, self._strategies[played])
 
     def _evidence(self, match: Any, stage: int, option: int) -> tuple[Ints, Ints]:
         """The match still has the leaves of its last decision."""

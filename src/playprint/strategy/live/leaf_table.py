@@ -85,7 +85,7 @@ class LeafTable:
 
 
 def without_empty_cells(counts: Singles, **sums: Singles) -> dict[str, Any]:
-    """A table as a pack holds it. `tried` has a bit for each candidate that has a cell in a leaf."""
+    """A table as a pack holds it. `tried` has a bit for each candidate with a cell in a leaf."""
     kept = counts > 0
     kept[:, -1] = True
     tried = (kept[:, :-1] @ (1 << np.arange(kept.shape[1] - 1))).astype(np.uint32).view(np.int32)
