@@ -15,8 +15,8 @@ from benchmarks.supertuxkart import LAPS, Race
 from playprint.bots.world import Action, State
 
 DEVELOPMENT = ("cocoa_temple", "hacienda", "lighthouse", "sandtrack", "scotland", "xr591")
-SEEDS = (0, 1, 2)
-SKILLS = (0.0, 0.25, 0.5, 0.75, 1.0)
+SEEDS = (0, 1)
+SKILLS = (0.0, 0.5, 1.0)
 PATIENCE = 2.5  # a race is given up after this many times the recorded one
 STUCK_SECONDS, STUCK_METRES = 40, 10  # or when the kart stays so long within this distance
 LEAST_FINISHED = 80
@@ -27,13 +27,15 @@ Driver = Callable[[State], Action]
 
 
 def figures() -> Iterator[Figure]:
-    races = pl.DataFrame([row for each in recordings().values() for row in _races(each)])
-    races = races.with_columns(ratio=pl.col("seconds") / pl.col("recorded"))
-    for (name,), own in races.group_by("track", maintain_order=True):
-        bot, pursuit = (own.filter(who=who)["seconds"] for who in ("bot", "pursuit"))
-        beside = f"races {' '.join(f'{each:.0f}' for each in bot)}; pure pursuit {pursuit[0]:.0f}"
-        beside += f"; recorded {own['recorded'][0]:.0f}"
-        yield Figure(f"{name}: three laps", float(np.median(bot)), "s", beside=beside)
+    rows = []
+    for name, recorded in recordings().items():
+        *bots, pursuit = own = _races(recorded)
+        rows += own
+        times = [each["seconds"] for each in bots]
+        beside = f"races {' '.join(f'{each:.0f}' for each in times)}; "
+        beside += f"pure pursuit {pursuit['seconds']:.0f}; recorded {pursuit['recorded']:.0f}"
+        yield Figure(f"{name}: three laps", float(np.median(times)), "s", beside=beside)
+    races = pl.DataFrame(rows).with_columns(ratio=pl.col("seconds") / pl.col("recorded"))
     tuned = pl.col("track").is_in(DEVELOPMENT)
     for name, chosen in (("development", tuned), ("other", ~tuned), ("all", pl.lit(True))):
         bot, pursuit = (races.filter(chosen, who=who)["ratio"] for who in ("bot", "pursuit"))

@@ -21,7 +21,7 @@ class RacingLines:
         push: The effect of the recorded pedals.
         drift: The side of the recorded drift, 1 for anticlockwise or -1, and 0 outside drifts.
         headroom: How many times faster the next bend could be taken, by people's hardest cornering.
-        boost: By what share the next few seconds' top speed exceeds the driver's mean about then.
+        boost: By what share the next few seconds' top speed exceeds the driver's mean.
         form: How fast the driver was about then, from 0 for the slowest driving to 1.
         trouble: From 0 to 1, how soon the driver crashed or stopped, or the clip ends.
         one_way: Whether everybody passes a place in the same direction, as on a race track.

@@ -11,6 +11,7 @@ from playprint.kernels import Bools, Floats, Ints
 
 _STRETCH_SECONDS = 1.0  # of cruising; speeds within a square so wide are compared
 _FORM_SECONDS = 8.0  # to either side; long enough that one bend does not decide a driver's form
+_MEAN_SECONDS = 60.0  # to either side; long enough that a run of boosts hardly raises the mean
 _CRASH_SPEED = 0.5  # of the usual speed at a place; someone slower has crashed or stopped
 _TROUBLE_SECONDS = 3.0  # the time that it takes to change lines, and then some
 _BEND_SECONDS = 2.0  # the time that it takes to brake for a bend
@@ -31,7 +32,7 @@ def index_lines(
     turn = np.where(crashed, 0.0, turn)
     drifting = clips.inputs[:, vehicle.drift.column] if vehicle.drift else 0
     peak = _coming_most(speed, scales.ticks(_TROUBLE_SECONDS))
-    mean = moving_mean(clips, speed, scales.ticks(_FORM_SECONDS))
+    mean = moving_mean(clips, speed, scales.ticks(_MEAN_SECONDS))
     return RacingLines(
         clips=clips,
         vehicle=vehicle,
