@@ -3,7 +3,6 @@
 import cmath
 import math
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,13 +11,24 @@ import playprint as pp
 from benchmarks import real_data
 from benchmarks.figures import Figure
 from benchmarks.supertuxkart import LAPS, Race
+from playprint.bots.evaluation.laps import lap_times
 from playprint.bots.world import Action, State
 
-DEVELOPMENT = ("cocoa_temple", "hacienda", "lighthouse", "sandtrack", "scotland", "xr591")
-SEEDS = (0, 1)
+DEVELOPMENT = (
+    "abyss",
+    "black_forest",
+    "cocoa_temple",
+    "hacienda",
+    "lighthouse",
+    "sandtrack",
+    "scotland",
+    "xr591",
+)
+SKILL_TRACKS = ("hacienda", "lighthouse", "scotland")
+SEED = 0
 SKILLS = (0.0, 0.5, 1.0)
 PATIENCE = 2.5  # a race is given up after this many times the recorded one
-STUCK_SECONDS, STUCK_METRES = 40, 10  # or when the kart stays so long within this distance
+STUCK_SECONDS, STUCK_METRES = 30, 10  # or when the kart stays so long within this distance
 LEAST_FINISHED = 80
 PURSUIT_SECONDS, PURSUIT_METRES, PURSUIT_GAIN = 0.5, 6.0, 2.5
 PURSUIT_WINDOW = 40  # rows ahead in which the nearest point of the line is sought
@@ -29,22 +39,22 @@ Driver = Callable[[State], Action]
 def figures() -> Iterator[Figure]:
     rows = []
     for name, recorded in recordings().items():
-        *bots, pursuit = own = _races(recorded)
-        rows += own
-        times = [each["seconds"] for each in bots]
-        beside = f"races {' '.join(f'{each:.0f}' for each in times)}; "
-        beside += f"pure pursuit {pursuit['seconds']:.0f}; recorded {pursuit['recorded']:.0f}"
-        yield Figure(f"{name}: three laps", float(np.median(times)), "s", beside=beside)
-    races = pl.DataFrame(rows).with_columns(ratio=pl.col("seconds") / pl.col("recorded"))
+        model, theirs = pp.BotModel().fit(recorded), recorded_seconds(recorded)
+        drivers = (model.spawn(seed=SEED).act, pure_pursuit(recorded))
+        bot, pursuit = (race(recorded, model, driver) for driver in drivers)
+        rows.append({"track": name, "bot": bot / theirs, "pursuit": pursuit / theirs})
+        beside = f"pure pursuit {pursuit:.0f}; recorded {theirs:.0f}"
+        yield Figure(f"{name}: three laps", bot, "s", beside=beside)
+
     tuned = pl.col("track").is_in(DEVELOPMENT)
     for name, chosen in (("development", tuned), ("other", ~tuned), ("all", pl.lit(True))):
-        bot, pursuit = (races.filter(chosen, who=who)["ratio"] for who in ("bot", "pursuit"))
+        _, bot, pursuit = pl.DataFrame(rows).filter(chosen)
         yield Figure(
-            f"{name} tracks: races finished",
+            f"{name} tracks: finished",
             100 * bot.is_finite().mean(),
             "%",
             at_least=LEAST_FINISHED,
-            beside=f"{len(bot)} races; pure pursuit {pursuit.is_finite().mean():.0%}",
+            beside=f"of {len(bot)}; pure pursuit {pursuit.is_finite().mean():.0%}",
         )
         # A race that was not finished counts as the slowest.
         yield Figure(
@@ -54,34 +64,18 @@ def figures() -> Iterator[Figure]:
             at_most=round(float(np.median(pursuit)), 3),
             beside="the bound is pure pursuit's; the aim is 1.1",
         )
-    for skill in SKILLS:
-        own = [row for name in DEVELOPMENT for row in _bot_races(recordings()[name], (0,), skill)]
-        ratios = [row["seconds"] / row["recorded"] for row in own]
-        beside = f"{np.isfinite(ratios).sum()} of {len(ratios)} finished"
-        name = f"development tracks, skill {skill}: median time over the recorded"
-        yield Figure(name, float(np.median(ratios)), "x", beside=beside)
+
+    for name in SKILL_TRACKS:
+        model = pp.BotModel().fit(recorded := recordings()[name])
+        for skill in SKILLS:
+            seconds = race(recorded, model, model.spawn(seed=SEED, skill=skill).act)
+            yield Figure(f"{name}: three laps at skill {skill}", seconds, "s")
 
 
-def _races(recorded: pl.DataFrame) -> list[dict[str, Any]]:
-    rows = _bot_races(recorded, SEEDS, None)
-    limit = PATIENCE * rows[0]["recorded"]
-    seconds = race(recorded, rows[0]["tick"], pure_pursuit(recorded), limit, SEEDS[0])
-    return [*rows, rows[0] | {"who": "pursuit", "seconds": seconds}]
-
-
-def _bot_races(
-    recorded: pl.DataFrame, seeds: tuple[int, ...], skill: float | None
-) -> list[dict[str, Any]]:
-    """A recorded race of another number of laps is scaled to three."""
-    model = pp.BotModel().fit(recorded)
-    laps = pp.evaluate_bots(recorded, recorded).laps["laps"][0]
-    theirs, tick = recorded["t"].max() * LAPS / laps, model.summary()["tick"]
-    row = {"track": recorded["map"][0], "who": "bot", "recorded": theirs, "tick": tick}
-    bots = {seed: model.spawn(seed=seed, skill=skill) for seed in seeds}
-    return [
-        row | {"seconds": race(recorded, tick, bot.act, PATIENCE * theirs, seed)}
-        for seed, bot in bots.items()
-    ]
+def recorded_seconds(recorded: pl.DataFrame) -> float:
+    """A race of another number of laps is scaled to three."""
+    table = pp.read_tracks(recorded)
+    return recorded["t"].max() * LAPS / lap_times(table, [table], [""])["laps"][0]
 
 
 def recordings() -> dict[str, pl.DataFrame]:
@@ -92,10 +86,11 @@ def recordings() -> dict[str, pl.DataFrame]:
     return {name: race for (name,), race in sorted(karts.partition_by("map", as_dict=True).items())}
 
 
-def race(recorded: pl.DataFrame, tick: float, driver: Driver, limit: float, seed: int) -> float:
-    """The seconds that three laps take, or infinity."""
+def race(recorded: pl.DataFrame, model: pp.BotModel, driver: Driver) -> float:
+    """The seconds that three laps take, or infinity. The game steps at the model's tick."""
+    tick, limit = model.summary()["tick"], PATIENCE * recorded_seconds(recorded)
     with Race(recorded["map"][0], recorded["player"][0], tick) as game:
-        state = game.reset(seed)
+        state = game.reset(SEED)
         anchor, anchored_at = 0j, 0.0
         while state and state["t"] < min(limit, anchored_at + STUCK_SECONDS):
             if abs((place := complex(state["x"], state["y"])) - anchor) > STUCK_METRES:

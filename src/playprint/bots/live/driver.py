@@ -22,11 +22,13 @@ _BLOW_LOCKS = 1.5  # a turn that is off by more than so many times full lock is 
 
 _DRIFT_SLACK = 0.3  # of full lock; a drift ends if it turns so much more than is wanted
 _DRIFT_ENTRY = 0.2  # of full lock; the least steering that gives a drift its side
+_DRIFT_SPEED = 0.4  # of the cruising speed; a slower vehicle does not slide
+_DRIFT_PAUSE_SECONDS = 0.2  # between drifts; one that pulls the wrong way for longer is ended
 _DRIFT_PACE = 1.05  # no drift is begun above this multiple of the wanted speed, unless it is needed
 
-_STUCK_SECONDS = 1.5  # a vehicle is stuck if in this time
+_STUCK_SECONDS = 1.3  # a vehicle is stuck, and tries as long to get free, if in this time
 _STUCK_SPEED = 0.06  # it gets no further than at this share of the cruising speed
-_ESCAPE_SECONDS = 1.2  # how long each try at getting free lasts
+_PUSH_SECONDS = 4.0  # one that cannot reverse is given longer, to slide along the wall
 _FORWARD_TRY = 3  # every so many tries go forwards, as there may be no reverse, or a wall behind
 _TRIES_BEFORE_BUTTONS = 3  # after so many in a row, other buttons are tried, such as a reset
 
@@ -46,9 +48,11 @@ class Driver:
         self.model, self._vehicle, self._lines, self._scales = model, vehicle, lines, scales
         self._has_yaw, self._pursuit = has_yaw, vehicle.pursuit_ticks(scales.tick)
         self._lock = float(abs(vehicle.steering.effects).max())
+        self._can_brake = bool(vehicle.pedals and vehicle.pedals.effects[0] < 0)
         self._course, self._speed, self._side = 0.0, 0.0, 0
         self._steered = self._expected = self._products = self._squares = 0.0
         self._tap, self._tap_until, self._owed = 0, 0, 0.0
+        self._drift_ended, self._astray, self._turned = 0, 0, 0.0
         self._drift_began, self._swing, self._swing_until = 0, 0.0, 0
         self._anchor, self._anchored_at, self._tries, self._escape_until = 0j, 0, 0, 0
 
@@ -82,14 +86,13 @@ class Driver:
             # A vehicle that is put back on the track is set along it.
             before, share = cmath.phase(move.command), 0.0
         # Without yaw, only a vehicle that has just been put in reverse is taken to go backwards.
-        may_back = self._has_yaw or body.now < self._escape_until + self._pursuit * bool(
-            self._tries
-        )
-        backing = may_back and math.cos(course - before) < 0
+        reversed_lately = self._tries and body.now < self._escape_until + self._pursuit
+        backing = bool(self._has_yaw or reversed_lately) and math.cos(course - before) < 0
         if share > _DRIVING_SPEED and not backing and self._speed > 0:
             # The last step shows the course of half a tick ago.
             course += self._expected / 2
-            self._measure_gain(wrap_radians(course - self._course) / body.passed, speed)
+            self._turned = wrap_radians(course - self._course) / body.passed
+            self._measure_gain(self._turned, speed)
             self._course = course
         elif self._has_yaw or share < _ROLLING_SPEED:
             self._course = before
@@ -115,14 +118,13 @@ class Driver:
         steering, drift = self._vehicle.steering, self._vehicle.drift
         scale, pull = 1.0, 0.0
         if drift:
-            side = self._drift_side(effect, move, drift.pull - drift.scale * self._lock)
+            side = self._drift_side(body, effect, move, drift.pull - drift.scale * self._lock)
             if side and not self._side:
-                self._drift_began = body.now
-                effect = side * max(
-                    side * effect, drift.pull + drift.scale * _DRIFT_ENTRY * self._lock
-                )
+                self._drift_began, self._astray = body.now, 0
+                least = drift.pull + drift.scale * _DRIFT_ENTRY * self._lock
+                effect = side * max(side * effect, least)
             elif self._side and not side:
-                self._swing = drift.carry * self._steered
+                self._drift_ended, self._swing = body.now, drift.carry * self._steered
                 self._swing_until = body.now + min(drift.carry_ticks, body.now - self._drift_began)
             self._side, levels[drift.column] = side, abs(side)
             if side:
@@ -145,30 +147,40 @@ class Driver:
         self._owed += (effect - steering.effects[self._tap]) / ticks
         return self._tap
 
-    def _drift_side(self, effect: float, move: Move, widest: float) -> int:
+    def _drift_side(self, body: Body, effect: float, move: Move, widest: float) -> int:
         """The recorded driver's, as long as the drift can turn as little as is wanted."""
+        lines, pause = self._lines, self._scales.ticks(_DRIFT_PAUSE_SECONDS)
         # The vehicle is somewhere past its row, and a late release misses the bend.
-        side = int(self._lines.drift[self._lines.clips.ahead(move.row, 1)])
-        if self._speed < _DRIVING_SPEED * self._vehicle.cruise or side == -self._side:
+        side = int(lines.drift[lines.clips.ahead(move.row, 1)])
+        if self._speed < _DRIFT_SPEED * self._vehicle.cruise or side == -self._side:
             return 0
         if self._side:
-            return side if side * effect > widest - _DRIFT_SLACK * self._lock else 0
+            self._astray = self._astray + 1 if self._turned * side < 0 else 0
+            holds = self._astray <= pause and side * effect > widest - _DRIFT_SLACK * self._lock
+            return side if holds else 0
+        if (
+            body.now < self._drift_ended + pause
+            or lines.drift[lines.clips.ahead(move.row, 2 * pause)] != side
+        ):
+            return 0
         wanted = self._speed < _DRIFT_PACE * abs(move.command) or abs(effect) > self._lock
         return side if wanted and side * effect > widest else 0
 
     def _is_escaping(self, body: Body) -> bool:
-        patience = self._scales.ticks(_STUCK_SECONDS)
-        if body.teleported:
-            self._escape_until = 0
-        if body.now < self._escape_until:
+        patience = self._scales.ticks(_STUCK_SECONDS if self._can_brake else _PUSH_SECONDS)
+        moved = abs(body.place - self._anchor) / (_STUCK_SPEED * self._vehicle.cruise)
+        if body.teleported or moved > self._scales.ticks(_STUCK_SECONDS):
             self._anchor, self._anchored_at = body.place, body.now
-        elif abs(body.place - self._anchor) > _STUCK_SPEED * self._vehicle.cruise * patience:
-            self._anchor, self._anchored_at = body.place, body.now
+            # A vehicle that was only being held, as at the start, must not drive off on that lock.
+            if self._speed > 0 or body.teleported:
+                self._escape_until = min(self._escape_until, body.now)
             if self._speed > _DRIVING_SPEED * self._vehicle.cruise:
                 self._tries = 0
+        if body.now < self._escape_until:
+            self._anchored_at = body.now
         elif body.now - self._anchored_at > patience:
             self._tries += 1
-            self._escape_until = body.now + self._scales.ticks(_ESCAPE_SECONDS)
+            self._escape_until = body.now + patience
         return body.now < self._escape_until
 
     def _escape(self, effect: float, levels: list[int]) -> tuple[float, float]:
@@ -178,6 +190,5 @@ class Driver:
             # The controls are set afterwards, so this changes only the other inputs.
             for column, level in enumerate(levels):
                 levels[column] = (level + 1) % int(bounds[column + 1] - bounds[column])
-        return math.copysign(self._lock, -effect), self._vehicle.cruise * (
-            -1 if self._tries % _FORWARD_TRY else 1
-        )
+        way = -1 if self._can_brake and self._tries % _FORWARD_TRY else 1
+        return math.copysign(self._lock, -effect), way * self._vehicle.cruise

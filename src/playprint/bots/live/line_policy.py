@@ -27,7 +27,7 @@ _FORM_COST = 20.0  # for the slowest driving, if the fastest is wanted, and the 
 _OTHER_PLAYER_COST = 40.0  # keeps the bot to its player's lines
 _FAILED_COST = 15.0  # for a line on which the bot has come to grief
 _DETOUR_COST = 10.0  # for each second that a line loses on the way to a goal
-_CONTINUE_BONUS = 4.0  # for the present line, so that the bot does not flit between lines
+_CONTINUE_BONUS = 7.0  # for the present line, so that the bot does not flit between lines
 _TEMPERATURE = 0.3  # the scale of the noise in a choice
 
 _SLOWEST_PACE = 0.6  # of the recorded speed, at skill 0
@@ -42,9 +42,7 @@ _STOPPED_SPEED = 0.15  # of the cruising speed; dropping below it from driving i
 _GOAL_SECONDS = 2.0  # lines are compared by how near to a goal they are this much later
 _APPROACH_PURSUITS = 2.0  # a goal within so many pursuit distances is aimed at
 _APPROACH_RADIANS = 0.8  # but on a one-way track, only if it is this nearly ahead
-_CIRCLE_MARGIN = (
-    1.15  # the turning circle is taken to be this much wider, as a turn takes time to build
-)
+_CIRCLE_MARGIN = 1.15  # widens the turning circle, as a turn takes time to build up
 _ROUTE_EDGES = 64  # bounds the search for a place to aim at along a route
 
 

@@ -12,9 +12,7 @@ from playprint.messages import count_of
 from playprint.tables import Table, time_steps
 
 _MAX_ROWS = 4000  # whose inputs are compared with those at the nearest place
-_UNLIKE = (
-    0.15  # the place decides the inputs if they differ at most this share as often as by chance
-)
+_UNLIKE = 0.15  # of chance; inputs that differ less often at one place are decided by it
 _HEADING = re.compile(r"^(?!action_)(.*_)?(heading|facing|angle|rot|rotation)(_|$)")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from playprint.bots.live.clips import ClipIndex
 from playprint.bots.live.vehicle import Drift
 from playprint.bots.training.response import Response
-from playprint.kernels import Floats, Indices, Ints
+from playprint.kernels import Floats, Ints
 
 _CARRY_SECONDS = (0.0, 0.3, 0.5, 0.7, 1.0)  # the lengths of the swing after a drift that are tried
 _LEAST_FREE = 0.15  # of the rows show plain steering, even of a driver who is always drifting
@@ -38,7 +38,7 @@ def fit_drift(response: Response, steered: Floats, column: int, tick: float) -> 
     rows = np.arange(len(held))
     pressed = np.maximum.accumulate(np.where(np.diff(held, prepend=0) > 0, rows, 0))
     last_held = np.maximum.accumulate(rows * held)
-    during = np.c_[steered, _sides(response.clips, held, pressed)] * held[:, None]
+    during = np.c_[steered, drift_sides(response.clips, column)] * held[:, None]
     terms = np.c_[steered * (1 - held), during]
     # The swing goes on at the rate of the drift's end, for no longer than the drift lasted.
     swing = (during @ response.fit(terms)[0][1:])[last_held] * (1 - held)
@@ -54,11 +54,13 @@ def fit_drift(response: Response, steered: Floats, column: int, tick: float) -> 
     return best
 
 
-def _sides(clips: ClipIndex, held: Indices, pressed: Ints) -> Floats:
-    """The way that the course turned in each drift, which began at the row `pressed`.
+def drift_sides(clips: ClipIndex, column: int) -> Ints:
+    """The way that the course turned in each drift: 1 or -1, and 0 outside drifts.
 
     The steering that chose the side may be a tap too short for the log to show.
     """
-    turn = np.angle(clips.step * clips.velocity.conj())
-    sides: Floats = np.sign(np.bincount(pressed, np.sign(turn) * held))[pressed]
+    held = clips.inputs[:, column]
+    press = np.cumsum(np.diff(held, prepend=0) > 0)
+    turns = np.sign(np.angle(clips.step * clips.velocity.conj()))
+    sides: Ints = np.sign(np.bincount(press, turns * held)).astype(np.int64)[press] * held
     return sides

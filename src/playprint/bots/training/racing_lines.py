@@ -7,6 +7,7 @@ from playprint.bots.live.clips import ClipIndex
 from playprint.bots.live.racing_lines import RacingLines
 from playprint.bots.live.vehicle import Control, VehicleModel
 from playprint.bots.training.course import measure_course, moving_mean
+from playprint.bots.training.drift import drift_sides
 from playprint.kernels import Bools, Floats, Ints
 
 _STRETCH_SECONDS = 1.0  # of cruising; speeds within a square so wide are compared
@@ -30,7 +31,7 @@ def index_lines(
     relative = _relative_speed(clips, speed, vehicle.cruise * scales.ticks(_STRETCH_SECONDS))
     crashed = (relative < _CRASH_SPEED) | (np.abs(turn) > np.pi / 4)
     turn = np.where(crashed, 0.0, turn)
-    drifting = clips.inputs[:, vehicle.drift.column] if vehicle.drift else 0
+    drift = drift_sides(clips, vehicle.drift.column) if vehicle.drift else np.zeros_like(clips.age)
     peak = _coming_most(speed, scales.ticks(_TROUBLE_SECONDS))
     mean = moving_mean(clips, speed, scales.ticks(_MEAN_SECONDS))
     return RacingLines(
@@ -41,7 +42,7 @@ def index_lines(
         course=course,
         curvature=turn / np.maximum(speed, vehicle.cruise * 1e-3),
         push=_recorded_effects(clips, vehicle.pedals),
-        drift=(drifting * np.sign(turn)).astype(np.int64),
+        drift=drift,
         headroom=_headroom(np.abs(turn) * speed, scales.ticks(_BEND_SECONDS)),
         boost=np.maximum(peak / np.maximum(mean, vehicle.cruise * _CRASH_SPEED) - 1, 0.0),
         form=_ranks(moving_mean(clips, relative, scales.ticks(_FORM_SECONDS))),
