@@ -124,7 +124,7 @@ def test_an_opponent_who_gets_out_of_sight_is_sometimes_chased():
         bot = fighter().spawn(seed=seed)
         watch(bot, [at(0, 500)], ticks=20)
         watch(bot, [], ticks=15)
-        return bot._controller.fighter.attention.chase(bot._controller.body) is not None
+        return bot._bot.fighter.attention.is_chasing
 
     share = np.mean([is_chasing(seed) for seed in range(40)])
     assert share == pytest.approx(fighter().summary()["fighting"]["chases"], abs=0.2)

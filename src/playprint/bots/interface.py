@@ -61,7 +61,7 @@ def compared_play(evaluation: BotEvaluation) -> tuple[list[Comparison], float]:
 
 
 def warm_up(model: BotModel) -> None:
-    """Play a few ticks on each map, with and without a goal, so that the kernels are compiled."""
+    """Play a few ticks on each map, with and without a goal, to compile `bayesian`'s kernels."""
     names = roles_of(model).columns
     for name in model.maps or [""]:
         play = recorded_play(model, name)

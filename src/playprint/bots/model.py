@@ -14,25 +14,25 @@ from playprint.bots.analysis.rollout import named_tracks, play_lives
 from playprint.bots.analysis.styles import style_of
 from playprint.bots.fitted import FittedBots
 from playprint.bots.format_1 import UPGRADES
-from playprint.bots.live.clip_policy import ClipPolicy
-from playprint.bots.live.combat import AS_RECORDED, MapFights, Skill
-from playprint.bots.live.controller import Policy
-from playprint.bots.live.fighter import Fighter
-from playprint.bots.live.line_policy import LinePolicy
-from playprint.bots.live.style import StyleKeeper
+from playprint.bots.live.combat import FightIndex
+from playprint.bots.live.core_map import CoreMap
+from playprint.bots.live.policy import PolicyTick
 from playprint.bots.papers.babbling import BabblingPolicy
 from playprint.bots.papers.codebook import PRIMITIVES, fit_codebook
 from playprint.bots.papers.policy import CHOICES, BayesianPolicy
 from playprint.bots.papers.probabilities import BayesianTables
-from playprint.bots.session import Bot
+from playprint.bots.session import Bot, Columns
 from playprint.bots.training.checks import warn_of_vehicle
+from playprint.bots.training.contents import bot_contents
 from playprint.bots.training.fight_index import index_fights
 from playprint.bots.training.map_index import MapIndex, index_map
 from playprint.bots.training.pipeline import fit_bots
 from playprint.bots.training.vehicle_model import describe_vehicle
 from playprint.bots.world import World
+from playprint.core.contents import Contents, CoreModel
+from playprint.core.library import lib
 from playprint.errors import InputError, warn
-from playprint.model import Model
+from playprint.model import Model, checked_players
 from playprint.progress import announce, counted
 from playprint.tables import Clock, RoleOptions, Roles, Source, read_tracks
 
@@ -67,6 +67,8 @@ class BotModel(Model[FittedBots]):
     kind = "bots"
     _layout = FittedBots
     _from_format_1 = UPGRADES
+    _core: CoreModel
+    _columns: Columns
 
     def __init__(
         self,
@@ -85,7 +87,8 @@ class BotModel(Model[FittedBots]):
         self._spawned = 0
         self._indexes: dict[str, MapIndex] = {}
         self._tables: dict[str, BayesianTables] = {}
-        self._fights: dict[str, MapFights] = {}
+        self._fights: FightIndex | None = None
+        self._player_slots: dict[str, int] = {}
 
     def fit(self, tracks: Source, **roles: Unpack[RoleOptions]) -> Self:
         """Learn from tracks, each map apart, and forget any earlier fit.
@@ -157,20 +160,19 @@ class BotModel(Model[FittedBots]):
         with self._lock:
             name = self._map_of(None, map)
             self._spawned += seed is None
-            series = [self.seed, self._spawned] if seed is None else checked_seed(seed)
-            rng = np.random.default_rng(series)
-            index = self._indexes[name]
+            own_seed = (
+                _derived_seed(self.seed, self._spawned) if seed is None else checked_seed(seed)
+            )
+            index, tick = self._indexes[name], None
             style = style_of(player, index.player_rows, name)
             if name in self._tables:
-                policy: Policy = self._bayesian_policy(name, style, self.choice, rng)
-            elif index.lines:
-                own = None if style is None else index.player_rows[style]
-                policy = LinePolicy(index.lines, index.nav, index.scales, own, skill, rng)
-            else:
-                policy = self._clip_policy(index, style, rng)
-            fighter = self._fighter(name, style, skill, rng)
-            bot = Bot(policy, fighter, self._fitted, index, rng, self._roles, self._clock)
-        bot.go_to(goal)
+                rng = np.random.default_rng(own_seed)
+                tick = PolicyTick(self._bayesian_policy(name, style, self.choice, rng), index.clips)
+            slot = lib.PP_NONE if style is None else self._player_slots[style]
+            core_map = self._core_map(name)
+            bot = Bot(self._columns, core_map, own_seed, player=slot, skill=skill, tick=tick)
+        if goal is not None:
+            bot.go_to(goal)
         return bot
 
     def run(
@@ -216,9 +218,9 @@ class BotModel(Model[FittedBots]):
         name = self._map_of(world, map)
         index, fitted = self._indexes[name], self._fitted
         style = style_of(player, index.player_rows, name)
-        parts = (index.clips, index.nav, fitted.encoder, fitted.tick, self._roles.columns)
+        parts = (index.clips, index.nav, self._core_map(name), fitted.encoder, fitted.tick)
         tracks = self._play(
-            NavWorld(*parts) if world is None else world,
+            NavWorld(*parts, self._roles.columns) if world is None else world,
             lambda own: self.spawn(player=style, goal=goal, map=name, skill=skill, seed=own),
             lives,
             seconds,
@@ -271,7 +273,8 @@ class BotModel(Model[FittedBots]):
             rng = np.random.default_rng(own_seed)
             policy = self._bayesian_policy(name, None, "roulette", rng)
             babbler = BabblingPolicy(policy, index.scales, trials, rng)
-            return Bot(babbler, None, self._fitted, index, rng, self._roles, self._clock)
+            tick = PolicyTick(babbler, index.clips)
+            return Bot(self._columns, self._core_map(name), own_seed, tick=tick, fights=False)
 
         self._play(world, spawn, lives, seconds, seed)
         with self._lock:
@@ -347,11 +350,10 @@ class BotModel(Model[FittedBots]):
             "input_fault": fitted.input_model.fault or None,
             "vehicle": describe_vehicle(fitted.input_model.vehicle, fitted.encoder),
         }
-        if combat := fitted.combat:
+        if (combat := fitted.combat) and (fights := self._fights):
             trigger = (
                 fitted.encoder.inputs[combat.trigger].column.name if combat.trigger >= 0 else None
             )
-            fights = next(iter(self._fights.values())).index
             summary["fighting"] = {
                 "seconds": len(fights.last) * fitted.tick,
                 "trigger": trigger,
@@ -383,9 +385,19 @@ class BotModel(Model[FittedBots]):
                 parts = (index.clips, index.nav, index.scales, codebook)
                 tables[name] = BayesianTables(*parts, fitted.input_model.inertia, index.player_rows)
         fights = index_fights(fitted, indexes)
+        core = CoreModel(bot_contents(fitted, indexes, fights, fitted.players))
         with self._lock:
             super()._adopt(fitted, roles, clock)
+            self._core, self._columns = core, Columns(fitted, roles, clock)
+            self._player_slots = {name: at for at, name in enumerate(fitted.players)}
             self._indexes, self._tables, self._fights = indexes, tables, fights
+
+    def _pack_contents(self, players: list[str]) -> Contents:
+        chosen = checked_players(players, self.players)
+        return bot_contents(self._fitted, self._indexes, self._fights, chosen)
+
+    def _core_map(self, name: str) -> CoreMap:
+        return CoreMap(self._core, list(self._indexes).index(name))
 
     def _map_of(self, world: World | None, map: str | None) -> str:
         """A world may say, as `map`, which map it is."""
@@ -397,35 +409,17 @@ class BotModel(Model[FittedBots]):
     def _warn_if_elsewhere(self, index: MapIndex, tracks: pl.DataFrame) -> None:
         """A world of the right name, or of none, may still be another map."""
         for first in tracks.unique("episode", keep="first").iter_rows(named=True):
-            start = self._fitted.encoder.encode_state({**first, "t": None}, self._roles.columns, 1)
-            if np.abs(index.nav.places - start.place).min() < _ELSEWHERE_CELLS * index.nav.cell:
+            _, x, y, *_ = self._columns.reader.checked({**first, "t": None})
+            if np.abs(index.nav.places - complex(x, y)).min() < _ELSEWHERE_CELLS * index.nav.cell:
                 return
         warn("every life began far from where people have been; is this the map that was learned?")
-
-    def _clip_policy(self, index: MapIndex, player: str | None, rng: np.random.Generator) -> Policy:
-        own, keeper = None if player is None else index.player_rows[player], None
-        if own and (weight := self._fitted.style_weight):
-            keeper = StyleKeeper(index.styles, index.clips.last, index.scales, slice(*own), weight)
-        return ClipPolicy(index.clips, index.nav, index.scales, index.finish, own, keeper, rng)
 
     def _bayesian_policy(
         self, map: str, player: str | None, choice: str, rng: np.random.Generator
     ) -> BayesianPolicy:
         index, has_yaw = self._indexes[map], self._fitted.encoder.has_yaw
-        parts = (self._tables[map], index.clips, index.nav, index.scales, index.finish)
+        parts = (self._tables[map], index.clips, self._core_map(map), index.scales)
         return BayesianPolicy(*parts, rng, player=player, choice=choice, has_yaw=has_yaw)
-
-    def _fighter(
-        self, map: str, player: str | None, skill: float | None, rng: np.random.Generator
-    ) -> Fighter | None:
-        if map not in self._fights:
-            return None
-        index, own = (
-            self._indexes[map],
-            None if player is None else self._fitted.players.index(player),
-        )
-        parts = (self._fights[map], index.clips, index.nav, index.scales)
-        return Fighter(*parts, own, Skill.at(AS_RECORDED if skill is None else skill), rng)
 
     def _play(
         self, world: World, spawn: Callable[[int], Bot], lives: int, seconds: float, seed: int
@@ -436,6 +430,10 @@ class BotModel(Model[FittedBots]):
 
 def _index_maps(fitted: FittedBots) -> dict[str, MapIndex]:
     return {name: index_map(fitted, each.recording) for name, each in fitted.maps.items()}
+
+
+def _derived_seed(seed: int, number: int) -> int:
+    return int(np.random.SeedSequence([seed, number]).generate_state(1, np.uint64)[0])
 
 
 def _checked_skill(skill: object) -> float | None:

@@ -89,9 +89,7 @@ def test_the_posterior_is_the_papers_formula_of_plain_counts(player):
 
 @pytest.mark.parametrize("choice", ["roulette", "map"])
 def test_a_choice_is_drawn_by_its_probability_or_is_the_likeliest(choice):
-    policy = (
-        pp.BotModel(method="bayesian", choice=choice).fit(laps()).spawn(seed=0)._controller.policy
-    )
+    policy = pp.BotModel(method="bayesian", choice=choice).fit(laps()).spawn(seed=0)._tick.policy
     picks = [policy._pick(np.array([2.0, 0.0, 6.0])) for _ in range(1000)]
     expected = {"roulette": [0.25, 0, 0.75], "map": [0, 0, 1]}[choice]
     assert np.bincount(picks) / 1000 == pytest.approx(expected, abs=0.05)

@@ -10,6 +10,7 @@ import numpy as np
 from playprint.angles import wrap_degrees
 from playprint.bots.encoding.encoder import Encoder
 from playprint.bots.live.clips import ClipIndex
+from playprint.bots.live.core_map import CoreMap
 from playprint.bots.live.nav_graph import NavGraph
 from playprint.bots.world import Action, State
 from playprint.kernels import Ints
@@ -30,11 +31,13 @@ class NavWorld:
         self,
         clips: ClipIndex,
         nav: NavGraph,
+        core_map: CoreMap,
         encoder: Encoder,
         tick: float,
         names: Mapping[str, str],
     ) -> None:
         self._clips, self._nav, self._encoder, self.tick = clips, nav, encoder, tick
+        self._core_map = core_map
         # Where the user's z is our y, a state under our names would be read as theirs.
         state = encoder.state
         clash = any(ours != standard_name(theirs) in state for ours, theirs in names.items())
@@ -64,7 +67,7 @@ class NavWorld:
         """A step that would leave the floor slides along its edge."""
         nav = self._nav
         place = self._place + step
-        node = nav.nearest(place, self._height + climb)
+        node = self._core_map.nearest(place, self._height + climb)
         middle, margin = complex(nav.places[node]), 0 if self._on_grid else _MARGIN_CELLS * nav.cell
         if abs(place - middle) > margin:
             place = middle + cmath.rect(margin, cmath.phase(place - middle))

@@ -1,16 +1,13 @@
-"""A bot's estimate of its own motion, and the scales by which motion is measured on a map."""
+"""A bot's motion as a policy in Python sees it, and the scales by which it is measured."""
 
-import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from playprint.angles import wrap_degrees, wrap_radians
-from playprint.kernels import Indices
-
-_TELEPORT_CELLS = 6  # a step of this many cells a tick is a respawn or a teleport
-_TELEPORT_TICKS = 3  # in that test, a long wait between two calls counts as this many ticks
+from playprint.angles import wrap_degrees
+from playprint.core.library import ffi, lib
+from playprint.kernels import Floats
 
 
 @dataclass(frozen=True)
@@ -36,68 +33,42 @@ class MotionScales:
     follows_heading: bool
 
     def ticks(self, seconds: float) -> int:
-        return max(round(seconds / self.tick), 1)
+        ticks: int = lib.pp_ticks_in(ffi.new("pp_motion_scales *", (self.tick,)), seconds)
+        return ticks
 
 
-class Observation(NamedTuple):
-    """One state of the game. The heading is in radians, and the pitch in degrees."""
-
-    seconds: float | None
-    place: complex
-    height: float
-    heading: float
-    pitch: float
-    conditions: list[float]
-
-
-@dataclass(slots=True)
-class Move:
-    """What a policy wants for the next tick.
-
-    Other inputs are pressed as in the recorded `row`, or as in `inputs` if there are any.
-    """
+class Move(NamedTuple):
+    """What a policy wants for the next tick. Other inputs are pressed as in the recorded `row`."""
 
     command: complex
     turn: float
     row: int
-    climb: float = 0.0
-    pitch_change: float = 0.0
-    inputs: Indices | None = None
-    curvature: float = 0.0  # of the line that a vehicle follows
+    climb: float
+    pitch_change: float
 
 
-class Body:
+class Body(NamedTuple):
     """Time is in the model's ticks, and velocities are by the tick. Unknown conditions are NaN."""
 
-    def __init__(self, scales: MotionScales, conditions: int) -> None:
-        self._scales = scales
-        self._seconds: float | None = None
-        self._remainder = 0.0
-        self.now, self.passed, self.teleported = 0, 0, True
-        self.place, self.velocity = complex(math.inf), 0j
-        self.height = self.heading = self.pitch = self.turning = 0.0
-        self.conditions = np.full(conditions, np.nan)
+    now: int
+    passed: int
+    teleported: bool
+    place: complex
+    velocity: complex
+    height: float
+    heading: float
+    pitch: float
+    conditions: Floats
+
+    @classmethod
+    def of(cls, body: Any, conditions: int) -> Self:
+        """A copy of the core's `pp_body`."""
+        time = (body.now, body.passed, body.teleported)
+        motion = (complex(each.x, each.y) for each in (body.place, body.velocity))
+        place, velocity = motion
+        values = np.array(ffi.unpack(body.conditions, conditions), dtype=np.float64)
+        return cls(*time, place, velocity, body.height, body.heading, body.pitch, values)
 
     def pitch_to(self, pitch: float) -> float:
         """The degrees from the body's pitch to another, the short way round."""
         return wrap_degrees(float(pitch) - self.pitch)
-
-    def observe(self, observation: Observation) -> bool:
-        """Take in a state. Returns False, and changes nothing, if no tick has passed yet."""
-        seconds, place, height, heading, pitch, conditions = observation
-        elapsed = 1.0
-        if seconds is not None and self._seconds is not None and seconds >= self._seconds:
-            elapsed = (seconds - self._seconds) / self._scales.tick
-            if elapsed + self._remainder < 0.5 or not elapsed:
-                return False
-        self._seconds, self.passed = seconds, max(round(elapsed + self._remainder), 1)
-        self._remainder += elapsed - self.passed
-        self.now += self.passed
-
-        reach = _TELEPORT_CELLS * self._scales.cell * min(elapsed, _TELEPORT_TICKS)
-        self.teleported = abs(place - self.place) > reach
-        self.velocity = 0j if self.teleported else (place - self.place) / elapsed
-        self.turning = 0.0 if self.teleported else wrap_radians(heading - self.heading) / elapsed
-        self.place, self.height, self.heading, self.pitch = place, height, heading, pitch
-        self.conditions[:] = conditions
-        return True

@@ -1,20 +1,25 @@
-"""What has been learned of how people fight, and how `skill` departs from it."""
+"""What has been learned of how people fight."""
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from dataclasses import astuple, dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from playprint.bots.live.body import MotionScales
 from playprint.bots.live.clips import Points
+from playprint.core.library import ffi, lib, pointer
 from playprint.kernels import Bools, Floats, Indices, Ints, Singles
 from playprint.storage.layout import Shape, expect, storable, stored
 
-FIELD_OF_VIEW = math.radians(60)  # to either side, which covers the widest of usual screens
-MEMORY_SECONDS = 0.5  # a fight goes on for this long with an opponent who is out of sight
 ON_TARGET = math.radians(10)  # about the median error of people's shots
-DIRECTIONS = 16  # in which a course is told, and the ground is probed
-AS_RECORDED = 0.5  # the skill of the recorded people
+# Training goes by the core's constants, whose reasons are in its combat.h.
+FIELD_OF_VIEW = math.radians(lib.PP_FIGHT_VIEW_DEGREES)
+MEMORY_SECONDS: float = lib.PP_FIGHT_MEMORY_MS / 1000
+PICK_SECONDS: float = lib.PP_FIGHT_PICK_MS / 1000
+CHASE_SECONDS: float = lib.PP_FIGHT_CHASE_MS / 1000
+COURSE_SECONDS: float = lib.PP_FIGHT_COURSE_MS / 1000
+DIRECTIONS: int = lib.PP_FIGHT_DIRECTIONS
 
 
 @storable
@@ -53,7 +58,7 @@ class FightIndex:
 
     Attributes:
         last: The last row of each row's fight.
-        features: What rows are matched by; see `fight_matching.situation`.
+        features: What rows are matched by; see `Situation`.
         angle: The aim error, in radians. `bearing_rate` is the opponent's angular speed, and
             `pitch_error` the degrees by which the pitch is short of them.
         command: The velocity command, with the opponent along the real axis.
@@ -80,47 +85,32 @@ class FightIndex:
     player: Indices
 
 
-class MapFights(NamedTuple):
-    """All that a fighter on one map reads. `engaged` marks the map's rows that were in a fight."""
+class Situation(NamedTuple):
+    """Moments of fights, as arrays. `velocity` has the opponent along the real axis."""
 
-    model: CombatModel
-    index: FightIndex
-    engaged: Bools
+    angle: Floats
+    distance: Floats
+    pitch_error: Floats
+    bearing_rate: Floats
+    turning: Floats
+    velocity: Points
+    is_unseen: Bools
+    was_firing: Bools
+    age: Ints
 
-
-class Skill(NamedTuple):
-    """How a bot departs from the recorded people. It still makes their moves.
-
-    Attributes:
-        delay: A factor on their reaction time.
-        error: A factor on their aim errors, up to 1.
-        wobble: The radians by which the aim drifts besides.
-        gain: A factor on the speed of their corrections.
-        lead: How far their lead of a moving opponent is raised towards a perfect one, or lowered.
-        quality: The bonus for their better moments, or if negative for their worse.
-        stray_fire: The share of their shots at nobody that is fired.
-    """
-
-    delay: float
-    error: float
-    wobble: float
-    gain: float
-    lead: float
-    quality: float
-    stray_fire: float
-
-    @classmethod
-    def at(cls, skill: float) -> Self:
-        ends = zip(_LEAST, _RECORDED, _MOST, strict=True)
-        return cls(*(float(np.interp(skill, (0, AS_RECORDED, 1), each)) for each in ends))
-
-
-# Chosen on two Doom matches, so that frags a death run from under a half to over two.
-_LEAST = Skill(delay=3.0, error=1.0, wobble=0.25, gain=0.7, lead=-0.7, quality=-0.3, stray_fire=1.0)
-_RECORDED = Skill(delay=1.0, error=0.7, wobble=0.0, gain=2.2, lead=0.9, quality=0.9, stray_fire=1.0)
-_MOST = Skill(delay=0.5, error=0.2, wobble=0.0, gain=3.0, lead=1.0, quality=1.5, stray_fire=0.2)
+    def features(self, scales: MotionScales) -> Singles:
+        """What the moments are matched by."""
+        *aim, velocity, is_unseen, was_firing, age = self
+        rows = np.column_stack([*aim, velocity.real, velocity.imag, is_unseen, was_firing, age])
+        found = np.empty((len(rows), lib.PP_FIGHT_FEATURES), dtype=np.float32)
+        situations = ffi.from_buffer("pp_fight_situation[]", np.ascontiguousarray(rows))
+        lib.pp_fight_features([astuple(scales)], situations, len(rows), pointer(found))
+        return found
 
 
 def target_features(angle: Floats, distance: Floats, is_present: Bools) -> Floats:
     """What an opponent is picked by: the turn, the range, and being the present one."""
-    return np.column_stack([np.abs(angle), np.log(distance), is_present])
+    found = np.empty((len(angle), lib.PP_FIGHT_PREFERENCES))
+    columns = map(pointer, (angle, distance, is_present))
+    lib.pp_opponent_features(*columns, len(angle), pointer(found))
+    return found

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from playprint.bots.live.clips import ClipIndex
 from playprint.bots.live.vehicle import VehicleModel
 from playprint.kernels import Floats, Ints
@@ -40,14 +38,3 @@ class RacingLines:
     form: Floats
     trouble: Floats
     one_way: bool
-
-    def row_at(self, row: int, distance: float) -> int:
-        """The row of the same clip that is last passed on the way to a `distance`."""
-        found = int(np.searchsorted(self.distance, distance, side="right")) - 1
-        return min(max(found, row - int(self.clips.age[row])), int(self.clips.last[row]))
-
-    def place_at(self, row: int, distance: float) -> complex:
-        """The place on the line of `row`. Beyond its ends, a line goes straight on."""
-        row = self.row_at(row, distance)
-        way = (distance - self.distance[row]) * np.exp(1j * self.course[row])
-        return complex(self.clips.place[row] + way)

@@ -1,4 +1,4 @@
-"""Where a bot is bound, and its route there, which changes as it finds out what is blocked."""
+"""Where a bot is bound, and the core's routes over a graph that Python holds."""
 
 import math
 from dataclasses import dataclass
@@ -8,67 +8,71 @@ import numpy as np
 from playprint.bots.live.body import Body
 from playprint.bots.live.clips import Points
 from playprint.bots.live.graph import Graph
-from playprint.kernels import Ints
+from playprint.core.library import call, ffi, lib, pointer
+from playprint.kernels import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Target:
-    """Places of which any one will do, and for each the recorded row that is nearest to it.
-
-    Where only the place matters, `all_rows` are all rows there, whatever their conditions.
-    """
+    """Places of which any one will do, and the recorded rows that are at them."""
 
     places: Points
     rows: Ints
-    all_rows: Ints | None = None
 
-
-class FinishLine:
-    """In a race, a bot with no goal of its own makes for the finish, and then plays freely."""
-
-    def __init__(self, finish: Target | None, reach: float) -> None:
-        self._finish, self._reach = finish, reach
-
-    def target(self, body: Body) -> Target | None:
-        if self._finish and np.abs(self._finish.places - body.place).min() < self._reach:
-            self._finish = None
-        return self._finish
+    def place_near(self, place: complex) -> complex:
+        return complex(self.places[np.abs(self.places - place).argmin()])
 
 
 class Route:
-    """`cost_to_go` is each node's cost to the target, and `next_node` its next, or below zero.
+    """Once planned, `cost_to_go` is each node's cost to the ends, and `next_node` its next or -1.
 
-    `ends` are the nodes at the target. `blocked` is the bot's own memory of edges that failed it,
-    which outlasts the route.
+    The penalties are the bot's own memory of edges that failed it, and outlast each plan.
     """
 
-    def __init__(self, graph: Graph, target: Target, ends: Ints, blocked: dict[int, float]) -> None:
-        self.target, self._graph, self._ends, self._blocked = target, graph, ends, blocked
-        self._plan()
+    cost_to_go: Floats
+    next_node: Ints
 
-    def _plan(self) -> None:
-        self.cost_to_go, self.next_node = self._graph.shortest_paths(
-            np.unique(self._ends), self._blocked
-        )
-        self._best, self.stalled = math.inf, 0
+    def __init__(self, graph: Graph) -> None:
+        self._graph, self._edges = graph, list(map(pointer, graph.incoming))
+        self._arena = ffi.gc(ffi.new("pp_arena *"), lambda arena: lib.pp_arena_end(arena[0]))
+        self._arena[0] = lib.pp_arena_begin(ffi.NULL)
+        self._route = ffi.new("pp_route *")
+        edges = ffi.new("pp_route_graph *", (*self._edges, graph.nodes))
+        lib.pp_route_init(self._route, edges, self._arena)
+        call(lib.pp_arena_status, self._arena)
+
+    @property
+    def stalled(self) -> int:
+        """The ticks since the bot was last nearer than ever."""
+        ticks: int = self._route.stalled
+        return ticks
+
+    def plan(self, ends: Ints) -> None:
+        lib.pp_route_clear(self._route)
+        for end in np.unique(ends).tolist():
+            lib.pp_route_add_end(self._route, end)
+        self._read()
 
     def track_progress(self, node: int, body: Body) -> None:
-        """Count the ticks, in `stalled`, since the bot was last nearer than ever."""
-        if self.cost_to_go[node] < self._best or body.teleported:
-            self._best, self.stalled = self.cost_to_go[node], 0
-        else:
-            self.stalled += body.passed
+        lib.pp_route_track_progress(self._route, node, body.passed, body.teleported)
 
-    def end_near(self, place: complex) -> complex:
-        places = self.target.places
-        return complex(places[np.abs(places - place).argmin()])
+    def penalty(self, edge: int) -> float:
+        ticks: float = lib.pp_route_penalty_of(self._route, *self._nodes_of(edge))
+        return ticks
+
+    def penalise(self, edge: int, ticks: float) -> None:
+        """Add to the cost of an edge, from the next plan on."""
+        lib.pp_route_penalise(self._route, *self._nodes_of(edge), self.penalty(edge) + ticks)
 
     def avoid(self, node: int, edges: int, ticks: float) -> None:
         """Raise the cost of the next few edges, twice as much each time, and plan again."""
-        for _ in range(edges):
-            if (next_node := int(self.next_node[node])) < 0:
-                break
-            edge = self._graph.edge(node, next_node)
-            self._blocked[edge] = min(2 * self._blocked.get(edge, 0.0) + ticks, 1e6)
-            node = next_node
-        self._plan()
+        lib.pp_route_avoid(self._route, node, edges, ticks)
+        self._read()
+
+    def _nodes_of(self, edge: int) -> tuple[int, int]:
+        return int(self._graph.source[edge]), int(self._graph.target[edge])
+
+    def _read(self) -> None:
+        route, nodes = self._route, range(self._graph.nodes)
+        self.cost_to_go = np.array([lib.pp_route_cost(route, node, math.inf) for node in nodes])
+        self.next_node = np.array([lib.pp_route_next(route, node) for node in nodes])

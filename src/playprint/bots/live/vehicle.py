@@ -5,10 +5,6 @@ import numpy as np
 from playprint.kernels import Floats, Indices
 from playprint.storage.layout import Shape, expect, storable, stored
 
-_CRAWL = 0.4  # of the cruising speed; a slower vehicle is steered as at this speed
-_PURSUIT_SECONDS = 0.45  # a driver looks this far ahead, in a vehicle that answers at once
-_PURSUIT_DELAYS = 3.0  # and further by this many times its delay, or the vehicle would weave
-
 
 @storable
 class Control:
@@ -21,14 +17,6 @@ class Control:
     columns: Indices = stored("columns", Shape("control_inputs", into="inputs"))
     settings: Indices = stored("settings", Shape("settings", "control_inputs"))
     effects: Floats = stored("effects", Shape("settings"))
-
-    def nearest(self, effect: float) -> int:
-        """The setting that comes nearest to an effect."""
-        return int(np.abs(self.effects - effect).argmin())
-
-    def apply(self, setting: int, levels: list[int]) -> None:
-        for column, level in zip(self.columns, self.settings[setting], strict=True):
-            levels[column] = int(level)
 
     def check(self) -> None:
         expect(len(self.effects) > 1 and self.effects[0] < self.effects[-1], "unlike settings")
@@ -75,17 +63,6 @@ class VehicleModel:
     chord: int = stored("chord")
     pedals: Control | None = stored("pedals", default=None)
     drift: Drift | None = stored("drift", default=None)
-
-    def steered_speed(self, velocity: complex) -> float:
-        return max(abs(velocity), _CRAWL * self.cruise)
-
-    def gain(self, speed: float) -> float:
-        """How many times its effect at the cruising speed the steering has at another."""
-        return float((speed / self.cruise) ** self.exponent)
-
-    def pursuit_ticks(self, tick: float) -> float:
-        """How far ahead to aim. A tick is added to the delay, as an input is held for one."""
-        return _PURSUIT_SECONDS / tick + _PURSUIT_DELAYS * self.delay + 1
 
     def check(self) -> None:
         expect(

@@ -4,8 +4,8 @@ import numpy as np
 
 from playprint.bots.live.body import Body, MotionScales, Move
 from playprint.bots.live.clips import ClipIndex
-from playprint.bots.live.nav_graph import NavGraph
-from playprint.bots.live.route import FinishLine, Route, Target
+from playprint.bots.live.core_map import CoreMap
+from playprint.bots.live.route import Route, Target
 from playprint.bots.papers.neural_gas import distances
 from playprint.bots.papers.probabilities import BayesianTables, Probabilities
 from playprint.kernels import Floats, Ints
@@ -35,9 +35,8 @@ class BayesianPolicy:
         self,
         tables: BayesianTables,
         clips: ClipIndex,
-        nav: NavGraph,
+        core_map: CoreMap,
         scales: MotionScales,
-        finish: Target | None,
         rng: np.random.Generator,
         *,
         player: str | None,
@@ -46,14 +45,13 @@ class BayesianPolicy:
     ) -> None:
         self.tables, self.probabilities = tables, Probabilities(tables, player)
         self._codebook, self._graph = tables.codebook, tables.transitions.graph
-        self._clips, self._nav, self._scales, self._rng = clips, nav, scales, rng
+        self._clips, self._map, self._scales, self._rng = clips, core_map, scales, rng
         self._choice, self._has_yaw = choice, has_yaw
-        self._finish = FinishLine(finish, scales.cell)
         self._plan: list[int] = []
         self._state, self._came_by = -1, -1
         self._action: int | None = None
-        self._route: Route | None = None
-        self._blocked: dict[int, float] = {}
+        self._route = Route(self._graph)
+        self._target: Target | None = None
         self._given_place = self.probabilities.prior
         self._since, self._slow = 0, 0
         self._escape, self._escape_until = 0j, 0
@@ -66,12 +64,12 @@ class BayesianPolicy:
         position = np.array([body.place.real, body.place.imag, body.height])
         point = self.tables.space.points(position, body.conditions)
         gaps = distances(point, self._codebook.prototypes, self.tables.space.categorical)
-        if self._route:
+        if self._target:
             gaps[np.isinf(self._route.cost_to_go)] = np.inf
         return int(gaps.argmin())
 
     def move(self, body: Body, target: Target | None) -> Move:
-        self._keep_planned(body, target or self._finish.target(body))
+        self._keep_planned(body, target)
         posterior = self.probabilities.posterior(
             self._forward_model(body), self._given_place, self._action
         )
@@ -102,7 +100,7 @@ class BayesianPolicy:
         if self._has_yaw:
             headings = body.heading + tables.turn * self._scales.ticks(_FACING_SECONDS)
             towards += _FACING * (np.cos(headings - np.angle(way)) - 1)
-        sharpness = _SHARPNESS_TO_GOAL if self._route else _SHARPNESS
+        sharpness = _SHARPNESS_TO_GOAL if self._target else _SHARPNESS
         sharpness *= _SHARPER_FOR_MAXIMUM if self._choice == "map" else 1
         likelihood: Floats = np.exp(sharpness * (towards - towards.max()))
         if self._plan and body.now >= self._escape_until:
@@ -120,20 +118,20 @@ class BayesianPolicy:
             aim = complex(transitions.waypoint[edge])
             if abs(aim - body.place) > reach or transitions.must_touch[edge]:
                 return aim
-        if self._route and len(self._plan) < _PLANNED_EDGES:
-            return self._route.end_near(body.place)
+        if self._target and len(self._plan) < _PLANNED_EDGES:
+            return self._target.place_near(body.place)
         return aim
 
     def _keep_planned(self, body: Body, target: Target | None) -> None:
         graph = self._graph
-        stale = target is not (self._route and self._route.target)
-        if stale:
-            self._route = self._route_to(target) if target else None
+        stale, self._target = target is not self._target, target
+        if stale and target:
+            self._route.plan(self._codebook.prototype[target.rows].astype(np.int64))
         state = self.state_of(body)
-        if self._route:
+        if target:
             self._route.track_progress(state, body)
         self._slow = self._slow + 1 if abs(body.velocity) < _SLOW * self._scales.run_speed else 0
-        waited = self._route.stalled if self._route else body.now - self._since
+        waited = self._route.stalled if target else body.now - self._since
         stalled = waited > self._scales.ticks(_STALL_SECONDS)
         if stalled or self._slow > self._scales.ticks(_BLOCKED_SECONDS):
             self._unstick(body, state, stalled)
@@ -148,11 +146,6 @@ class BayesianPolicy:
             self._state, self._since = state, body.now
             self._extend_plan()
 
-    def _route_to(self, target: Target) -> Route:
-        rows = target.rows if target.all_rows is None else target.all_rows
-        ends = self._codebook.prototype[rows].astype(np.int64)
-        return Route(self._graph, target, ends, self._blocked)
-
     def _edge_between(self, source: int, target: int) -> int:
         if source < 0:
             return -1
@@ -163,7 +156,7 @@ class BayesianPolicy:
         return np.arange(*self._graph.bounds[state : state + 2])
 
     def _extend_plan(self) -> None:
-        graph, route = self._graph, self._route
+        graph, route = self._graph, self._route if self._target else None
         while len(self._plan) < _PLANNED_EDGES:
             state = int(graph.target[self._plan[-1]]) if self._plan else self._state
             if route:
@@ -186,16 +179,16 @@ class BayesianPolicy:
         weights += _FIRST_ORDER * self.probabilities.edge_weights[edges] + 1e-6
         if last >= 0:
             weights[graph.target[edges] == graph.source[last]] *= _TURNING_BACK
-        weights /= [1 + self._blocked.get(edge, 0.0) for edge in edges.tolist()]
+        weights /= [1 + self._route.penalty(edge) for edge in edges.tolist()]
         return weights
 
     def _unstick(self, body: Body, state: int, stalled: bool) -> None:
         """Penalise the edge that failed, and make for a recorded place nearby first."""
-        if self._route and stalled:
+        if self._target and stalled:
             self._route.avoid(state, 1, self._scales.ticks(_AVOID_SECONDS))
-        elif self._plan and not self._route:
-            self._blocked[self._plan[0]] = self._blocked.get(self._plan[0], 0.0) + 1
+        elif self._plan and not self._target:
+            self._route.penalise(self._plan[0], 1)
         clips, ticks, draw = self._clips, self._scales.ticks(_ESCAPE_SECONDS), self._rng.random()
-        rows = self._nav.rows_near(body.place, body.height, _ESCAPE_CELLS, (0, len(clips)), draw)
+        rows = self._map.rows_near(body.place, body.height, _ESCAPE_CELLS, (0, len(clips)), draw)
         self._escape = complex(clips.place[self._rng.choice(clips.ahead(rows, ticks))])
         self._escape_until, self._slow = body.now + ticks, 0

@@ -17,8 +17,13 @@ from playprint.bots.encoding.engagements import (
 )
 from playprint.bots.encoding.opponents import Sightings
 from playprint.bots.encoding.recording import Recording
-from playprint.bots.live.attention import CHASE_SECONDS, PICK_SECONDS
-from playprint.bots.live.combat import ON_TARGET, CombatModel, target_features
+from playprint.bots.live.combat import (
+    CHASE_SECONDS,
+    ON_TARGET,
+    PICK_SECONDS,
+    CombatModel,
+    target_features,
+)
 from playprint.bots.live.inputs import InputModel
 from playprint.kernels import Bools, Floats, Ints
 

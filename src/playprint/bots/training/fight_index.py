@@ -10,28 +10,31 @@ from playprint.angles import wrap_degrees, wrap_radians
 from playprint.bots.encoding.engagements import Engagements, window_means
 from playprint.bots.encoding.recording import Recording
 from playprint.bots.fitted import FittedBots
-from playprint.bots.live.combat import DIRECTIONS, ON_TARGET, CombatModel, FightIndex, MapFights
-from playprint.bots.live.fight_matching import COURSE_SECONDS, situation
+from playprint.bots.live.combat import (
+    COURSE_SECONDS,
+    DIRECTIONS,
+    ON_TARGET,
+    CombatModel,
+    FightIndex,
+    Situation,
+)
 from playprint.bots.training.map_index import MapIndex
 
 
-def index_fights(fitted: FittedBots, indexes: Mapping[str, MapIndex]) -> dict[str, MapFights]:
+def index_fights(fitted: FittedBots, indexes: Mapping[str, MapIndex]) -> FightIndex | None:
     """A fight is told from the player to the opponent, so those of every map serve on each."""
     if not (model := fitted.combat):
-        return {}
-    parts, engaged, length = [], {}, 0
+        return None
+    parts, length = [], 0
     for name, each in fitted.maps.items():
-        engaged[name] = np.zeros(len(each.recording), dtype=np.bool_)
         if each.engagements and len(rows := each.engagements.rows):
-            engaged[name][rows] = True
             part = _fights(model, each.engagements, each.recording, indexes[name])
             parts.append(replace(part, last=part.last + length))
             length += len(rows)
     columns = ([getattr(part, each.name) for part in parts] for each in fields(FightIndex))
     index = FightIndex(*map(np.concatenate, columns))
     quality = (index.quality - index.quality.mean()) / (index.quality.std() or 1.0)
-    index = replace(index, quality=quality)
-    return {name: MapFights(model, index, rows) for name, rows in engaged.items()}
+    return replace(index, quality=quality)
 
 
 def _fights(
@@ -52,8 +55,7 @@ def _fights(
     bounds, fight = np.r_[np.flatnonzero(begins), len(rows)], np.cumsum(begins)
     closeness = 1 / (1 + (angle / ON_TARGET) ** 2)
     went = (clips.place[clips.ahead(rows, ticks)] - clips.place[rows]) * to_opponent
-    features = situation(
-        scales,
+    situation = Situation(
         angle=angle,
         distance=np.abs(way),
         pitch_error=pitch_error,
@@ -66,7 +68,7 @@ def _fights(
     )
     return FightIndex(
         last=bounds[fight] - 1,
-        features=np.ascontiguousarray(features),
+        features=situation.features(scales),
         conditions=clips.conditions[rows],
         angle=angle,
         bearing_rate=bearing_rate,

@@ -11,9 +11,8 @@ from playprint.bots.live.clips import ClipIndex
 from playprint.bots.live.nav_graph import NavGraph
 from playprint.bots.live.racing_lines import RacingLines
 from playprint.bots.live.route import Target
-from playprint.bots.live.style import BINS, StyleIndex, measures, shares_of
+from playprint.bots.live.style import BINS, StyleIndex, measures
 from playprint.bots.training.clips import index_clips
-from playprint.bots.training.input_model import find_buttons
 from playprint.bots.training.nav_graph import build_nav_graph
 from playprint.bots.training.racing_lines import index_lines
 
@@ -28,11 +27,10 @@ _MAX_ENDS = 500  # their distances are taken in pairs
 
 @dataclass(frozen=True, eq=False)
 class MapIndex:
-    """The parts that all bots on a map share. Each component of a bot gets those that it uses.
+    """The parts that all bots on a map share.
 
     Attributes:
         finish: Where most lives end, if there is such a place, as in a race.
-        buttons: The inputs that hardly move or turn the body, but for the one that fires.
         player_rows: Where the rows of each player on this map begin and end.
         lines: The clips as lines to drive along, if the body is a vehicle.
     """
@@ -41,7 +39,6 @@ class MapIndex:
     nav: NavGraph
     scales: MotionScales
     finish: Target | None
-    buttons: list[int]
     player_rows: dict[str, tuple[int, int]]
     styles: StyleIndex
     lines: RacingLines | None
@@ -66,18 +63,16 @@ def index_map(fitted: FittedBots, recording: Recording) -> MapIndex:
     players, firsts = np.unique(recording.player, return_index=True)
     bounds = [*recording.offsets[firsts].tolist(), len(recording)]
     rows = {fitted.players[p]: (bounds[at], bounds[at + 1]) for at, p in enumerate(players)}
-    trigger = fitted.combat.trigger if fitted.combat else -1
-    buttons = [each for each in find_buttons(model) if each != trigger]
     finish, lines = _finish(clips, nav.cell), index_lines(clips, scales, model.vehicle)
-    return MapIndex(clips, nav, scales, finish, buttons, rows, _styles(clips), lines)
+    return MapIndex(clips, nav, scales, finish, rows, _styles(clips), lines)
 
 
 def _styles(clips: ClipIndex) -> StyleIndex:
-    edges, bins = np.empty((3, BINS - 1)), np.empty((len(clips), 3), dtype=np.int32)
-    for at, values in enumerate(measures(clips.step, clips.turn, clips.heading + clips.turn)):
+    edges, bins = np.empty((3, BINS - 1)), np.empty((len(clips), 3), dtype=np.uint8)
+    for at, values in enumerate(measures(clips.step, clips.turn, clips.heading + clips.turn).T):
         edges[at] = np.quantile(values, np.arange(1, BINS) / BINS) + _PAST_EDGE * values.std()
         bins[:, at] = edges[at].searchsorted(values)
-    return StyleIndex(edges, bins, shares_of(bins))
+    return StyleIndex(edges, bins)
 
 
 def _run_speed(clips: ClipIndex, grid: GridSettings) -> float:

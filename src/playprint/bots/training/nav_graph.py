@@ -38,8 +38,6 @@ def build_nav_graph(
         visits=visits,
         centres=centres,
         places=centres[:, 0] + 1j * centres[:, 1],
-        rows=np.argsort(node, kind="stable"),
-        bounds=np.r_[0, np.cumsum(visits)],
         graph=_graph(clips, node, centres, cell, run_speed),
         entrances=dict(zip(pairs, entrances.tolist(), strict=True)),
     )

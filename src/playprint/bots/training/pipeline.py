@@ -22,7 +22,7 @@ from playprint.tables import Table, warn_of_units
 
 _GRID = GridSettings(
     cell_seconds=0.07,  # in most games, this makes a cell about as wide as a body
-    max_nodes=20_000,  # the search for the nearest node visits them all
+    max_nodes=20_000,  # each bot holds a route over them all
     height_weight=2.0,  # height separates floors
     top_quantile=0.99,  # leaves out falls and blows
     idle_ratio=10.0,  # leaves out standing and shuffling
