@@ -53,7 +53,10 @@ class Contents:
 
 
 class CoreModel:
-    """A model in the core, which reads Python's arrays where they are. They must not change."""
+    """A model in the core, which reads Python's arrays where they are.
+
+    Their sizes and the indices in them are checked once, and must not change.
+    """
 
     def __init__(self, contents: Contents) -> None:
         self.contents = contents
