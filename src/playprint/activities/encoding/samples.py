@@ -38,7 +38,9 @@ class SeriesSamples:
             raise InputError(f"channels is {sample!r}, not a mapping of names to values")
         if (given := tuple(sample)) != self._given:
             self._keys, self._given = self._matched(given), given
-        values = [_MISSING if (own := sample[key]) is None else own for key in self._keys]
+        values: list[Any] = [
+            _MISSING if (own := sample[key]) is None else own for key in self._keys
+        ]
         for slot, numbers in self._categories:
             value = values[slot]
             if value is not _MISSING and not (type(value) is str and value in numbers):
