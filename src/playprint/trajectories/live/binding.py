@@ -52,7 +52,8 @@ def core_situation(situation: Situation) -> Any:
 
 def _new_arena() -> Any:
     arena = ffi.new("pp_arena *", lib.pp_arena_begin(ffi.NULL))
-    return ffi.gc(arena, lambda own: lib.pp_arena_end(own[0]))
+    core = lib  # At exit, the module's names may be gone before its arenas are.
+    return ffi.gc(arena, lambda own: core.pp_arena_end(own[0]))
 
 
 class CorePart:
