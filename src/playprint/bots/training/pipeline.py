@@ -9,10 +9,11 @@ from playprint.bots.fitted import FittedBots, FittedMap, GridSettings
 from playprint.bots.training.checks import (
     on_named_maps,
     warn_of_coarse_times,
+    warn_of_fault,
     warn_of_headings,
     warn_of_shift,
 )
-from playprint.bots.training.combat import fit_combat
+from playprint.bots.training.combat import fit_combat, why_peaceful
 from playprint.bots.training.encoder import fit_encoder
 from playprint.bots.training.input_model import find_buttons, fit_input_model
 from playprint.errors import InputError
@@ -27,7 +28,7 @@ _GRID = GridSettings(
     idle_ratio=10.0,  # leaves out standing and shuffling
     run_quantile=0.7,  # above the median, which walking and cornering pull down
 )
-_STYLE_WEIGHT = 20.0  # chosen on two Doom matches; more makes a bot stray from its clips
+_STYLE_WEIGHT = 5.0  # chosen on two Doom matches; more makes a bot stray from its clips
 
 
 def fit_bots(table: Table) -> FittedBots:
@@ -44,10 +45,10 @@ def fit_bots(table: Table) -> FittedBots:
     warn_of_headings(table, encoder)
     input_model, recording = fit_input_model(recording, resampler.logged, encoder, tick)
     warn_of_shift(table, input_model.shift, tick)
+    warn_of_fault(table, input_model.fault, recording)
     combat = engagements = None
-    if encoder.has_yaw and len(
-        sightings := find_sightings(resampler, recording.heading, [everyone])
-    ):
+    if not why_peaceful(encoder, input_model):
+        sightings = find_sightings(resampler, recording.heading, [everyone])
         found = fit_combat(sightings, recording, encoder, find_buttons(input_model), tick)
         combat, engagements = found or (None, None)
     names = resampler.of_clips("map").to_numpy()
