@@ -81,13 +81,19 @@ def copy_library(native_runtime: Path, folder: Path) -> None:
     shutil.copyfile(library, folder / library.name)
 
 
-def build_binding(tools: Toolchain, native_runtime: Path, folder: Path) -> str:
-    """Ready a folder for programs, and give the flag with which they see the public API alone."""
+def build_binding(tools: Toolchain, native_runtime: Path, folder: Path) -> list[str]:
+    """Ready a folder for programs, and give the compiler's arguments that add the binding to one.
+
+    Under Mono it is an assembly, so programs see its public API alone. Each run of .NET's compiler
+    takes seconds, so there it is compiled with the program, as the package's .props has it.
+    """
     copy_library(native_runtime, folder)
+    if tools.framework:
+        return list(map(str, binding_sources(native_runtime)))
     out = folder / "Playprint.Runtime.dll"
     documented = f"-doc:{out.with_suffix('.xml')}"  # A public name without a comment is an error.
     tools.compile(out, binding_sources(native_runtime), "-target:library", documented)
-    return f"-r:{out}"
+    return [f"-r:{out}"]
 
 
 def replayers(native_runtime: Path, folder: Path, need) -> dict[str, list[str]]:
@@ -96,5 +102,5 @@ def replayers(native_runtime: Path, folder: Path, need) -> dict[str, list[str]]:
     for name in TOOLCHAINS:
         tools = toolchain(name, need)
         binding = build_binding(tools, native_runtime, folder / name)
-        commands[name] = tools.program(folder / name / "Replay.exe", [HERE / "Replay.cs"], binding)
+        commands[name] = tools.program(folder / name / "Replay.exe", [HERE / "Replay.cs"], *binding)
     return commands

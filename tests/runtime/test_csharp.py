@@ -11,6 +11,7 @@ from typing import NamedTuple
 import card_table
 import polars as pl
 import pytest
+from recordings import JOBS
 from runtime.csharp_builds import (
     PACKAGE,
     TOOLCHAINS,
@@ -36,7 +37,6 @@ EXAMPLE, *SNIPPETS = re.findall(r"^```csharp\n(.*?)^```", GUIDE, re.MULTILINE | 
 ENVIRONMENT = {
     "MALLOC_PERTURB_": "165",  # glibc overwrites what is freed, so a later use of it shows.
     "DOTNET_CLI_TELEMETRY_OPTOUT": "1",
-    "DOTNET_CLI_WORKLOAD_UPDATE_NOTIFY_DISABLE": "1",
     "DOTNET_GENERATE_ASPNET_CERTIFICATE": "false",
     "DOTNET_NOLOGO": "1",
 }
@@ -45,7 +45,7 @@ ENVIRONMENT = {
 class Build(NamedTuple):
     tools: Toolchain
     folder: Path
-    binding: str
+    binding: list[str]
 
 
 def output(*command, cwd=None):
@@ -91,8 +91,8 @@ def unicode_pack(tmp_path_factory):
 @pytest.fixture(scope="module", params=TOOLCHAINS)
 def outcomes(request, packs, unicode_pack):
     tools, folder, binding = request.getfixturevalue(request.param)
-    command = tools.program(folder / "Checks.exe", SOURCES, binding)
-    named = [f"{job}={path}" for job, path in (packs | {"unicode": unicode_pack}).items()]
+    command = tools.program(folder / "Checks.exe", SOURCES, *binding)
+    named = [*(f"{job}={packs[job]}" for job in JOBS), f"unicode={unicode_pack}"]
     return dict(line.split(" ", 1) for line in output(*command, *named).splitlines())
 
 
@@ -109,25 +109,32 @@ def assert_the_example_learns(command, pack, folder):
     assert second[0] == first[1]
 
 
-def test_the_guides_example_runs_under_mono(mono, packs, tmp_path):
-    source = written(tmp_path / "Program.cs", EXAMPLE)
-    command = mono.tools.program(mono.folder / "Example.exe", [source], mono.binding)
-    assert_the_example_learns(command, packs["trajectories"], tmp_path)
+@pytest.fixture(scope="module")
+def example(mono):
+    source = written(mono.folder / "Program.cs", EXAMPLE)
+    return mono.tools.program(mono.folder / "Example.exe", [source], *mono.binding)
 
 
-def test_a_dotnet_project_builds_the_guides_example_by_importing_the_package(
+def test_the_guides_example_runs_under_mono(example, packs, tmp_path):
+    assert_the_example_learns(example, packs["trajectories"], tmp_path)
+
+
+def test_the_guides_project_gets_the_sources_and_the_library_and_runs(
     native_runtime, packs, need, tmp_path
 ):
+    """MSBuild only says what it would compile and copy: a whole build takes four times as long."""
     tools = toolchain("dotnet", need)
     shutil.copytree(native_runtime / PACKAGE, tmp_path / PACKAGE)
-    (project,) = re.findall(r"^```xml\n(.*?)^```", GUIDE, re.MULTILINE | re.DOTALL)
-    framework = f"net{tools.framework.removesuffix('.0')}"
-    written(tmp_path / "Game.csproj", re.sub(r"net\d+\.0", framework, project))
+    written(tmp_path / "Game.csproj", re.search(r"```xml\n(.*?)```", GUIDE, re.DOTALL)[1])
     written(tmp_path / "Program.cs", EXAMPLE)
-    offline = ["--source", tmp_path, "--disable-build-servers", "-p:UseAppHost=false"]
-    quick = ["-p:RunAnalyzers=false", "-p:InvariantGlobalization=true"]
-    output(tools.host, "build", "-warnaserror", "--output", "out", *offline, *quick, cwd=tmp_path)
-    assert_the_example_learns([tools.host, "out/Game.dll"], packs["trajectories"], tmp_path)
+    asked = ("-getItem:Compile,None", "-getProperty:AllowUnsafeBlocks")
+    project = json.loads(output(tools.host, "msbuild", *asked, cwd=tmp_path))
+    assert project["Properties"]["AllowUnsafeBlocks"] == "true"
+    (library,) = (each for each in project["Items"]["None"] if "CopyToOutputDirectory" in each)
+    shutil.copyfile(library["FullPath"], tmp_path / library["Link"])
+    sources = [each["FullPath"] for each in project["Items"]["Compile"]]
+    command = tools.program(tmp_path / "Game.exe", sources)
+    assert_the_example_learns(command, packs["trajectories"], tmp_path)
 
 
 def test_the_guides_other_examples_compile_beside_the_servers_client(mono, tmp_path):
@@ -136,7 +143,7 @@ def test_the_guides_other_examples_compile_beside_the_servers_client(mono, tmp_p
     uses = "using System; using Playprint; using Playprint.Runtime;"
     source = written(tmp_path / "Examples.cs", f"{uses} class Examples {{ {''.join(methods)} }}")
     client = ROOT / "clients" / "csharp" / "Playprint.cs"
-    flags = (mono.binding, "-target:library", "-nowarn:219")  # Answers that are only named.
+    flags = (*mono.binding, "-target:library", "-nowarn:219")  # Answers that are only named.
     mono.tools.compile(tmp_path / "Examples.dll", [source, client], *flags)
 
 
@@ -162,12 +169,11 @@ def test_the_library_is_found_when_the_game_is_loaded_as_godot_loads_it(
     assert output(*command, tmp_path / "game", packs["trajectories"]).split() == ["300", "40"]
 
 
-def test_a_missing_library_is_explained(mono, packs, tmp_path):
-    shutil.copy(mono.folder / "Playprint.Runtime.dll", tmp_path)
+def test_a_missing_library_is_explained(mono, example, packs, tmp_path):
+    for name in ("Example.exe", "Playprint.Runtime.dll"):
+        shutil.copy(mono.folder / name, tmp_path)
     shutil.copyfile(packs["trajectories"], tmp_path / "ghost.pack")
-    source = written(tmp_path / "Program.cs", EXAMPLE)
-    command = mono.tools.program(tmp_path / "Example.exe", [source], mono.binding)
-    done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    done = subprocess.run(["mono", "Example.exe"], capture_output=True, text=True, cwd=tmp_path)
     assert "`playprint runtime --target ...` adds it" in done.stderr
 
 

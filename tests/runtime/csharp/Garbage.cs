@@ -6,10 +6,10 @@ static class Garbage
 {
     const int WarmUp = 50, Frames = 300;
 
-    static object kept;
+    public static object Kept;
 
     public static void GarbageIsNoticed() =>
-        Expect(Allocated(frame => kept = new byte[1]) >= Frames, "the bytes of each frame");
+        Expect(Allocated(frame => Kept = new byte[1]) >= Frames, "the bytes of each frame");
 
     public static void PathsMakeNoGarbage() => MakesNone(new PathGame().Frame);
 
