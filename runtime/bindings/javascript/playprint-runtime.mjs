@@ -255,24 +255,27 @@ class Handle {
 }
 
 const collector = new FinalizationRegistry((handle) => handle.free());
-const owners = new WeakMap(); // Keeps a model from being collected while its profile is in use.
+const HANDLE = Symbol("handle");
+const SCHEMA = Symbol("schema");
+const OWNER = Symbol("owner"); // Held so that a model is not collected while its profile is in use.
 
 class Resource {
-  #handle;
-
-  constructor(handle, owner) {
-    this.#handle = handle;
-    owners.set(this, owner);
+  constructor(handle, owner, schema = owner[SCHEMA]) {
+    Object.defineProperties(this, {
+      [HANDLE]: { value: handle },
+      [SCHEMA]: { value: schema },
+      [OWNER]: { value: owner },
+    });
     collector.register(this, handle, this);
   }
 
   get disposed() {
-    return this.#handle.disposed;
+    return this[HANDLE].disposed;
   }
 
   dispose() {
     collector.unregister(this);
-    this.#handle.free();
+    this[HANDLE].free();
   }
 
   [Symbol.dispose ?? Symbol.for("Symbol.dispose")]() {
@@ -531,12 +534,6 @@ class Schema {
     this.#onWarning(message);
   }
 
-  expect(kind, what) {
-    if (kind !== this.kind) {
-      throw new WrongModelError(`${what} needs a model of ${kind}, not one of ${this.kind}`);
-    }
-  }
-
   player(name) {
     if (name === undefined || name === null) return NONE;
     const slot = this.players.slot(name);
@@ -575,13 +572,8 @@ export async function load(pack, options = {}) {
 }
 
 class Model extends Resource {
-  #handle;
-  #schema;
-
   constructor(handle, schema) {
-    super(handle, null);
-    this.#handle = handle;
-    this.#schema = schema;
+    super(handle, null, schema);
     this.kind = schema.kind;
     for (const group of GROUPS) this[group] = schema[group].names;
     handle.call((core, model) => {
@@ -591,7 +583,7 @@ class Model extends Resource {
   }
 
   categories(name) {
-    const { features, optionFeatures, outputs } = this.#schema;
+    const { features, optionFeatures, outputs } = this[SCHEMA];
     for (const group of [features, optionFeatures, outputs]) {
       const slot = group.slot(name) === NONE ? group.slot(standardName(name)) : group.slot(name);
       if (slot !== NONE) return group.categories[slot];
@@ -602,29 +594,29 @@ class Model extends Resource {
   profile(source) {
     const isSaved = isObject(source);
     const saved = isSaved && bytesOf("the profile", source, "saved bytes or a player's name");
-    const player = isSaved ? NONE : this.#schema.player(source);
-    const handle = this.#handle.make("profile", (core, model) =>
+    const player = isSaved ? NONE : this[SCHEMA].player(source);
+    const handle = this[HANDLE].make("profile", (core, model) =>
       isSaved
         ? core.create("pp_profile_load", model, core.putBytes(saved), saved.length)
         : core.create("pp_profile_create", model, player),
     );
     const own = { trajectories: PathProfile, decisions: DecisionProfile, strategy: MatchProfile };
-    return new own[this.kind](handle, this, this.#schema, this.#handle);
+    return new own[this.kind](handle, this);
   }
 
   watch() {
-    const handle = this.#handle.make("watch", (core, model) =>
+    const handle = this[HANDLE].make("watch", (core, model) =>
       core.create("pp_watch_create", model),
     );
-    return new Watch(handle, this, this.#schema);
+    return new Watch(handle, this);
   }
 
   spawn(options = {}) {
-    const schema = this.#schema;
-    schema.expect(
-      "bots",
-      this.kind === "decisions" ? "unlike profile.spawn, model.spawn" : "spawn",
-    );
+    const schema = this[SCHEMA];
+    if (this.kind !== "bots") {
+      const hint = this.kind === "decisions" ? "; for a ghost, call spawn on a profile" : "";
+      throw new WrongModelError(`this call is not for a model of ${this.kind}${hint}`);
+    }
     const { player, goal, map, skill, seed } = named(
       "spawn",
       options,
@@ -635,10 +627,10 @@ class Model extends Resource {
       "seed",
     );
     const parts = [schema.map(map), schema.player(player), share("skill", skill), seedOf(seed)];
-    const handle = this.#handle.make("bot", (core, model) =>
+    const handle = this[HANDLE].make("bot", (core, model) =>
       core.create("pp_bot_create", model, ...parts),
     );
-    const bot = new Bot(handle, this, schema);
+    const bot = new Bot(handle, this);
     try {
       if (!isMissing(goal)) bot.goTo(goal);
     } catch (error) {
@@ -650,15 +642,8 @@ class Model extends Resource {
 }
 
 class Profile extends Resource {
-  #handle;
-
-  constructor(handle, model) {
-    super(handle, model);
-    this.#handle = handle;
-  }
-
   save() {
-    return this.#handle.call((core, profile) => {
+    return this[HANDLE].call((core, profile) => {
       const size = core.exports.pp_profile_size(profile);
       const at = core.take(size);
       core.run("pp_profile_save", profile, at, size);
@@ -670,15 +655,6 @@ class Profile extends Resource {
 // ---- Trajectories ----
 
 class PathProfile extends Profile {
-  #handle;
-  #schema;
-
-  constructor(handle, model, schema) {
-    super(handle, model);
-    this.#handle = handle;
-    this.#schema = schema;
-  }
-
   predict(query) {
     const { start, goal, sample, seed } = named(
       "predict",
@@ -693,14 +669,14 @@ class PathProfile extends Profile {
       "bounds",
     );
     const ends = [...placeOf("start", start), ...placeOf("goal", goal)];
-    return this.#path(ends, sceneOf(this.#schema, query), sample ? seedOf(seed) : null);
+    return this.#path(ends, sceneOf(this[SCHEMA], query), sample ? seedOf(seed) : null);
   }
 
   learn(stroke) {
     const { points } = named("learn", stroke, "points", "objects", "context");
-    const scene = sceneOf(this.#schema, stroke);
-    const rows = this.#timed(pointsOf(this.#schema, points), scene);
-    return this.#handle.call((core, profile) => {
+    const scene = sceneOf(this[SCHEMA], stroke);
+    const rows = this.#timed(pointsOf(this[SCHEMA], points), scene);
+    return this[HANDLE].call((core, profile) => {
       if (rows.length === 0) return false;
       const learned = core.take(1);
       const given = core.putDoubles(rows.flat());
@@ -710,7 +686,7 @@ class PathProfile extends Profile {
   }
 
   #path(ends, scene, seed) {
-    return this.#handle.call((core, profile) => {
+    return this[HANDLE].call((core, profile) => {
       const points = core.take(8 * 3 * PATH_POINTS);
       const query = [profile, core.putDoubles(ends), putScene(core, scene)];
       if (seed === null) core.run("pp_path_predict", ...query, points);
@@ -805,22 +781,11 @@ function putScene(core, { features, known, forbidden, bounds }) {
 // ---- Decisions ----
 
 class DecisionProfile extends Profile {
-  #handle;
-  #schema;
-  #modelHandle;
-
-  constructor(handle, model, schema, modelHandle) {
-    super(handle, model);
-    this.#handle = handle;
-    this.#schema = schema;
-    this.#modelHandle = modelHandle;
-  }
-
   predict(query = {}) {
     const { state, options } = named("predict", query, "state", "options");
-    const decision = decisionOf(this.#schema, state, options);
+    const decision = decisionOf(this[SCHEMA], state, options);
     const { names } = decision;
-    const odds = this.#handle.call((core, profile) => {
+    const odds = this[HANDLE].call((core, profile) => {
       const result = core.take(8 * names.length);
       core.run("pp_decision_predict", profile, putDecision(core, decision), result);
       return core.doubles(result, names.length);
@@ -831,16 +796,16 @@ class DecisionProfile extends Profile {
   learn(taken) {
     const { action, state, options } = named("learn", taken, "action", "state", "options");
     const name = actionOf(action);
-    const decision = decisionOf(this.#schema, state, options, name);
+    const decision = decisionOf(this[SCHEMA], state, options, name);
     const chosen = decision.names.indexOf(name);
     if (chosen === NONE) refuse("action", action, `one of the options ${listing(decision.names)}`);
-    this.#handle.call((core, profile) =>
+    this[HANDLE].call((core, profile) =>
       core.run("pp_decision_learn", profile, putDecision(core, decision), chosen),
     );
   }
 
   beginEpisode() {
-    this.#handle.call((core, profile) => core.run("pp_episode_begin", profile));
+    this[HANDLE].call((core, profile) => core.run("pp_episode_begin", profile));
   }
 
   spawn(options = {}) {
@@ -854,30 +819,26 @@ class DecisionProfile extends Profile {
     const parts = [fromZero("temperature", temperature ?? 1), seedOf(seed)];
     const factors = weightsOf(weights);
     const create = (core, profile) => core.create("pp_ghost_create", profile, ...parts);
-    const handle = this.#handle.make("ghost", create, this.#modelHandle);
-    return new Ghost(handle, owners.get(this), this.#schema, factors);
+    const handle = this[HANDLE].make("ghost", create, this[OWNER][HANDLE]);
+    return new Ghost(handle, this[OWNER], factors);
   }
 }
 
 class Ghost extends Resource {
-  #handle;
-  #schema;
   #weights;
 
-  constructor(handle, model, schema, weights) {
+  constructor(handle, model, weights) {
     super(handle, model);
-    this.#handle = handle;
-    this.#schema = schema;
     this.#weights = weights;
   }
 
   act(state, options, more = {}) {
-    const decision = decisionOf(this.#schema, state, options);
+    const decision = decisionOf(this[SCHEMA], state, options);
     const [lasting, passing] = [this.#weights, weightsOf(named("act", more, "weights").weights)];
     const factors = decision.names.map(
       (name) => (lasting.get(name) ?? 1) * (passing.get(name) ?? 1),
     );
-    return this.#handle.call((core, ghost) => {
+    return this[HANDLE].call((core, ghost) => {
       const chosen = core.take(4);
       core.run(
         "pp_ghost_act",
@@ -950,19 +911,10 @@ function putDecision(core, { features, actions, optionFeatures }) {
 // ---- Activities ----
 
 class Watch extends Resource {
-  #handle;
-  #schema;
-
-  constructor(handle, model, schema) {
-    super(handle, model);
-    this.#handle = handle;
-    this.#schema = schema;
-  }
-
   observe(t, channels) {
-    const [seconds, values] = [secondsOf("t", t), sampleOf(this.#schema, channels)];
-    const labels = this.#schema.labels.names;
-    return this.#handle.call((core, watch) => {
+    const [seconds, values] = [secondsOf("t", t), sampleOf(this[SCHEMA], channels)];
+    const labels = this[SCHEMA].labels.names;
+    return this[HANDLE].call((core, watch) => {
       const [label, result] = [core.take(4), core.take(8 * labels.length)];
       core.run("pp_watch_observe", watch, seconds, core.putDoubles(values), label, result);
       const [best, odds] = [core.word(label), core.doubles(result, labels.length)];
@@ -981,34 +933,25 @@ function sampleOf({ features }, channels) {
 // ---- Bots ----
 
 class Bot extends Resource {
-  #handle;
-  #schema;
-
-  constructor(handle, model, schema) {
-    super(handle, model);
-    this.#handle = handle;
-    this.#schema = schema;
-  }
-
   get arrived() {
-    return this.#handle.call((core, bot) => core.exports.pp_bot_arrived(bot) !== 0);
+    return this[HANDLE].call((core, bot) => core.exports.pp_bot_arrived(bot) !== 0);
   }
 
   goTo(goal) {
     const fields = new Fields("the goal", goal ?? {});
-    const parts = fields.names.length ? goalOf(this.#schema, fields) : [null, null];
-    this.#handle.call((core, bot) =>
+    const parts = fields.names.length ? goalOf(this[SCHEMA], fields) : [null, null];
+    this[HANDLE].call((core, bot) =>
       core.run("pp_bot_go_to", bot, ...parts.map((each) => core.putDoubles(each))),
     );
   }
 
   act(state, others) {
-    const { features, outputs } = this.#schema;
+    const { features, outputs } = this[SCHEMA];
     const fields = new Fields("the state", state);
     const t = isMissing(fields.get("t")) ? NaN : secondsOf("t of the state", fields.get("t"));
     const [pose, conditions] = [poseOf(fields, "x", "y"), features.encodeSome(fields)];
     const opponents = opponentsOf(others ?? [], pose, fields.get("team"));
-    return this.#handle.call((core, bot) => {
+    return this[HANDLE].call((core, bot) => {
       const [motion, inputs] = [core.take(8 * MOTION.length), core.take(8 * outputs.names.length)];
       const own = [core.putDoubles(pose), core.putDoubles(conditions)];
       const seen = [putOpponents(core, opponents), opponents.length];
@@ -1096,52 +1039,34 @@ function putOpponents(core, opponents) {
 // ---- Strategy ----
 
 class MatchProfile extends Profile {
-  #handle;
-  #schema;
-
-  constructor(handle, model, schema) {
-    super(handle, model);
-    this.#handle = handle;
-    this.#schema = schema;
-  }
-
   start(options = {}) {
     const { map, winRate, seed } = named("start", options, "map", "winRate", "seed");
-    const parts = [this.#schema.map(map), share("winRate", winRate), seedOf(seed)];
-    const handle = this.#handle.make("match", (core, profile) =>
+    const parts = [this[SCHEMA].map(map), share("winRate", winRate), seedOf(seed)];
+    const handle = this[HANDLE].make("match", (core, profile) =>
       core.create("pp_match_create", profile, ...parts),
     );
-    return new Match(handle, this, this.#schema);
+    return new Match(handle, this);
   }
 }
 
 class Match extends Resource {
-  #handle;
-  #schema;
-
-  constructor(handle, profile, schema) {
-    super(handle, profile);
-    this.#handle = handle;
-    this.#schema = schema;
-  }
-
   get winProbability() {
-    const found = this.#handle.call((core, match) => core.exports.pp_match_win_probability(match));
+    const found = this[HANDLE].call((core, match) => core.exports.pp_match_win_probability(match));
     return Number.isNaN(found) ? null : found;
   }
 
   get style() {
-    const slot = this.#handle.call((core, match) => core.exports.pp_match_style(match));
-    return this.#schema.styles.names[slot] ?? null;
+    const slot = this[HANDLE].call((core, match) => core.exports.pp_match_style(match));
+    return this[SCHEMA].styles.names[slot] ?? null;
   }
 
   observe(t, own, theirs) {
-    const { features, outputs } = this.#schema;
+    const { features, outputs } = this[SCHEMA];
     const [ours, other] = [new Fields("own", own), new Fields("theirs", theirs ?? {})];
-    const when = [secondsOf("t", t), phaseOf(this.#schema, ours.get("phase"))];
+    const when = [secondsOf("t", t), phaseOf(this[SCHEMA], ours.get("phase"))];
     const isSeen = features.names.some((name) => other.get(name) !== undefined);
     const sides = [features.encodeAll(ours), isSeen ? features.encodeAll(other) : null];
-    const parameters = this.#handle.call((core, match) => {
+    const parameters = this[HANDLE].call((core, match) => {
       const result = core.take(8 * outputs.names.length);
       const values = sides.map((side) => core.putDoubles(side));
       core.run("pp_match_observe", match, ...when, ...values, result);
@@ -1156,7 +1081,7 @@ class Match extends Resource {
     if (![0, 0.5, 1].includes(score)) {
       refuse("outcome", outcome, "1 for a win, 0 for a loss or 0.5 for a draw");
     }
-    this.#handle.call((core, match) => core.run("pp_match_finish", match, score));
+    this[HANDLE].call((core, match) => core.run("pp_match_finish", match, score));
   }
 }
 
