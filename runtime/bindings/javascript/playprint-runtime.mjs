@@ -556,6 +556,8 @@ class Schema {
 
 // ---- Models and profiles ----
 
+const BOT_OPTIONS = ["player", "goal", "map", "skill", "seed"];
+
 export async function load(pack, options = {}) {
   const { kind, wasm, onWarning } = named("load", options, "kind", "wasm", "onWarning");
   const bytes = bytesOf("the pack", pack, "bytes, such as `await response.arrayBuffer()`");
@@ -617,15 +619,7 @@ class Model extends Resource {
       const hint = this.kind === "decisions" ? "; for a ghost, call spawn on a profile" : "";
       throw new WrongModelError(`this call is not for a model of ${this.kind}${hint}`);
     }
-    const { player, goal, map, skill, seed } = named(
-      "spawn",
-      options,
-      "player",
-      "goal",
-      "map",
-      "skill",
-      "seed",
-    );
+    const { player, goal, map, skill, seed } = named("spawn", options, ...BOT_OPTIONS);
     const parts = [schema.map(map), schema.player(player), share("skill", skill), seedOf(seed)];
     const handle = this[HANDLE].make("bot", (core, model) =>
       core.create("pp_bot_create", model, ...parts),
@@ -654,26 +648,18 @@ class Profile extends Resource {
 
 // ---- Trajectories ----
 
+const SCENE = ["objects", "context"];
+const PATH_QUERY = ["start", "goal", ...SCENE, "sample", "seed", "neverTouch", "bounds"];
+
 class PathProfile extends Profile {
   predict(query) {
-    const { start, goal, sample, seed } = named(
-      "predict",
-      query,
-      "start",
-      "goal",
-      "objects",
-      "context",
-      "sample",
-      "seed",
-      "neverTouch",
-      "bounds",
-    );
+    const { start, goal, sample, seed } = named("predict", query, ...PATH_QUERY);
     const ends = [...placeOf("start", start), ...placeOf("goal", goal)];
     return this.#path(ends, sceneOf(this[SCHEMA], query), sample ? seedOf(seed) : null);
   }
 
   learn(stroke) {
-    const { points } = named("learn", stroke, "points", "objects", "context");
+    const { points } = named("learn", stroke, "points", ...SCENE);
     const scene = sceneOf(this[SCHEMA], stroke);
     const rows = this.#timed(pointsOf(this[SCHEMA], points), scene);
     return this[HANDLE].call((core, profile) => {
@@ -924,10 +910,15 @@ class Watch extends Resource {
   }
 }
 
+/** Flags alone say which fluents hold, so those that do not may be left out. */
 function sampleOf({ features }, channels) {
-  if (isMapping(channels)) return features.encodeAll(new Fields("channels", channels));
-  const holding = new Set(listOf("channels", channels, "values, or names of fluents").map(textOf));
-  return features.names.map((name) => Number(holding.has(name)));
+  if (!isMapping(channels)) {
+    const names = listOf("channels", channels, "values, or the names of fluents").map(textOf);
+    return features.names.map((name) => (names.includes(name) ? 1 : NaN));
+  }
+  const fields = new Fields("channels", channels);
+  const areFlags = entriesOf(channels).every(([, value]) => typeof value === "boolean");
+  return areFlags ? features.encodeSome(fields) : features.encodeAll(fields);
 }
 
 // ---- Bots ----
