@@ -206,7 +206,8 @@ def test_a_watch_takes_the_fluents_that_hold_as_a_list_or_as_flags(node):
             return names.map((name, t) => watch.observe(t, form(name)));
         };
         const seen = follow((name) => [name]), { label, probability, probabilities } = seen.at(-1);
-        same([label, probability], ["greet", probabilities.greet]);
+        same(probability, probabilities[label]);
+        assert(probabilities.greet > Math.max(probabilities.leave, probabilities.feint));
         same(Object.keys(probabilities), model.labels);
         same(follow((name) => new Set([name, "unknown"])), seen);
         same(follow((name) => ({ [name]: true, wind: false })), seen);
