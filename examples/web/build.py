@@ -19,18 +19,20 @@ from playprint.core.shipping import write_runtime
 BOARD = np.array([600, 400])  # the units of the page's two boards
 WAVES = np.arange(1, 7)  # half-waves along a stroke: 1 is an arc, 2 an S, and more a wiggle
 BEATS = {"rock": "scissors", "paper": "rock", "scissors": "paper"}
+# What a habit depends on: parts of the last round, and the place in a beat of so many rounds.
+HABITS = [(["yours"], 1), (["theirs"], 1), (["yours", "result"], 1), ([], 2), ([], 3)]
 
 
-def strokes(rng: np.random.Generator, players: int = 24, each: int = 16) -> pl.DataFrame:
+def strokes(rng: np.random.Generator, players: int = 40, each: int = 10) -> pl.DataFrame:
     """Each player has a shape, a pace and a rhythm, and strays a little from them."""
     frames, time = [], np.linspace(0, 1, 40)
     for player in range(players):
-        shape, pace, rhythm = rng.normal(0, 0.2 / WAVES), *rng.lognormal(0, [0.5, 0.2])
+        shape, pace, rhythm = rng.normal(0, 0.3 / WAVES**1.7), *rng.lognormal(0, [0.5, 0.2])
         lean = rng.normal(0, 0.1 / WAVES**2)
         for stroke in range(each):
             start, goal = (complex(*place) for place in rng.uniform(0, BOARD, (2, 2)))
             along = (1 - np.cos(np.pi * time**rhythm)) / 2
-            waves = shape + 1j * lean + rng.normal(0, 0.025 / WAVES)
+            waves = shape + 1j * lean + rng.normal(0, 0.025 / WAVES**1.7)
             bends = 1j * np.sin(np.pi * np.outer(along, WAVES)) @ waves
             places = start + (goal - start) * (along + bends)
             seconds = pace * rng.lognormal(0, 0.1) * np.sqrt(abs(goal - start) / BOARD[0])
@@ -39,16 +41,17 @@ def strokes(rng: np.random.Generator, players: int = 24, each: int = 16) -> pl.D
     return pl.concat(frames)
 
 
-def rounds(rng: np.random.Generator, players: int = 24, each: int = 120) -> pl.DataFrame:
-    """Each player has habits, which hang on some part of the last round and change now and then."""
+def rounds(rng: np.random.Generator, players: int = 100, each: int = 40) -> pl.DataFrame:
+    """Each player has habits, which hang on the last round or on a beat, and change at times."""
     rows, moves = [], list(BEATS)
     for player in range(players):
-        cues = [[], ["yours"], ["theirs"], ["yours", "result"]][player % 4]
+        cues, period = HABITS[player % len(HABITS)]
         habits, state = {}, dict.fromkeys(["yours", "theirs", "result"])
-        for _ in range(each):
-            habits = {} if rng.random() < 0.04 else habits
-            habit = habits.setdefault(tuple(state[cue] for cue in cues), rng.choice(moves))
-            yours, theirs = str(rng.choice([habit] * 5 + moves)), str(rng.choice(moves))
+        for turn in range(each):
+            habits = {} if rng.random() < 0.03 else habits
+            situation = (turn % period, *(state[cue] for cue in cues))
+            habit = habits.setdefault(situation, rng.choice(moves))
+            yours, theirs = str(rng.choice([habit] * 9 + moves)), str(rng.choice(moves))
             rows.append({"player": f"sim{player}", "action": yours, **state})
             result = "tied" if yours == theirs else "won" if BEATS[yours] == theirs else "lost"
             state = {"yours": yours, "theirs": theirs, "result": result}

@@ -64,7 +64,7 @@ export class Drawing {
 
 function show(points, guess) {
   element("ink").setAttribute("d", pathData(points));
-  element("ink").classList.toggle("dry", guess.length > 0);
+  element("drawn").classList.toggle("dry", guess.length > 0);
   element("guess").setAttribute("d", pathData(guess));
 }
 

@@ -81,6 +81,6 @@ function show({ state, odds, won, lost, tied, history }) {
   element("history").replaceChildren(...marks);
   const foreseen = history.filter((round) => round.foreseen).length;
   element("foreseen").textContent = history.length
-    ? `It foresaw ${foreseen} of your last ${history.length}. Chance is one in three.`
+    ? `It foresaw ${foreseen} of ${history.length}. Chance is one in three.`
     : "None yet.";
 }

@@ -30,6 +30,7 @@ export function followPointer(board, onMove, onEnd) {
   board.onpointerup = board.onpointercancel = (event) => {
     if (event.pointerId !== pointer) return;
     pointer = null;
+    board.blur(); // Or any key would bring up the keyboard's stroke.
     if (event.type === "pointerup") onEnd(points);
     else onMove([]);
   };
