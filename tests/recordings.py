@@ -10,6 +10,7 @@ from bot_cases import deathmatch
 
 import playprint as pp
 from benchmarks.recorded_calls import Recording, command, decide, draw, play, watch
+from playprint.games import race_track
 from playprint.games.maze_arena import Arena, Deathmatch, simulate
 
 MIDDLE = {"x": 1080.0, "y": 790.0}
@@ -62,6 +63,13 @@ def _fighter(pack):
     return own
 
 
+def _driver(pack):
+    races = race_track.simulate(players=2, laps=2, tick=0.1)
+    own = Recording(pp.BotModel().fit(races), pack, races["player"][0])
+    play(own, 60, race_track.RaceTrack(tick=0.1), races.select("x", "y").row(150, named=True))
+    return own
+
+
 def _commander(pack):
     own = Recording(pp.StrategyModel().fit(skirmish.matches(40)), pack)
     command(own, skirmish.matches(3, seed=1).partition_by("game"))
@@ -77,6 +85,7 @@ CASES = {
     "series": _series,
     "runner": _runner,
     "fighter": _fighter,
+    "driver": _driver,
     "commander": _commander,
 }
 JOBS = {

@@ -72,6 +72,7 @@ def test_truncation_ends_a_life():
     assert len(tracks) == 8
 
 
+@pytest.mark.filterwarnings("ignore:.*the inputs cannot steer")
 def test_only_actions_that_were_played_are_asked_for_and_logged():
     env, asked = gym.make("CartPole-v1", max_episode_steps=7), []
     tracks = record(env, lambda seen: asked.append(balance(seen)) or asked[-1], lives=1, **CART)
