@@ -38,9 +38,11 @@ sealed class Replay
         answer.Clear();
         Call(words.Dequeue());
         if (words.Count > 0) throw new FormatException($"too many numbers in: {line}");
-        return string.Join(
-            " ", answer.Select(each => double.IsNaN(each) ? "nan" : each.ToString("G17", Invariant)));
+        return string.Join(" ", answer.Select(Text));
     }
+
+    static string Text(double value) =>
+        double.IsNaN(value) ? "nan" : value.ToString("G17", Invariant);
 
     void Call(string name)
     {
@@ -53,11 +55,11 @@ sealed class Replay
             case "odds": PredictDecision(); break;
             case "choose": ((DecisionProfile)profile).Learn(ReadDecision(), Whole()); break;
             case "episode": ((DecisionProfile)profile).BeginEpisode(); break;
-            case "ghost": Replace(ref ghost, ((DecisionProfile)profile).Spawn(Real(), Seed())); break;
+            case "ghost": SpawnGhost(); break;
             case "play": answer.Add(ghost.Act(ReadDecision())); break;
             case "watch": Replace(ref watch, ((ActivityModel)model).Watch()); break;
             case "observe": Observe(); break;
-            case "bot": Spawn(); break;
+            case "bot": SpawnBot(); break;
             case "goal": bot.GoTo(Real(), Real()); break;
             case "act": Act(); break;
             case "match": Start(); break;
@@ -107,6 +109,8 @@ sealed class Replay
         answer.AddRange(probabilities);
     }
 
+    void SpawnGhost() => Replace(ref ghost, ((DecisionProfile)profile).Spawn(Real(), Seed()));
+
     void Observe()
     {
         var probabilities = new double[((ActivityModel)model).Labels.Count];
@@ -114,7 +118,7 @@ sealed class Replay
         answer.AddRange(probabilities);
     }
 
-    void Spawn()
+    void SpawnBot()
     {
         var bots = (BotModel)model;
         Replace(ref bot, bots.Spawn(Name(bots.Maps), Name(bots.Players), Real(), Seed()));
@@ -126,7 +130,8 @@ sealed class Replay
         var pose = new BotPose(Real(), Real(), Real(), Real(), Real());
         double[] features = Features(), inputs = ((BotModel)model).Inputs.NewValues();
         BotOpponent[] seen = Several(
-            Whole(), () => new BotOpponent { X = Real(), Y = Real(), Z = Real(), Id = (long)Real() });
+            Whole(),
+            () => new BotOpponent { X = Real(), Y = Real(), Z = Real(), Id = (long)Real() });
         BotMotion motion = bot.Act(t, pose, features, inputs, seen, seen.Length);
         answer.AddRange(new[] { motion.VelocityX, motion.VelocityY, motion.VelocityZ });
         answer.AddRange(new[] { motion.YawRate, motion.PitchRate });
@@ -137,7 +142,8 @@ sealed class Replay
     void Start()
     {
         string map = Name(((StrategyModel)model).Maps);
-        Replace(ref match, ((StrategyProfile)profile).Start(map, Real(), Seed()));
+        Replace(ref match, ((StrategyProfile)profile).Start(map, Real()));
+        Seed(); // It has no effect on a match.
     }
 
     void Look()

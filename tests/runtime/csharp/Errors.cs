@@ -39,7 +39,8 @@ static class Errors
     {
         var paths = new PathGame();
         PathPosition start = PathGame.Start, goal = PathGame.Goal;
-        Throws<ArgumentException>(() => paths.Profile.Predict(start, goal, new PathPoint[49]), "50");
+        var cut = new PathPoint[49];
+        Throws<ArgumentException>(() => paths.Profile.Predict(start, goal, cut), "at least 50");
         Throws<ArgumentNullException>(() => paths.Profile.Sample(start, goal, 1, null), "path");
         Throws<ArgumentOutOfRangeException>(() => paths.Profile.Learn(paths.Stroke, 32), "count");
         Throws<ArgumentOutOfRangeException>(() => paths.Profile.Learn(paths.Stroke, -1), "count");

@@ -31,7 +31,8 @@ sealed class PathGame : Game
     public readonly TrajectoryModel Model = new TrajectoryModel(Pack("trajectories"));
     public readonly PathPoint[] Path = new PathPoint[TrajectoryModel.PathLength];
     public readonly PathPoint[] Stroke = Enumerable.Range(0, 31)
-        .Select(at => new PathPoint(at / 30.0, at * 10, 60 * Math.Sin(Math.PI * at / 30))).ToArray();
+        .Select(at => new PathPoint(at / 30.0, at * 10, 60 * Math.Sin(Math.PI * at / 30)))
+        .ToArray();
     public readonly TrajectoryProfile Profile;
     public readonly PathScene Scene;
     readonly byte[] saved = new byte[1 << 22];
@@ -52,9 +53,10 @@ sealed class PathGame : Game
         Profile.Learn(Stroke, Stroke.Length, Scene);
         Profile.Predict(Start, Goal, Path);
         Profile.Sample(Start, Goal, (ulong)frame, Path, Scene);
+        if (frame % 50 != 0) return;
         WallIn();
         Profile.TryPredict(Start, Goal, Path, Scene);
-        if (frame % 10 == 0) Profile.Save(saved);
+        Profile.Save(saved);
     }
 
     public override void UseLast() => Profile.Predict(Start, Goal, Path);
@@ -187,7 +189,7 @@ sealed class MatchGame : Game
 
     public override NativeObject[] Parts => new NativeObject[] { Model, Profile, Match };
 
-    public StrategyMatch Start() => Profile.Start(Model.Maps.FirstOrDefault(), 0.4, 1);
+    public StrategyMatch Start() => Profile.Start(Model.Maps.FirstOrDefault(), 0.4);
 
     public override void Frame(int frame)
     {

@@ -58,7 +58,7 @@ static class Lifetimes
         var game = new CardGame();
         Together(
             () => { for (int frame = 0; frame < 500; frame++) game.Frame(frame); },
-            () => { for (int at = 0; at < 100; at++) game.Model.LoadProfile(game.Profile.Save()); });
+            () => { for (int i = 0; i < 100; i++) game.Model.LoadProfile(game.Profile.Save()); });
         var alone = new CardGame();
         for (int frame = 0; frame < 500; frame++) alone.Frame(frame);
         Expect(game.Profile.Save().SequenceEqual(alone.Profile.Save()), "the same is learned");

@@ -21,13 +21,13 @@ namespace Godot
             AppContext.SetData("APP_CONTEXT_BASE_DIRECTORY", arguments[0]);
             var bytes = new MemoryStream(File.ReadAllBytes(typeof(Host).Assembly.Location));
             var game = new AssemblyLoadContext("game").LoadFromStream(bytes);
-            game.GetType("Godot.Host").GetMethod("Play").Invoke(null, new object[] { arguments[1] });
+            game.GetType("Godot.Host").GetMethod("Play").Invoke(null, new[] { arguments[1] });
         }
 
         public static void Play(string pack)
         {
             var path = new PathPoint[TrajectoryModel.PathLength];
-            TrajectoryProfile profile = new TrajectoryModel(File.ReadAllBytes(pack)).CreateProfile();
+            var profile = new TrajectoryModel(File.ReadAllBytes(pack)).CreateProfile();
             profile.Predict(new Vector2(0, 0), new Vector2(300, 40), path);
             Vector2 end = path[path.Length - 1].Position.ToVector2();
             Console.WriteLine($"{end.X:F0} {end.Y:F0}");

@@ -1,6 +1,6 @@
 namespace Playprint.Runtime
 {
-    /// <summary>One game of the AI against a player.</summary>
+    /// <summary>One game of the AI against a player. Unless finished, it teaches nothing.</summary>
     public sealed unsafe class StrategyMatch : NativeObject
     {
         readonly StrategyModel model;

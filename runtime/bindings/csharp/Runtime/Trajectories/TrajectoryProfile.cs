@@ -15,7 +15,9 @@ namespace Playprint.Runtime
         /// <param name="goal">Where it ends.</param>
         /// <param name="path">Gets <see cref="TrajectoryModel.PathLength"/> points.</param>
         /// <param name="scene">The context, objects and demands, if there are any.</param>
-        /// <exception cref="NoPathException">No path meets the scene's demands.</exception>
+        /// <exception cref="NoPathException">
+        /// No path meets the scene's demands. Finding that out can take tens of milliseconds.
+        /// </exception>
         public void Predict(
             PathPosition start, PathPosition goal, PathPoint[] path, PathScene scene = null)
         {
