@@ -24,6 +24,11 @@ ASSEMBLIES = (
     "Threading",
     "Threading.Thread",
 )
+SETTINGS = {
+    "System.Globalization.Invariant": True,  # So that no ICU is needed.
+    # A collection in the background adds to a thread's count of bytes, though it allocates none.
+    "System.GC.Concurrent": False,
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Toolchain:
         if self.framework:
             options = {
                 "framework": {"name": "Microsoft.NETCore.App", "version": self.framework},
-                "configProperties": {"System.Globalization.Invariant": True},
+                "configProperties": SETTINGS,
             }
             config = out.with_suffix(".runtimeconfig.json")
             config.write_text(json.dumps({"runtimeOptions": options}), encoding="utf-8")
