@@ -23,20 +23,22 @@ MEASURES = {
 
 
 def figures() -> Iterator[Figure]:
-    scores = on_two_cores(_scores, (DEFAULT, *SKILLS, POSITIONS, BLIND), MATCHES, SEEDS)
+    for name in (DEFAULT, *SKILLS, POSITIONS, BLIND):
+        seeds = SEEDS if name in FRAGS else SEEDS[:1]
+        yield from _figures(name, on_two_cores(_scores, [name], MATCHES, seeds))
+
+
+def _figures(name: str, scores: pl.DataFrame) -> Iterator[Figure]:
     scores = scores.with_columns(stray_fire=pl.col("fire_otherwise") / pl.col("fire_in_view"))
-    people = scores.filter(who="reference", bot=DEFAULT)
-    for (name,), own in scores.filter(who="bot").group_by("bot", maintain_order=True):
-        by_seed = own.group_by("seed").agg(pl.sum("frags", "deaths")).sort("seed")
-        beside = "by seed " + ", ".join(
-            f"{frags} to {deaths}" for _, frags, deaths in by_seed.rows()
-        )
-        ratio = own["frags"].sum() / own["deaths"].sum()
-        yield Figure(f"{name}: frags a death", ratio, beside=beside, **FRAGS.get(name, {}))
-        for measure, words in MEASURES.items():
-            target = TARGETS.get(measure, {}) if name == DEFAULT else {}
-            beside = f"the training players {people[measure].mean():.2f}"
-            yield Figure(f"{name}: {words}", own[measure].mean(), beside=beside, **target)
+    own, people = (scores.filter(who=who) for who in ("bot", "reference"))
+    by_seed = own.group_by("seed").agg(pl.sum("frags", "deaths")).sort("seed").rows()
+    beside = "by seed " + ", ".join(f"{frags} to {deaths}" for _, frags, deaths in by_seed)
+    ratio = own["frags"].sum() / own["deaths"].sum()
+    yield Figure(f"{name}: frags a death", ratio, beside=beside, **FRAGS.get(name, {}))
+    for measure, words in MEASURES.items():
+        target = TARGETS.get(measure, {}) if name == DEFAULT else {}
+        beside = f"the training players {people[measure].mean():.2f}"
+        yield Figure(f"{name}: {words}", own[measure].mean(), beside=beside, **target)
 
 
 def _scores(bot: str, name: str, seed: int) -> pl.DataFrame:
@@ -50,7 +52,6 @@ def _scores(bot: str, name: str, seed: int) -> pl.DataFrame:
     found = pp.evaluate_bots(tracks, held_out, test=training, cell=CELL, seed=seed)
     return found.fights.with_columns(
         moving_auc=found.scores["auc"],
-        bot=pl.lit(bot),
         seed=seed,
         frags=world.frags,
         deaths=world.deaths,

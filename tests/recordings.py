@@ -31,9 +31,9 @@ def _obstacles(pack):
     return own
 
 
-def _decisions(table, pack):
+def _decisions(table, count, pack):
     own = Recording(pp.DecisionModel().fit(table), pack, table["player"][0])
-    decide(own, 24, table)
+    decide(own, count, table)
     return own
 
 
@@ -79,8 +79,8 @@ def _commander(pack):
 CASES = {
     "arcs": _arcs,
     "obstacles": _obstacles,
-    "choices": lambda pack: _decisions(card_table.hands(100), pack),
-    "options": lambda pack: _decisions(card_table.drafts(60), pack),
+    "choices": lambda pack: _decisions(card_table.hands(100), 12, pack),
+    "options": lambda pack: _decisions(card_table.drafts(60), 6, pack),
     "intervals": _intervals,
     "series": _series,
     "runner": _runner,

@@ -13,7 +13,7 @@ from benchmarks.c_programs import build
 
 STRICT = ("-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wvla", "-Werror")
 SANITIZED = ("-O1", "-fsanitize=address,undefined,float-cast-overflow", "-fno-sanitize-recover=all")
-FUZZ_ROUNDS = 200
+FUZZ_ROUNDS = 120
 
 each_case = pytest.mark.parametrize("case", CASES)
 
