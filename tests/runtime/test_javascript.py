@@ -244,7 +244,7 @@ def test_a_bot_fights_those_who_are_alive_and_not_of_its_team(node):
         same(play([{ ...other, team: "1" }, { ...other, alive: false }]), alone);
         same(play([{ x: 1080, y: 790 }]), alone);
         invalid(() => play([{ x: 1 }]), /others\\[0\\] has no y/);
-        invalid(() => model.spawn().act({ x: 1, y: 1 }), /yaw|pose/);
+        invalid(() => model.spawn().act({ x: 1, y: 1 }), /the state has no z, yaw/);
         invalid(() => model.spawn({ skill: 2 }), /skill is 2/);
     """
     node("fighter", script)
@@ -279,7 +279,7 @@ def test_a_match_names_its_strategy_and_teaches_the_opponents_profile(node):
         assert.match(warnings[0], /passed over the phase "late"/);
         assert(match.winProbability > 0 && model.styles.includes(match.style));
         invalid(() => match.observe(2, side, { n_pikes: 1 }), /theirs lacks/);
-        invalid(() => match.observe(2, side), /theirs/);
+        invalid(() => match.observe(2, side), /theirs has no n_/);
         invalid(() => match.finish(2), /outcome is 2/);
         match.finish(true);
         differ(profile.save(), saved);

@@ -106,7 +106,8 @@ export interface PathQuery extends Scene {
   /** Draw a varied, human-like path in place of the best guess. */
   sample?: boolean;
   seed?: Seed;
-  /** Kinds that the path must not touch, or the distance to keep from the edges of each. */
+  /** Kinds that the path must not touch, or the distance to keep from the edges of each.
+   * An object without a radius counts as a point here. */
   neverTouch?: string | Iterable<string> | ByName<number>;
   /** The least x and y, then the greatest, that the path may have. */
   bounds?: readonly number[];

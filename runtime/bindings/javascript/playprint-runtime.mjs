@@ -55,7 +55,7 @@ const GROUPS = [
   "phases",
 ];
 const POSE = ["x", "y", "z", "yaw", "pitch"];
-const MOTION = ["vx", "vy", "vz", "yawRate", "pitchRate"];
+const MOTION_VALUES = 5;
 const NONE = -1;
 const NULL = 0;
 const PATH_POINTS = 50;
@@ -377,6 +377,16 @@ function named(call, given, ...known) {
     }
   }
   return given;
+}
+
+/** For values that only the core knows the need of: if it refuses, say which were left out. */
+function noting(fields, lacking, call) {
+  try {
+    call();
+  } catch (error) {
+    if (!(error instanceof InputError) || lacking().length === 0) throw error;
+    throw new InputError(`${error.message}; ${fields.what} has no ${listing(lacking())}`);
+  }
 }
 
 /** NaN if the value is missing. */
@@ -943,14 +953,19 @@ class Bot extends Resource {
     const [pose, conditions] = [poseOf(fields, "x", "y"), features.encodeSome(fields)];
     const opponents = opponentsOf(others ?? [], pose, fields.get("team"));
     return this[HANDLE].call((core, bot) => {
-      const [motion, inputs] = [core.take(8 * MOTION.length), core.take(8 * outputs.names.length)];
+      const [motion, inputs] = [core.take(8 * MOTION_VALUES), core.take(8 * outputs.names.length)];
       const own = [core.putDoubles(pose), core.putDoubles(conditions)];
       const seen = [putOpponents(core, opponents), opponents.length];
-      core.run("pp_bot_act", bot, t, ...own, ...seen, motion, inputs);
-      return Object.fromEntries([
-        ...core.doubles(motion, MOTION.length).map((value, at) => [MOTION[at], value]),
-        ...outputs.decode(core.doubles(inputs, outputs.names.length)),
-      ]);
+      const lacking = () => POSE.filter((_, at) => Number.isNaN(pose[at]));
+      noting(fields, lacking, () =>
+        core.run("pp_bot_act", bot, t, ...own, ...seen, motion, inputs),
+      );
+      const [vx, vy, vz, yawRate, pitchRate] = core.doubles(motion, MOTION_VALUES);
+      const action = { vx, vy, vz, yawRate, pitchRate };
+      for (const [name, value] of outputs.decode(core.doubles(inputs, outputs.names.length))) {
+        action[name] = value;
+      }
+      return action;
     });
   }
 }
@@ -1060,7 +1075,8 @@ class Match extends Resource {
     const parameters = this[HANDLE].call((core, match) => {
       const result = core.take(8 * outputs.names.length);
       const values = sides.map((side) => core.putDoubles(side));
-      core.run("pp_match_observe", match, ...when, ...values, result);
+      const lacking = () => (isSeen ? [] : features.names);
+      noting(other, lacking, () => core.run("pp_match_observe", match, ...when, ...values, result));
       return outputs.decode(core.doubles(result, outputs.names.length));
     });
     const isName = parameters.length === 1 && parameters[0][0] === "strategy";
