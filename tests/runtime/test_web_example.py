@@ -15,6 +15,7 @@ from playwright.sync_api import expect
 ROOT = Path(__file__).parents[2]
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+SEEDED = "{ let at = 12345; Math.random = () => (at = (at * 48271) % 2147483647) / 2147483647; }"
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -45,6 +46,7 @@ def blank(browser, site):
     def open_page(device=DESKTOP, motion="reduce"):
         contexts.append(browser.new_context(base_url=site, reduced_motion=motion, **device))
         page = contexts[-1].new_page()
+        page.add_init_script(SEEDED)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("request", lambda sent: sent.url.startswith(site) or faults.append(sent.url))
         return page

@@ -6,6 +6,7 @@ import { distance, gap, pathData, randomEnds } from "./strokes.js";
 
 const SHORTEST = 60; // From start to end, in the board's units. Less is a tap or a slip.
 const CLEAR_GAIN = 0.1; // A guess that is closer by a smaller share may be luck.
+const FADE = { delay: 1200, duration: 800, fill: "forwards" };
 
 const element = (id) => document.getElementById(id);
 
@@ -64,8 +65,10 @@ export class Drawing {
 
 function show(points, guess) {
   element("ink").setAttribute("d", pathData(points));
-  element("drawn").classList.toggle("dry", guess.length > 0);
   element("guess").setAttribute("d", pathData(guess));
+  // A finished stroke fades, to clear the board for the next.
+  element("drawn").getAnimations()[0]?.cancel();
+  if (guess.length) element("drawn").animate({ opacity: 0.35 }, FADE);
 }
 
 function verdict(earlierStrokes, gain) {
