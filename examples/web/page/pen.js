@@ -20,6 +20,8 @@ export function followPointer(board, onMove, onEnd) {
     points.push([timeStamp / 1000, clamp(x, 0, WIDTH), clamp(y, 0, HEIGHT)]);
     onMove(points);
   };
+  // A quick stroke would count as a fling, and the browser would spend the next tap on stopping it.
+  board.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
   board.onpointerdown = (event) => {
     if (pointer !== null || event.button !== 0) return;
     [pointer, points] = [event.pointerId, []];
