@@ -5,6 +5,7 @@
 #include "trajectories/scales.h"
 
 enum { POINTS = PP_PATH_CHECKED_POINTS, MAX_ROUNDS = 100 };
+enum { LANES = 8 }; /* Points at a time: their sums then stay in registers. */
 
 pp_path_medians pp_read_path_medians(pp_reader *reader) {
     pp_path_medians own = {0};
@@ -61,28 +62,30 @@ static int32_t find_neighbours(const pp_path_medians *medians, const pp_path_med
     return count;
 }
 
-static void add_pull(const float *restrict gaps, float share, float softness,
-                     const float *restrict median, float *restrict sums) {
-    for (int point = 0; point < POINTS; point++) {
-        float along = gaps[point] - median[point];
-        float across = gaps[POINTS + point] - median[POINTS + point];
-        float weight = share / sqrtf(along * along + across * across + softness);
-        sums[point] += weight * along;
-        sums[POINTS + point] += weight * across;
-        sums[PP_PATH_GAPS + point] += weight;
+/* Weiszfeld's algorithm for some neighbouring points. Their first is at `gaps` and at `median`. */
+static void find_medians(const pp_path_medians *medians, const pp_path_median_room *room,
+                         int32_t count, const float *gaps, double *median) {
+    float along[LANES] = {0}, across[LANES] = {0}, softness = (float)pp_square(medians->softness);
+    for (int64_t turn = 0; turn < medians->rounds; turn++) {
+        float pull_along[LANES] = {0}, pull_across[LANES] = {0}, total[LANES] = {0};
+        for (int32_t at = 0; at < count; at++) {
+            const float *own = gaps + (int64_t)room->neighbours[at] * PP_PATH_GAPS;
+            for (int lane = 0; lane < LANES; lane++) {
+                float x = own[lane] - along[lane], y = own[POINTS + lane] - across[lane];
+                float weight = room->shares[at] / sqrtf(x * x + y * y + softness);
+                pull_along[lane] += weight * x;
+                pull_across[lane] += weight * y;
+                total[lane] += weight;
+            }
+        }
+        for (int lane = 0; lane < LANES; lane++) {
+            along[lane] += (float)medians->step_size * pull_along[lane] / total[lane];
+            across[lane] += (float)medians->step_size * pull_across[lane] / total[lane];
+        }
     }
-}
-
-/* A round of Weiszfeld's algorithm. */
-static void improve(const pp_path_medians *medians, const pp_path_median_room *room, int32_t count,
-                    float *median) {
-    float sums[3 * POINTS] = {0}, softness = (float)pp_square(medians->softness);
-    for (int32_t at = 0; at < count; at++) {
-        const float *gaps = medians->gaps + (int64_t)room->neighbours[at] * PP_PATH_GAPS;
-        add_pull(gaps, room->shares[at], softness, median, sums);
-    }
-    for (int at = 0; at < PP_PATH_GAPS; at++) {
-        median[at] += (float)medians->step_size * sums[at] / sums[PP_PATH_GAPS + at % POINTS];
+    for (int lane = 0; lane < LANES; lane++) {
+        median[lane] = along[lane];
+        median[POINTS + lane] = across[lane];
     }
 }
 
@@ -91,13 +94,9 @@ void pp_path_median_shapes(const pp_path_medians *medians, const float *inputs, 
     for (int64_t row = 0; row < count; row++) {
         pp_forest_leaves(&medians->forest, inputs + row * medians->forest.inputs, 1, room->leaves);
         int32_t neighbours = find_neighbours(medians, room);
-        float median[PP_PATH_GAPS] = {0};
-        for (int64_t turn = 0; turn < medians->rounds; turn++) {
-            improve(medians, room, neighbours, median);
-        }
         double gaps[PP_PATH_GAPS];
-        for (int at = 0; at < PP_PATH_GAPS; at++) {
-            gaps[at] = median[at];
+        for (int first = 0; first < POINTS; first += LANES) {
+            find_medians(medians, room, neighbours, medians->gaps + first, gaps + first);
         }
         for (int64_t at = 0; at < PP_PATH_SHAPE; at++) {
             *shapes++ = pp_dot_f64(medians->to_shape + at * PP_PATH_GAPS, gaps, PP_PATH_GAPS);

@@ -112,15 +112,31 @@ void pp_path_bundle_line(const pp_path_bundle *bundle, int64_t candidate, pp_poi
     }
 }
 
+static inline float squared_gap(const float *restrict rows, int64_t stride, int64_t at, float x,
+                                float y) {
+    float dx = x - rows[X * stride + at], dy = y - rows[Y * stride + at];
+    float step_x = rows[DX * stride + at], step_y = rows[DY * stride + at];
+    float share = least(most((dx * step_x + dy * step_y) * rows[INVERSE * stride + at], 0), 1);
+    dx -= share * step_x;
+    dy -= share * step_y;
+    return dx * dx + dy * dy;
+}
+
+static const float *rows_of(const pp_path_bundle *bundle, int64_t segment) {
+    return bundle->segments + segment * SEGMENT_ROWS * bundle->stride;
+}
+
+/* Whether any candidate's segment may come so near a place. */
+static bool may_reach(const float *box, float x, float y, double reach) {
+    pp_point beyond = {most(most(box[LEFT] - x, x - box[RIGHT]), 0),
+                       most(most(box[BOTTOM] - y, y - box[TOP]), 0)};
+    return pp_dot(beyond, beyond) <= reach * reach;
+}
+
 static void lower_gaps(const float *restrict rows, int64_t stride, float x, float y, float radius,
                        float *restrict nearest, float *restrict closest) {
     for (int64_t at = 0; at < stride; at++) {
-        float dx = x - rows[X * stride + at], dy = y - rows[Y * stride + at];
-        float step_x = rows[DX * stride + at], step_y = rows[DY * stride + at];
-        float share = least(most((dx * step_x + dy * step_y) * rows[INVERSE * stride + at], 0), 1);
-        dx -= share * step_x;
-        dy -= share * step_y;
-        float gap = sqrtf(dx * dx + dy * dy) - radius;
+        float gap = sqrtf(squared_gap(rows, stride, at, x, y)) - radius;
         nearest[at] = least(gap, nearest[at]);
         closest[at] = least(gap, closest[at]);
     }
@@ -132,17 +148,57 @@ static uint32_t approach(pp_path_bundle *bundle, pp_path_disc disc, double reach
     float x = (float)disc.centre.x, y = (float)disc.centre.y;
     uint32_t reached = 0;
     for (int64_t segment = 0; segment < PP_PATH_SEGMENTS; segment++) {
-        const float *box = bundle->boxes[segment];
-        pp_point beyond = {most(most(box[LEFT] - x, x - box[RIGHT]), 0),
-                           most(most(box[BOTTOM] - y, y - box[TOP]), 0)};
-        if (pp_dot(beyond, beyond) <= pp_square(reach + disc.radius)) {
-            lower_gaps(bundle->segments + segment * SEGMENT_ROWS * bundle->stride, bundle->stride,
-                       x, y, (float)disc.radius, bundle->nearest + segment * bundle->stride,
-                       bundle->closest);
+        if (may_reach(bundle->boxes[segment], x, y, reach + disc.radius)) {
+            lower_gaps(rows_of(bundle, segment), bundle->stride, x, y, (float)disc.radius,
+                       bundle->nearest + segment * bundle->stride, bundle->closest);
             reached |= 1U << segment;
         }
     }
     return reached;
+}
+
+static void lower_squares(const float *restrict rows, int64_t stride, float x, float y,
+                          float *restrict squares) {
+    for (int64_t at = 0; at < stride; at++) {
+        squares[at] = least(squared_gap(rows, stride, at, x, y), squares[at]);
+    }
+}
+
+void pp_path_bar_candidates(pp_path_bundle *bundle, pp_path_disc disc, bool *clear) {
+    float x = (float)disc.centre.x, y = (float)disc.centre.y, *squares = bundle->scratch;
+    float limit = (float)pp_square(disc.radius);
+    fill(squares, bundle->stride, INFINITY);
+    for (int64_t segment = 0; segment < PP_PATH_SEGMENTS; segment++) {
+        if (may_reach(bundle->boxes[segment], x, y, disc.radius)) {
+            lower_squares(rows_of(bundle, segment), bundle->stride, x, y, squares);
+        }
+    }
+    for (int64_t at = 0, count = bundle->count; at < count; at++) {
+        clear[at] &= squares[at] >= limit;
+    }
+}
+
+void pp_path_keep_candidates(pp_path_bundle *bundle, const bool *clear) {
+    int64_t last = bundle->count - 1, count = 0;
+    for (int64_t at = 0; at < last; at++) {
+        count += clear[at];
+    }
+    if (count == last) {
+        return;
+    }
+    int64_t stride = padded(count + 1);
+    for (int64_t row = 0; row < (int64_t)2 * PP_PATH_POINTS; row++) {
+        const float *from = bundle->places + row * bundle->stride;
+        float *to = bundle->places + row * stride, end = from[last];
+        for (int64_t at = 0, kept = 0; kept < count; at++) {
+            to[kept] = from[at];
+            kept += clear[at];
+        }
+        fill(to + count, stride - count, end);
+    }
+    bundle->count = count + 1;
+    bundle->stride = stride;
+    find_segments(bundle);
 }
 
 /* `ranges` are in the game's units, and the gaps in chords of this length. */
@@ -202,30 +258,20 @@ static void add_crossings(const float *restrict rows, int64_t stride, float x, f
     }
 }
 
-void pp_path_ways_round(pp_path_bundle *bundle, pp_path_discs discs, double core, bool *clear,
-                        uint64_t *ways) {
-    int64_t stride = bundle->stride;
+void pp_path_ways_round(pp_path_bundle *bundle, pp_path_discs discs, uint64_t *ways) {
+    int64_t stride = bundle->stride, count = bundle->count;
     float *crossings = bundle->scratch;
-    fill(bundle->closest, stride, FAR_AWAY);
-    memset(ways, 0, (size_t)bundle->count * sizeof *ways);
+    memset(ways, 0, (size_t)count * sizeof *ways);
     for (int64_t row = 0; row < discs.count; row++) {
-        pp_path_disc disc = discs.rows[row];
-        if (disc.radius > 0) {
-            approach(bundle, (pp_path_disc){disc.centre, core * disc.radius}, 0);
-        }
-        float x = (float)disc.centre.x, y = (float)disc.centre.y;
+        float x = (float)discs.rows[row].centre.x, y = (float)discs.rows[row].centre.y;
         fill(crossings, stride, 0);
         for (int64_t segment = 0; segment < PP_PATH_SEGMENTS; segment++) {
             if (bundle->boxes[segment][LEFT] <= x && x <= bundle->boxes[segment][RIGHT]) {
-                add_crossings(bundle->segments + segment * SEGMENT_ROWS * stride, stride, x, y,
-                              crossings);
+                add_crossings(rows_of(bundle, segment), stride, x, y, crossings);
             }
         }
-        for (int64_t at = 0; at < bundle->count; at++) {
+        for (int64_t at = 0; at < count; at++) {
             ways[at] = ways[at] * WAY_BASE + (uint64_t)(int64_t)crossings[at];
         }
-    }
-    for (int64_t at = 0; at < bundle->count; at++) {
-        clear[at] = bundle->closest[at] >= 0;
     }
 }

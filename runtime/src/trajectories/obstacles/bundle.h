@@ -42,10 +42,14 @@ void pp_path_bundle_line(const pp_path_bundle *bundle, int64_t candidate, pp_poi
 bool pp_path_proximity(pp_path_bundle *bundle, const pp_path_situation *situation, int64_t kind,
                        const double *ranges, int64_t count, float *features);
 
-/* Which candidates keep out of the share `core` of each disc, and their ways round them. A disc of
- * radius 0 only tells ways apart. Candidates get the same number if they pass every centre on the
- * same side, and so can be averaged. */
-void pp_path_ways_round(pp_path_bundle *bundle, pp_path_discs discs, double core, bool *clear,
-                        uint64_t *ways);
+/* Sets `clear` to false for the candidates that enter a disc. */
+void pp_path_bar_candidates(pp_path_bundle *bundle, pp_path_disc disc, bool *clear);
+
+/* Drops the candidates that are not clear, but never the last path. */
+void pp_path_keep_candidates(pp_path_bundle *bundle, const bool *clear);
+
+/* Candidates get the same number if they pass every centre on the same side, and so can be
+ * averaged. */
+void pp_path_ways_round(pp_path_bundle *bundle, pp_path_discs discs, uint64_t *ways);
 
 #endif

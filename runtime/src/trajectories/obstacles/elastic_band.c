@@ -41,7 +41,17 @@ double pp_path_clearance(const pp_point *line, int64_t count, pp_path_discs disc
     return sqrt(least);
 }
 
+/* How far a place lies outside the box of two corners, on the axis where that is furthest. */
+static double beyond_box(pp_point first, pp_point second, pp_point place) {
+    double x = pp_max(pp_min(first.x, second.x) - place.x, place.x - pp_max(first.x, second.x));
+    double y = pp_max(pp_min(first.y, second.y) - place.y, place.y - pp_max(first.y, second.y));
+    return pp_max(x, y);
+}
+
 static void push_segment(pp_point *line, int at, pp_point centre, double radius) {
+    if (beyond_box(line[at], line[at + 1], centre) >= radius) {
+        return;
+    }
     approach nearest = approach_of(line + at, centre);
     double gap = pp_dot(nearest.way, nearest.way);
     if (gap > 0 && gap < radius * radius) {
@@ -66,8 +76,7 @@ static void push_out(pp_point *line, pp_path_discs discs, double margin) {
         for (int64_t row = 0; row < discs.count; row++) {
             pp_point centre = discs.rows[row].centre;
             double radius = discs.rows[row].radius * margin;
-            double beyond = pp_max(pp_max(low.x - centre.x, centre.x - high.x),
-                                   pp_max(low.y - centre.y, centre.y - high.y));
+            double beyond = beyond_box(low, high, centre);
             for (int at = first; beyond < radius && at < last; at++) {
                 push_segment(line, at, centre, radius);
             }

@@ -15,20 +15,36 @@ static const double SOFT_COST = 2000;
 static const double BLOCKED_COST = 1e6; /* Of a node in a core: more than any way round. */
 static const double TINY = 1e-9;        /* The length of a route between ends on one node. */
 
-static void add_costs(pp_path_search *search, pp_point centre, double radius, double core) {
-    const pp_path_axis *x = &search->grid.x, *y = &search->grid.y;
-    int32_t left = pp_path_axis_floor(x, centre.x - radius);
-    int32_t right = pp_path_axis_floor(x, centre.x + radius);
-    int32_t top = pp_path_axis_floor(y, centre.y + radius);
-    for (int32_t row = pp_path_axis_floor(y, centre.y - radius); row <= top; row++) {
-        double *costs = search->costs + (int64_t)row * x->count,
-               height = pp_path_axis_place(y, row);
+/* Lowers each node's value to its squared distance from a centre, in radii. */
+static void add_disc(pp_path_search *search, pp_point centre, double radius) {
+    pp_path_axis x = search->grid.x, y = search->grid.y;
+    int32_t left = pp_path_axis_floor(&x, centre.x - radius);
+    int32_t right = pp_path_axis_floor(&x, centre.x + radius);
+    int32_t top = pp_path_axis_floor(&y, centre.y + radius);
+    double gain = 1 / pp_square(radius);
+    for (int32_t row = pp_path_axis_floor(&y, centre.y - radius); row <= top; row++) {
+        double *shares = search->costs + (int64_t)row * x.count;
+        double height = pp_square(pp_path_axis_place(&y, row) - centre.y);
         for (int32_t column = left; column <= right; column++) {
-            pp_point place = {pp_path_axis_place(x, column), height};
-            double share = pp_distance(place, centre) / radius;
-            double cost = SOFT_COST * pp_square(pp_max(SOFT_EDGE - share, 0));
-            costs[column] = pp_max(1 + (cost + (share < core ? BLOCKED_COST : 0)), costs[column]);
+            double width = pp_square(column * x.spacing + x.low - centre.x);
+            shares[column] = pp_min((width + height) * gain, shares[column]);
         }
+    }
+}
+
+static void find_costs(pp_path_search *search, double core, double widening) {
+    int32_t nodes = search->grid.x.count * search->grid.y.count;
+    for (int32_t node = 0; node < nodes; node++) {
+        search->costs[node] = INFINITY;
+    }
+    for (int64_t at = 0; at < search->discs.count; at++) {
+        pp_path_disc disc = search->discs.rows[at];
+        add_disc(search, disc.centre, hypot(disc.radius, widening));
+    }
+    for (int32_t node = 0; node < nodes; node++) {
+        double share = sqrt(search->costs[node]);
+        double cost = SOFT_COST * pp_square(pp_max(SOFT_EDGE - share, 0));
+        search->costs[node] = 1 + (cost + (share < core ? BLOCKED_COST : 0));
     }
 }
 
@@ -57,12 +73,7 @@ void pp_path_plan(pp_path_planner *planner, pp_path_grid grid, pp_path_ends ends
     search->discs = discs;
     search->goal = pp_path_grid_nearest(&grid, ends.goal);
     search->trials = search->found = 0;
-    for (int32_t node = 0; node < nodes; node++) {
-        search->costs[node] = 1;
-    }
-    for (int64_t at = 0; at < discs.count; at++) {
-        add_costs(search, discs.rows[at].centre, hypot(discs.rows[at].radius, widening), core);
-    }
+    find_costs(search, core, widening);
     /* All routes share the two ends, whose cost would only hide their differences. */
     search->costs[start] = search->costs[search->goal] = 1;
     pp_path_find_distances(search->costs, grid.y.count, grid.x.count, start, &search->behind);

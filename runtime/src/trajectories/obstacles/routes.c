@@ -9,8 +9,8 @@ static const double NEAR_END = 0.98;
 /* An end that is this share of the field beyond it is on some other level. */
 static const double OUTSIDE = 0.1;
 
-int64_t pp_path_list_discs(const pp_path_situation *situation, const double *berths,
-                           pp_path_steering_room *room) {
+void pp_path_list_discs(const pp_path_situation *situation, const double *berths,
+                        pp_path_steering_room *room) {
     int64_t count = 0;
     for (; count < situation->forbidden.count; count++) {
         room->discs[count] = situation->forbidden.rows[count];
@@ -25,12 +25,12 @@ int64_t pp_path_list_discs(const pp_path_situation *situation, const double *ber
             room->discs[count++] = disc;
         }
     }
-    return count;
+    room->disc_count = count;
 }
 
-void pp_path_keep_obstacles(pp_path_steering_room *room, int64_t count) {
+void pp_path_keep_obstacles(pp_path_steering_room *room) {
     room->obstacles = (pp_path_discs){room->discs, 0};
-    for (int64_t at = 0; at < count; at++) {
+    for (int64_t at = 0; at < room->disc_count; at++) {
         if (room->discs[at].radius > 0) {
             room->discs[room->obstacles.count++] = room->discs[at];
         }
@@ -77,7 +77,8 @@ static void plan(const pp_path_steering *steering, const pp_path_style *style,
     for (int64_t kind = 0; kind < costs->kinds; kind++) {
         berths[kind] = berths[kind] > 0 ? parting[kind] : 0;
     }
-    pp_path_keep_obstacles(room, pp_path_list_discs(situation, berths, room));
+    pp_path_list_discs(situation, berths, room);
+    pp_path_keep_obstacles(room);
     pp_path_ends ends = situation->ends;
     double reach =
         steering->reach * pp_max(pp_distance(ends.goal, ends.start), costs->typical_length);

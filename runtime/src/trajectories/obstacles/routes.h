@@ -5,12 +5,12 @@
 #include "trajectories/obstacles/steering.h"
 
 /* Lists in the room's `discs` what is forbidden, and each object with its kind's berth. A berth of
- * 0 gives a mere point, and an object with a negative one is left out. Returns their number. */
-int64_t pp_path_list_discs(const pp_path_situation *situation, const double *berths,
-                           pp_path_steering_room *room);
+ * 0 gives a mere point, and an object with a negative one is left out. */
+void pp_path_list_discs(const pp_path_situation *situation, const double *berths,
+                        pp_path_steering_room *room);
 
-/* Drops the mere points from so many of the room's `discs`, and makes the rest its `obstacles`. */
-void pp_path_keep_obstacles(pp_path_steering_room *room, int64_t count);
+/* Drops the mere points from the room's `discs`, and makes the rest its `obstacles`. */
+void pp_path_keep_obstacles(pp_path_steering_room *room);
 
 /* Fills the room's `routes` and `obstacles`. There is at least one route. Each is at the pace of
  * the path `paced`, or for NULL at that of the player's recent strokes. */

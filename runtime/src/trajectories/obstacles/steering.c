@@ -9,7 +9,8 @@
 #include "trajectories/obstacles/median_line.h"
 #include "trajectories/obstacles/routes.h"
 
-enum { MAX_ROUNDS = 100 };             /* Of a median, which has settled long before. */
+enum { MAX_ROUNDS = 100 };  /* Of a median, which has settled long before. */
+enum { DISCS_A_COUNT = 4 }; /* Counting the candidates that are left costs half a disc. */
 static const double MAX_LOG_ODDS = 50; /* Keeps the odds of a path that was drawn finite. */
 /* Where all candidates are equally likely, this leaves each of them a chance. */
 static const double ALMOST_ONE = 1 - 1e-6;
@@ -49,6 +50,7 @@ pp_path_steering_room pp_path_new_steering_room(pp_arena *arena, const pp_path_s
                                       pp_path_new_cost_room(arena, &steering->costs, paths - 1)};
     room.planner = PP_NEW(arena, pp_path_planner, 1);
     room.discs = PP_NEW(arena, pp_path_disc, discs);
+    room.shares = PP_NEW(arena, double, paths);
     room.odds = PP_NEW(arena, double, paths);
     room.left = PP_NEW(arena, double, paths);
     room.clear = PP_NEW(arena, bool, paths);
@@ -56,59 +58,84 @@ pp_path_steering_room pp_path_new_steering_room(pp_arena *arena, const pp_path_s
     return room;
 }
 
-/* Lists the objects that part ways, in the frame, and returns their number. */
-static int64_t list_parting(const pp_path_steering *steering, const pp_path_situation *situation,
-                            pp_path_steering_room *room) {
+/* Lists the objects that part ways, in the frame. */
+static void list_parting(const pp_path_steering *steering, const pp_path_situation *situation,
+                         pp_path_steering_room *room) {
     double parting[PP_PATH_MAX_KINDS] = {0}, berths[PP_PATH_MAX_KINDS] = {0};
     pp_path_berths(&steering->costs, room->costs.weights, steering->parting_cost, parting);
     pp_path_berths(&steering->costs, room->costs.weights, steering->obstacle_cost, berths);
     for (int64_t kind = 0; kind < steering->costs.kinds; kind++) {
         berths[kind] = parting[kind] > 0 ? berths[kind] : -1;
     }
-    int64_t count = pp_path_list_discs(situation, berths, room);
-    for (int64_t at = 0; at < count; at++) {
+    pp_path_list_discs(situation, berths, room);
+    for (int64_t at = 0; at < room->disc_count; at++) {
         room->discs[at] = pp_path_disc_in_frame(room->discs[at], situation->ends);
     }
-    return count;
 }
 
-/* Fills the room with the candidates and then `last`, which of them keep clear of the obstacles,
- * and their ways round. Returns false if too few get through, so that a route must be planned. */
+/* Marks the candidates that keep clear. Returns false as soon as too few of them are left. */
+static bool enough_get_through(const pp_path_steering *steering, pp_path_steering_room *room) {
+    for (int64_t at = 0; at <= steering->candidates; at++) {
+        room->clear[at] = true;
+    }
+    for (int64_t row = 0;; row++) {
+        if (row % DISCS_A_COUNT == 0 || row == room->disc_count) {
+            double through = 0;
+            for (int64_t at = 0; at < steering->candidates; at++) {
+                through += room->clear[at] * steering->shares[at];
+            }
+            if (!(through >= steering->plan_below) || row == room->disc_count) {
+                return through >= steering->plan_below;
+            }
+        }
+        pp_path_disc core = {room->discs[row].centre, steering->core * room->discs[row].radius};
+        if (core.radius > 0) {
+            pp_path_bar_candidates(&room->costs.bundle, core, room->clear);
+        }
+    }
+}
+
+/* Fills the room with the objects that part ways, the candidates that keep clear, and then `last`.
+ * Returns false if too few get through, so that a route must be planned. */
 static bool screen(const pp_path_steering *steering, const pp_path_style *style,
                    const pp_path_situation *situation, const pp_path_point *last,
                    pp_path_steering_room *room) {
     pp_path_cost_weights(&steering->costs, style->costs, situation->context, room->costs.weights);
-    pp_path_discs discs = {room->discs, list_parting(steering, situation, room)};
+    list_parting(steering, situation, room);
     /* Where most must get through, the one in their middle is a quick first test. */
     if (steering->plan_below > 0.5) {
         pp_point line[PP_PATH_POINTS];
+        pp_path_discs discs = {room->discs, room->disc_count};
         pp_path_line(style->path, line);
         if (pp_path_clearance(line, PP_PATH_POINTS, discs) < steering->core) {
             return false;
         }
     }
-    double scale = pp_path_departure_scale(&steering->costs, situation->ends), through = 0;
+    double scale = pp_path_departure_scale(&steering->costs, situation->ends);
     pp_path_bundle *bundle = &room->costs.bundle;
     pp_path_bundle_around(bundle, style->path, steering->departures, steering->candidates, scale,
                           last);
-    pp_path_ways_round(bundle, discs, steering->core, room->clear, room->ways);
-    pp_path_keep_obstacles(room, discs.count);
-    for (int64_t at = 0; at < steering->candidates; at++) {
-        through += room->clear[at] ? steering->shares[at] : 0;
+    if (!enough_get_through(steering, room)) {
+        return false;
     }
-    return through >= steering->plan_below;
+    pp_path_keep_candidates(bundle, room->clear);
+    room->candidates = 0;
+    for (int64_t at = 0; at < steering->candidates; at++) {
+        room->shares[room->candidates] = steering->shares[at];
+        room->candidates += room->clear[at];
+    }
+    return true;
 }
 
 static void weigh_candidates(const pp_path_steering *steering, const pp_path_situation *situation,
                              double temperature, pp_path_steering_room *room) {
     double *odds = room->odds, least = INFINITY;
     pp_path_bundle_costs(&steering->costs, situation, &room->costs, odds);
-    for (int64_t at = 0; at < steering->candidates; at++) {
-        least = room->clear[at] ? pp_min(odds[at], least) : least;
+    for (int64_t at = 0; at < room->candidates; at++) {
+        least = pp_min(odds[at], least);
     }
-    for (int64_t at = 0; at <= steering->candidates; at++) {
-        odds[at] =
-            room->clear[at] ? exp(pp_min((least - odds[at]) / temperature, MAX_LOG_ODDS)) : 0;
+    for (int64_t at = 0; at <= room->candidates; at++) {
+        odds[at] = exp(pp_min((least - odds[at]) / temperature, MAX_LOG_ODDS));
     }
 }
 
@@ -237,11 +264,14 @@ void pp_path_steer_guess(const pp_path_steering *steering, const pp_path_style *
         return;
     }
     weigh_candidates(steering, situation, steering->temperature, room);
-    for (int64_t at = 0; at < steering->candidates; at++) {
-        room->odds[at] *= steering->shares[at];
+    for (int64_t at = 0; at < room->candidates; at++) {
+        room->odds[at] *= room->shares[at];
     }
-    room->odds[steering->candidates] = 0;
-    keep_likeliest_way(steering->candidates, room);
+    room->odds[room->candidates] = 0;
+    pp_path_discs parting = {room->discs, room->disc_count};
+    pp_path_ways_round(&room->costs.bundle, parting, room->ways);
+    keep_likeliest_way(room->candidates, room);
+    pp_path_keep_obstacles(room);
     pp_point median[PP_PATH_POINTS], line[PP_PATH_POINTS];
     pp_path_median_line(&room->costs.bundle, room->odds, steering->softness, steering->rounds,
                         median);
@@ -283,17 +313,19 @@ void pp_path_steer_sample(const pp_path_steering *steering, const pp_path_style 
         follow_route(steering, room, route, target, pp_path_length(line, PP_PATH_POINTS), path);
         return;
     }
-    int64_t count = steering->candidates;
+    int64_t count = room->candidates;
     weigh_candidates(steering, situation, 1, room);
-    double usual = pp_dot_f64(steering->shares, room->odds, count);
-    if (pp_random_uniform(random) * usual < room->odds[count]) {
+    double usual = pp_dot_f64(room->shares, room->odds, count);
+    if (room->clear[steering->candidates] &&
+        pp_random_uniform(random) * usual < room->odds[count]) {
         return;
     }
     for (int64_t at = 0; at < count; at++) {
-        room->odds[at] = steering->shares[at] * pp_max(room->odds[at] - usual * ALMOST_ONE, 0);
+        room->odds[at] = room->shares[at] * pp_max(room->odds[at] - usual * ALMOST_ONE, 0);
     }
     pp_path_bundle_line(&room->costs.bundle, pp_random_choice(random, room->odds, count), line);
     with_grain(steering, style, path, line, target);
+    pp_path_keep_obstacles(room);
     bend(steering, room->obstacles, target, line);
     lay_along(line, path);
 }

@@ -39,14 +39,16 @@ typedef struct pp_path_routes {
     int64_t count;
 } pp_path_routes;
 
-/* `obstacles` are in the frame, and lie in `discs`. */
+/* `obstacles` are in the frame, and lie in `discs`. The bundle has the `candidates` that keep clear
+ * of them, each with its one of `shares`, and then one path more. */
 typedef struct pp_path_steering_room {
     pp_path_cost_room costs;
     pp_path_planner *planner;
     pp_path_routes routes;
     pp_path_disc *discs;
     pp_path_discs obstacles;
-    double *odds, *left;
+    int64_t disc_count, candidates;
+    double *shares, *odds, *left;
     bool *clear;
     uint64_t *ways;
 } pp_path_steering_room;

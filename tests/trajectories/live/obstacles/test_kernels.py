@@ -54,8 +54,9 @@ def test_features_of_passing_are_those_of_a_plain_search(bundle_of):
 
 def test_candidates_on_one_side_share_a_way(bundle_of):
     bundle, disc = bundle_of(bows(-0.3, -0.2, 0.05, 0.2, 0.4)), as_discs(np.array([0.5, 0, 0.1]))
-    clear, ways = ffi.new("bool[6]"), ffi.new("uint64_t[6]")
-    lib.pp_path_ways_round(bundle, (disc, 1), 1.0, clear, ways)
+    clear, ways = ffi.new("bool[]", [True] * 6), ffi.new("uint64_t[6]")
+    lib.pp_path_bar_candidates(bundle, disc[0], clear)
+    lib.pp_path_ways_round(bundle, (disc, 1), ways)
     assert list(clear)[:5] == [True, True, False, True, True]
     assert ways[0] == ways[1] != ways[2] == ways[3] == ways[4]
 
