@@ -480,7 +480,10 @@ class TrajectoryModel(Model[FittedTrajectories]):
             expected = self._answer(player, situation, None)[-1, 0]
             rows = np.column_stack([np.linspace(0, expected, len(rows)), rows])
         else:
-            rows[:, 0] = (rows[:, 0] - rows[0, 0]) / self._clock.per_second
+            times = rows[:, 0]
+            times -= times.item(0)
+            if (per_second := self._clock.per_second) != 1:
+                times /= per_second
         return Stroke(situation, rows)
 
     def _answer(self, player: str | None, situation: Situation, seed: int | None) -> Floats:

@@ -211,7 +211,8 @@ def checked_points(points: Any) -> Floats:
         raise InputError(f"points must be rows of numbers (t, x, y): {error}") from None
     if rows.ndim != 2 or rows.shape[1] not in (2, 3):
         raise InputError(f"points has the shape {rows.shape}; give rows of (t, x, y) or (x, y)")
-    if not np.abs(rows).max(initial=0) < MAX_COORDINATE / 2:
+    # One quick test passes nearly all strokes. It fails for NaN too.
+    if not np.vdot(rows, rows) < (MAX_COORDINATE / 2) ** 2:
         rows = _finite_points(rows)
     return rows.take(rows[:, 0].argsort(kind="stable"), axis=0) if rows.shape[1] == 3 else rows
 

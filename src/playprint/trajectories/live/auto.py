@@ -1,6 +1,7 @@
 """The `auto` method: the population's weights, a player's own, and a learned correction."""
 
 from copy import deepcopy
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from playprint.core.contents import Arrays
 from playprint.core.library import ffi, lib, view
 from playprint.errors import InputError
-from playprint.kernels import Floats
+from playprint.kernels import Floats, Singles
 from playprint.learning.scaling import StandardScores
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.live.binding import (
@@ -36,8 +37,19 @@ from playprint.trajectories.live.stroke import Situation, Stroke
 from playprint.trajectories.live.variation import VariationSettings
 
 _SEEDS = 2**64
+_GROWTH = 0.125  # the spare room of a profile that learns, as a share of its strokes
 _OVERFLOW = "the numbers are too large for this model"
 _SAVED_TYPES = {lib.PP_U8: np.uint8, lib.PP_I64: np.int64, lib.PP_F64: np.float64}
+
+
+@dataclass
+class _Spare:
+    """The whole of the arrays that a profile has the first rows of, and the strokes that fit."""
+
+    recent_ends: Floats
+    residuals: Singles
+    exemplars: Exemplars
+    strokes: int
 
 
 @storable(tag="auto", frozen=False)
@@ -50,10 +62,36 @@ class AutoProfile(WithoutCore):
 
     @cached_property
     def core(self) -> Any:
-        """A `pp_path_player` that points into the arrays. Whatever replaces one must renew it."""
-        return self.core_player(self.kalman.core_fields(), self.exemplars, len(self.exemplars))
+        """A `pp_path_player` that points into the arrays. Only `make_room` may replace them."""
+        return self._player(self.kalman.core_fields(), self.exemplars, len(self.exemplars))
 
-    def core_player(self, kalman: tuple[Any, ...], kept: Exemplars, count: int) -> Any:
+    @cached_property
+    def core_spare(self) -> _Spare:
+        return _Spare(self.kalman.recent_ends, self.kalman.residuals, self.exemplars, 0)
+
+    def make_room(self, prior: Prior, limit: int) -> None:
+        """Let the core learn some more strokes, so that not each one copies all the others."""
+        kalman, more = self.kalman, 1 + int(_GROWTH * len(self.kalman.residuals))
+        kept, count = self.exemplars.with_room(more, limit), min(len(self.exemplars), limit)
+        self.core = self._player(kalman.make_room(prior, more), kept, count)
+        self.core_spare = _Spare(kalman.recent_ends, kalman.residuals, kept, more)
+        self.take_counts()
+
+    def take_counts(self) -> None:
+        """Take over from the core what is not in the arrays, and how much of them is filled."""
+        player, spare, kalman = self.core, self.core_spare, self.kalman
+        own = player.kalman
+        kalman.take_counts(own)
+        if (count := own.remembered) != len(kalman.residuals):
+            kalman.recent_ends, kalman.residuals = (
+                spare.recent_ends[:count],
+                spare.residuals[:count],
+            )
+        self.exemplars = spare.exemplars.first(player.exemplars.count)
+        if self.costs:
+            self.costs.strokes = player.costs.strokes
+
+    def _player(self, kalman: tuple[Any, ...], kept: Exemplars, count: int) -> Any:
         exemplars = as_ends(kept.ends), as_floats(kept.design), as_floats(kept.paths), count
         costs = (as_doubles(self.costs.weights), self.costs.strokes) if self.costs else ()
         return ffi.new("pp_path_player *", (kalman, exemplars, costs))
@@ -93,21 +131,15 @@ class AutoMethod(InCore):
     def learn(self, profile: AutoProfile | None, stroke: Stroke) -> AutoProfile:
         """The profile with this stroke learned. One that is given is changed in place."""
         profile, (situation, points) = profile or self._new_profile(), stroke
-        core, limit = self.core, self.sampling.own_strokes
-        room = core.room(lib.pp_path_new_room, len(situation.objects))
-        scene, rows = core_situation(situation), converted(as_path, points)
-        if len(situation.objects):
-            profile.costs = profile.costs or self._new_costs()
-        vars(profile).pop("core", None)
-        kept, count = profile.exemplars.with_room(limit), min(len(profile.exemplars), limit)
-        player = profile.core_player(profile.kalman.make_room(self.prior, 1), kept, count)
-        failed = lib.pp_path_auto_learn(core.pointer, player, scene, room, rows, len(points))
-        profile.kalman.take_counts(player.kalman)
-        if failed:
+        if self.steering and len(situation.objects) and not profile.costs:
+            profile.costs, profile.core_spare.strokes = self._new_costs(), 0
+        if not profile.core_spare.strokes:
+            profile.make_room(self.prior, self.sampling.own_strokes)
+        question = self._question(profile, situation)
+        if lib.pp_path_auto_learn(*question, converted(as_path, points), len(points)):
             raise InputError(_OVERFLOW)
-        profile.exemplars, profile.core = kept, player
-        if profile.costs:
-            profile.costs.strokes = player.costs.strokes
+        profile.core_spare.strokes -= 1
+        profile.take_counts()
         return profile
 
     def round_strokes(self, profile: AutoProfile) -> None:
@@ -119,8 +151,8 @@ class AutoMethod(InCore):
         """The arrays of a profile that the runtime has saved."""
         own, method = deepcopy(profile) if profile else self._new_profile(), self.core.pointer
         own.costs = own.costs or self._new_costs()
-        kalman = own.kalman.make_room(self.prior, 0)
-        player = own.core_player(kalman, own.exemplars, len(own.exemplars))
+        own.make_room(self.prior, self.sampling.own_strokes)
+        player = own.core
         size = lib.pp_path_compact_size(method, player.kalman.remembered, player.exemplars.count)
         compact = ffi.new("uint8_t[]", size)
         arrays = ffi.new("pp_array[]", lib.PP_MAX_PROFILE_ARRAYS)

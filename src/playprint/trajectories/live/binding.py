@@ -83,10 +83,10 @@ class CorePart:
 
 
 class WithoutCore:
-    """A record whose cached `core` stays behind when it is copied or pickled."""
+    """A record whose caches, with names that begin `core`, stay behind when it is copied or pickled."""
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "core"}
+        return {name: value for name, value in vars(self).items() if not name.startswith("core")}
 
 
 class InCore(WithoutCore):

@@ -45,14 +45,17 @@ class Exemplars:
     def __len__(self) -> int:
         return len(self.ends)
 
-    def with_room(self, limit: int) -> "Exemplars":
-        """With a row for one more stroke, unless there are `limit` already."""
-        if len(self.ends) == limit:
+    def first(self, count: int) -> "Exemplars":
+        if count == len(self.ends):
             return self
+        return Exemplars(self.ends[:count], self.design[:count], self.paths[:count])
+
+    def with_room(self, more: int, limit: int) -> "Exemplars":
+        """With empty rows for so many more strokes, up to the limit."""
         return Exemplars(
-            with_room(self.ends, 1, limit),
-            with_room(self.design, 1, limit),
-            with_room(self.paths, 1, limit),
+            with_room(self.ends, more, limit),
+            with_room(self.design, more, limit),
+            with_room(self.paths, more, limit),
         )
 
     def check(self) -> None:

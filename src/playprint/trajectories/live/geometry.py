@@ -38,7 +38,7 @@ def to_path(points: Floats) -> Floats:
 def to_world(path: Floats, ends: Floats) -> Floats:
     """Lay a path from the start to the goal, given as (start x, start y, goal x, goal y)."""
     points = np.empty((PATH_POINTS, 3))
-    lib.pp_path_to_world(converted(as_path, path), converted(as_ends, ends), as_path(points))
+    lib.pp_path_to_world(converted(as_path, path), as_ends(ends), as_path(points))
     return points
 
 

@@ -148,8 +148,6 @@ class KalmanState:
         """Take over from a `pp_path_kalman` what is not in the arrays."""
         self.strokes, self.outdated = own.strokes, own.outdated
         self.typical_residual = own.typical_residual
-        if (count := own.remembered) < len(self.residuals):
-            self.recent_ends, self.residuals = self.recent_ends[:count], self.residuals[:count]
 
     def check(self) -> None:
         expect(self.strokes >= 0 and self.typical_residual > 0, "counts above zero")
