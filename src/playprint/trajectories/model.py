@@ -26,6 +26,7 @@ from playprint.tables import (
 )
 from playprint.trajectories.analysis.identification import best_matches, warn_of_sampling_rate
 from playprint.trajectories.analysis.insights import insights
+from playprint.trajectories.analysis.packing import pack_contents
 from playprint.trajectories.analysis.paths import path_table
 from playprint.trajectories.analysis.reactions import reactions
 from playprint.trajectories.analysis.styles import styles
@@ -46,7 +47,6 @@ from playprint.trajectories.fitted import FittedTrajectories
 from playprint.trajectories.format_1 import UPGRADES
 from playprint.trajectories.live.geometry import goes_somewhere
 from playprint.trajectories.live.stroke import Situation, Stroke
-from playprint.trajectories.packing import pack_contents
 from playprint.trajectories.papers.settings import PaperSettings
 from playprint.trajectories.training.checks import warn_of_leakage
 from playprint.trajectories.training.pipeline import METHODS, fit_method, fit_model

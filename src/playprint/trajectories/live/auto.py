@@ -39,7 +39,11 @@ from playprint.trajectories.live.variation import VariationSettings
 _SEEDS = 2**64
 _GROWTH = 0.125  # the spare room of a profile that learns, as a share of its strokes
 _OVERFLOW = "the numbers are too large for this model"
-_SAVED_TYPES = {lib.PP_U8: np.uint8, lib.PP_I64: np.int64, lib.PP_F64: np.float64}
+_SAVED_TYPES: dict[int, type[np.generic]] = {
+    lib.PP_U8: np.uint8,
+    lib.PP_I64: np.int64,
+    lib.PP_F64: np.float64,
+}
 
 
 @dataclass

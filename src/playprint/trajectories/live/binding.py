@@ -83,7 +83,7 @@ class CorePart:
 
 
 class WithoutCore:
-    """A record whose caches, with names that begin `core`, stay behind when it is copied or pickled."""
+    """A record that is copied and pickled without its caches, whose names begin `core`."""
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not name.startswith("core")}
@@ -96,4 +96,6 @@ class InCore(WithoutCore):
 
     @cached_property
     def core(self) -> CorePart:
-        return CorePart(getattr(lib, self.reader), self)
+        # Of two threads that come at once, neither may replace what the other is using.
+        part: CorePart = vars(self).setdefault("core", CorePart(getattr(lib, self.reader), self))
+        return part
