@@ -54,12 +54,12 @@ def test_skill_hastens_the_first_shot():
     def first_shot(skill, seed):
         bots = (fighter().spawn(seed=seed, skill=skill) for _ in range(2))
         fires = [
-            watch(bot, others)["action_fire"]
+            watch(bot, others, ticks=12)["action_fire"]
             for bot, others in zip(bots, ([at(3)], []), strict=True)
         ]
         return (fires[0] & ~fires[1]).arg_max()
 
-    slow, quick = (np.median([first_shot(skill, seed) for seed in range(9)]) for skill in (0, 1))
+    slow, quick = (np.mean([first_shot(skill, seed) for seed in range(250)]) for skill in (0, 1))
     assert slow > quick
 
 

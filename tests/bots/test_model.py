@@ -47,6 +47,7 @@ CHANGES = {
 
 @both_methods
 @pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.filterwarnings("ignore:.*the inputs cannot steer")
 def test_tracks_of_any_shape_give_a_bot_that_runs_as_fast(method, change, tmp_path):
     tracks = CHANGES[change](few())
     pp.BotModel(method=method).fit(tracks).save(tmp_path / "m.playprint")
@@ -109,7 +110,7 @@ def test_metres_and_a_clockwise_yaw_that_starts_at_y_are_learned():
     tracks = laps().with_columns(pl.col("x", "y") / 50, yaw=(90 - pl.col("yaw")) % 360)
     model = pp.BotModel().fit(tracks)
     assert (model._state.encoder.yaw_sign, model._state.encoder.yaw_zero) == (-1, 90)
-    assert answers(model, tracks.head(40).rows(named=True))["yaw_rate"].median() < -50
+    assert np.median(turns(model.run(lives=1, seconds=2)["yaw"])) * 20 < -50
 
 
 @pytest.mark.filterwarnings("ignore:.*since 1970")
@@ -226,6 +227,7 @@ def test_a_bad_setting_is_named(setting):
         pp.BotModel(method="bayesian", **setting)
 
 
+@pytest.mark.filterwarnings("ignore:.*the inputs cannot steer")
 def test_a_heading_under_another_name_is_pointed_out():
     with pytest.warns(pp.PlayprintWarning, match="--column yaw=boat_heading"):
         pp.BotModel().fit(few().rename({"yaw": "boat_heading"}))

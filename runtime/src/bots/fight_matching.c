@@ -100,17 +100,22 @@ typedef struct fight_search {
     int32_t best;
 } fight_search;
 
-/* The costs that come after the noise are never negative, so most rows are out before them. */
-static inline void consider(fight_search *search, int32_t row, double bonus) {
-    const pp_fight_index *fights = search->fights;
-    const float *features = fights->features + (int64_t)row * PP_FIGHT_FEATURES;
+/* The terms that every candidate is judged by. The sum has a fixed order that suits vectors. */
+static inline double first_cost(const fight_search *search, int32_t row) {
+    const float *features = search->fights->features + (int64_t)row * PP_FIGHT_FEATURES;
     float squares[PP_FIGHT_FEATURES];
     for (int at = 0; at < PP_FIGHT_FEATURES; at++) {
         squares[at] = (features[at] - search->features[at]) * (features[at] - search->features[at]);
     }
     float even = (squares[0] + squares[4]) + (squares[2] + squares[6]) + squares[8];
     float odd = (squares[1] + squares[5]) + (squares[3] + squares[7]) + squares[9];
-    double cost = even + odd - search->query->quality * fights->quality[row] - bonus, noise = 0;
+    return even + odd - search->query->quality * search->fights->quality[row];
+}
+
+/* The costs that come after the noise are never negative, so most rows are out before them. */
+static void consider(fight_search *search, int32_t row, double cost) {
+    const pp_fight_index *fights = search->fights;
+    double noise = 0;
     if (!pp_gumbel_exceeds(&search->agent->random, cost - search->least, &noise)) {
         return;
     }
@@ -132,7 +137,11 @@ static void consider_spread(fight_search *search, const int32_t *rows, int32_t c
     double stride = (double)count / CANDIDATES;
     for (int at = 0; at < CANDIDATES; at++) {
         int32_t place = (int32_t)pp_fewer((int32_t)((at + draw) * stride), count - 1);
-        consider(search, rows ? rows[place] : place, 0);
+        int32_t row = rows ? rows[place] : place;
+        double cost = first_cost(search, row);
+        if (cost < search->least + PP_MOST_GUMBEL) {
+            consider(search, row, cost);
+        }
     }
 }
 
@@ -144,7 +153,7 @@ int32_t pp_fight_search(const pp_fight_index *fights, pp_bot_agent *agent,
     probe_ground(agent, query->bearing, search.hazards);
     double draw = pp_random_uniform(&agent->random);
     if (query->present != PP_NONE) {
-        consider(&search, query->present, CONTINUE_BONUS);
+        consider(&search, query->present, first_cost(&search, query->present) - CONTINUE_BONUS);
     }
     if (query->player != PP_NONE) {
         const int32_t *bounds = fights->player_bounds + query->player;

@@ -70,6 +70,10 @@ static int32_t best_level(const shortfall *left, const pp_level_effect *effects,
     int32_t best = usual;
     double least = miss_of(left, &effects[usual]);
     for (int32_t level = 0; level < count; level++) {
+        /* A mouse has hundreds of levels, of which the turn alone rules out most. */
+        if (pp_square((left->turn - effects[level].turn) * left->per_turn) >= least) {
+            continue;
+        }
         double cost = miss_of(left, &effects[level]) + ANY_CHANGE;
         if (cost < least) {
             pp_point push = push_of(&effects[level], left->facing);

@@ -6,6 +6,8 @@
 #include "base/random.h"
 #include "bots/clips.h"
 
+enum { PP_MOST_GUMBEL = 16 }; /* One draw in nine million is higher. */
+
 /* The row that many ticks later, or the end of its clip. */
 static inline int32_t pp_row_ahead(const pp_clips *clips, int32_t row, int64_t ticks) {
     return (int32_t)pp_fewer(row + ticks, clips->rows[row].last);
@@ -26,8 +28,7 @@ static inline const int32_t *pp_row_inputs(const pp_clips *clips, int32_t row) {
 /* Draws Gumbel noise, and says whether it is above `least`; only then is it written. Most
  * candidates cannot win, and a bound on exp(-least) shows that without a logarithm. */
 static inline bool pp_gumbel_exceeds(pp_random *random, double least, double *noise) {
-    const double out_of_reach = 20; /* Two draws in a billion are higher. */
-    if (!(least < out_of_reach)) {
+    if (!(least < PP_MOST_GUMBEL)) {
         return false;
     }
     double uniform = pp_random_uniform(random);
