@@ -15,9 +15,7 @@ from playprint.kernels import Floats
 from playprint.trajectories.analysis.reactions import reactions
 from playprint.trajectories.analysis.styles import MIN_STROKES as MIN_STROKES
 from playprint.trajectories.analysis.styles import radial_paths, sidestep, styles
-from playprint.trajectories.encoding.objects import (
-    Objects,
-)
+from playprint.trajectories.encoding.objects import Objects
 from playprint.trajectories.evaluation.hits import gaps_by_kind
 from playprint.trajectories.evaluation.levels import Level, LevelReaction, reactions_by_level
 from playprint.trajectories.live.geometry import PATH_POINTS as PATH_POINTS

@@ -16,14 +16,7 @@ from playprint.kernels import Floats
 from playprint.model import Model, checked_players
 from playprint.progress import counted
 from playprint.single_calls import under_our_names
-from playprint.tables import (
-    Clock,
-    RoleOptions,
-    Source,
-    Table,
-    read_queries,
-    read_strokes,
-)
+from playprint.tables import Clock, RoleOptions, Source, Table, read_queries, read_strokes
 from playprint.trajectories.analysis.identification import best_matches, warn_of_sampling_rate
 from playprint.trajectories.analysis.insights import insights
 from playprint.trajectories.analysis.packing import pack_contents

@@ -23,9 +23,7 @@ from playprint.trajectories.live.binding import (
     converted,
     core_situation,
 )
-from playprint.trajectories.live.coefficients import (
-    COEFFICIENTS,
-)
+from playprint.trajectories.live.coefficients import COEFFICIENTS
 from playprint.trajectories.live.correction import PROFILE_FEATURES, Correction
 from playprint.trajectories.live.exemplars import Exemplars, SamplingSettings
 from playprint.trajectories.live.features import Featurizer
@@ -183,11 +181,8 @@ class AutoMethod(InCore):
         return AutoProfile(KalmanState.initial(self.prior), nothing)
 
     def _new_costs(self) -> PlayerCosts | None:
-        return (
-            PlayerCosts(np.zeros(self.steering.costs.weights.shape[1]), 0)
-            if self.steering
-            else None
-        )
+        width = self.sizes()["costs"]
+        return PlayerCosts(np.zeros(width), 0) if width else None
 
     def sizes(self) -> dict[str, int]:
         return {

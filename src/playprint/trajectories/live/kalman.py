@@ -14,10 +14,7 @@ from playprint.core.library import ffi, lib
 from playprint.kernels import Floats, Singles
 from playprint.storage.layout import Shape, expect, storable, stored
 from playprint.trajectories.live.binding import InCore, as_doubles, as_ends, as_floats, converted
-from playprint.trajectories.live.change_points import (
-    ChangeSettings,
-    Runs,
-)
+from playprint.trajectories.live.change_points import ChangeSettings, Runs
 from playprint.trajectories.live.coefficients import COEFFICIENTS, SHAPE
 from playprint.trajectories.live.stroke import with_room
 

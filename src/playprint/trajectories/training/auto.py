@@ -6,10 +6,7 @@ from playprint.kernels import Floats, Ints
 from playprint.learning.scaling import StandardScores
 from playprint.progress import announce
 from playprint.trajectories.encoding.strokes import Strokes
-from playprint.trajectories.live.auto import (
-    AutoMethod,
-    AutoProfile,
-)
+from playprint.trajectories.live.auto import AutoMethod, AutoProfile
 from playprint.trajectories.live.coefficients import SHAPE, decode, encode
 from playprint.trajectories.live.exemplars import Exemplars, SamplingSettings
 from playprint.trajectories.live.features import FeatureSettings, Featurizer

@@ -10,11 +10,7 @@ import numpy as np
 from playprint.core.library import ffi, lib
 from playprint.errors import NoPathError
 from playprint.kernels import Floats
-from playprint.trajectories.live.binding import (
-    as_box,
-    as_discs,
-    as_path,
-)
+from playprint.trajectories.live.binding import as_box, as_discs, as_path
 from playprint.trajectories.live.geometry import PATH_POINTS
 from playprint.trajectories.live.stroke import Situation
 

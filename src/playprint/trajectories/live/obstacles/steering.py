@@ -19,9 +19,7 @@ from playprint.trajectories.live.binding import (
     as_path,
     core_situation,
 )
-from playprint.trajectories.live.geometry import (
-    PATH_POINTS,
-)
+from playprint.trajectories.live.geometry import PATH_POINTS
 from playprint.trajectories.live.obstacles.costs import CostModel
 from playprint.trajectories.live.stroke import Situation
 
