@@ -71,7 +71,7 @@ def test_skill_narrows_the_aim():
 def test_skill_decides_a_deathmatch():
     def lead(skill):
         game = Deathmatch(opponents=3)
-        fighter().run(game, lives=20, seconds=10, skill=skill)
+        fighter().run(game, lives=50, seconds=10, skill=skill)
         return game.frags - game.deaths
 
     assert lead(1) > 0 > lead(0) + 5

@@ -49,7 +49,8 @@ class Sightings:
     @property
     def begins(self) -> Bools:
         """Which rows do not go on from the one before."""
-        return (np.diff(self.tick, prepend=-2) != 1) | (np.diff(self.who, prepend=-1) != 0)
+        begins: Bools = (np.diff(self.tick, prepend=-2) != 1) | (np.diff(self.who, prepend=-1) != 0)
+        return begins
 
     def best(self, costs: Floats) -> Ints:
         """For each tick that has any, in order, its row with the least cost."""
@@ -158,6 +159,10 @@ def _rows(table: Table) -> pl.DataFrame:
     team = pl.col(TEAM) if TEAM in frame else pl.lit(None)
     # Teams 0 and 1 are read as flags, but are numbers in a table that has a third.
     team = team.cast(pl.Float64) if frame.schema.get(TEAM) == pl.Boolean else team
-    columns = {"z": height.fill_null(0.0), TEAM: team.cast(pl.String), "linked": pl.Series(linked)}
+    columns: dict[str, pl.Expr | pl.Series] = {
+        "z": height.fill_null(0.0),
+        TEAM: team.cast(pl.String),
+        "linked": pl.Series(linked),
+    }
     rows = frame.select("game", "player", "t", "x", "y", **columns).drop_nulls("game")
     return rows.sort("game", "player", "t", maintain_order=True)

@@ -33,7 +33,8 @@ class Route:
     next_node: Ints
 
     def __init__(self, graph: Graph) -> None:
-        self._graph, self._edges = graph, list(map(pointer, graph.incoming))
+        bounds, source, cost = graph.incoming
+        self._graph, self._edges = graph, (pointer(bounds), pointer(source), pointer(cost))
         self._arena = ffi.gc(ffi.new("pp_arena *"), lambda arena: lib.pp_arena_end(arena[0]))
         self._arena[0] = lib.pp_arena_begin(ffi.NULL)
         self._route = ffi.new("pp_route *")

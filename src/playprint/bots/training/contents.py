@@ -13,7 +13,7 @@ from playprint.bots.live.nav_graph import NavGraph
 from playprint.bots.live.racing_lines import RacingLines
 from playprint.bots.training.input_model import find_buttons
 from playprint.bots.training.map_index import MapIndex
-from playprint.core.contents import Contents
+from playprint.core.contents import Contents, Names
 from playprint.core.library import lib
 from playprint.kernels import Floats, Singles
 from playprint.messages import count_of, listing
@@ -39,7 +39,7 @@ def bot_contents(
         "fights": fights and _fights(fights, fitted.players, players),
         "maps": [_map(fitted, name, index, players) for name, index in indexes.items()],
     }
-    names = {
+    names: dict[int, Names] = {
         lib.PP_PLAYERS: players,
         lib.PP_MAPS: list(indexes),
         lib.PP_FEATURES: {column.name: column.categories for column in encoder.conditions},

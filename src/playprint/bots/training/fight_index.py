@@ -19,6 +19,7 @@ from playprint.bots.live.combat import (
     Situation,
 )
 from playprint.bots.training.map_index import MapIndex
+from playprint.kernels import Floats
 
 
 def index_fights(fitted: FittedBots, indexes: Mapping[str, MapIndex]) -> FightIndex | None:
@@ -46,7 +47,8 @@ def _fights(
     to_opponent, before = np.exp(-1j * bearing), rows - (clips.age[rows] > 0)
     angle = wrap_radians(bearing - clips.heading[rows])
     found_again = found.seen & ~np.roll(found.seen, 1)
-    bearing_rate = wrap_radians(np.diff(bearing, prepend=0.0)) * ~(begins | found_again)
+    change: Floats = np.diff(bearing, prepend=0.0)
+    bearing_rate = wrap_radians(change) * ~(begins | found_again)
     elevation = np.degrees(np.arctan2(found.opponent[:, 2], np.abs(way)))
     pitch_error = wrap_degrees(model.pitch_sign * elevation - clips.pitch[rows])
     firing = np.zeros(len(clips), dtype=np.bool_)
