@@ -18,7 +18,7 @@ _MIN_AGREEMENT = 0.1  # below this, people do not go where they look
 def fit_encoder(table: Table) -> Encoder:
     frame = table.frame
     used = [name for name in table.features if frame[name].count() and name not in table.hidden]
-    used = [name for name in used if (name, frame.schema[name]) != (NPC, pl.Boolean)]
+    used = [name for name in used if name != NPC or frame.schema[name] != pl.Boolean]
     pose = [n for n in ("z", "yaw", "pitch") if n in used and frame.schema[n] != pl.String]
     further = [name for name in used if name not in (*pose, *_RATES, *table.angles)]
     sign, zero = _yaw_convention(table) if "yaw" in pose else (1.0, 0.0)
