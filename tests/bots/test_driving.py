@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 
 import playprint as pp
+from playprint.games import maze_arena
 from playprint.games.race_track import RaceTrack, simulate
 
 TICK = 0.1
@@ -156,3 +157,8 @@ def test_inputs_that_cannot_steer_bring_a_warning_that_says_why(change, why):
 def test_the_papers_method_warns_that_it_is_no_driver():
     with pytest.warns(pp.PlayprintWarning, match="use the method auto"):
         pp.BotModel(method="bayesian", prototypes=8, primitives=4).fit(races())
+
+
+def test_a_walker_who_seldom_strafes_is_not_taken_for_a_vehicle():
+    tracks = maze_arena.simulate("maze", players=1, lives=4, seconds=20, seed=2)
+    assert pp.BotModel().fit(tracks).summary()["vehicle"] is None

@@ -74,6 +74,12 @@ def created(kind: str, create: Any, destroy: Any, *arguments: Any, needs: object
     return ffi.gc(result[0], lambda handle: (destroy(handle), needs))
 
 
+def new_arena() -> Any:
+    """A `pp_arena`, whose blocks are freed when it is let go."""
+    end = lib.pp_arena_end  # At exit, the module's names may be gone before its arenas are.
+    return ffi.gc(ffi.new("pp_arena *", lib.pp_arena_begin(ffi.NULL)), lambda own: end(own[0]))
+
+
 def seed_of(rng: np.random.Generator) -> int:
     """A seed for the core's own generator."""
     return int(rng.bit_generator.random_raw())

@@ -8,7 +8,7 @@ import numpy as np
 from playprint.bots.live.body import Body
 from playprint.bots.live.clips import Points
 from playprint.bots.live.graph import Graph
-from playprint.core.library import call, ffi, lib, pointer
+from playprint.core.library import call, ffi, lib, new_arena, pointer
 from playprint.kernels import Floats, Ints
 
 
@@ -35,8 +35,7 @@ class Route:
     def __init__(self, graph: Graph) -> None:
         bounds, source, cost = graph.incoming
         self._graph, self._edges = graph, (pointer(bounds), pointer(source), pointer(cost))
-        self._arena = ffi.gc(ffi.new("pp_arena *"), lambda arena: lib.pp_arena_end(arena[0]))
-        self._arena[0] = lib.pp_arena_begin(ffi.NULL)
+        self._arena = new_arena()
         self._route = ffi.new("pp_route *")
         edges = ffi.new("pp_route_graph *", (*self._edges, graph.nodes))
         lib.pp_route_init(self._route, edges, self._arena)

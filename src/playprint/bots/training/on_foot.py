@@ -14,6 +14,9 @@ _NIMBLE_TURN = 2.5  # radians a second; walkers' courses turn faster, and karts'
 _TURN_QUANTILE = 0.95
 _SIDEWAYS = 0.7  # the sine of 45 degrees between view and course
 _STRAFING = 0.2  # of the time; a walker goes sideways for longer than a kart drifts
+_STANDING = 0.1  # of the cruising speed
+_PIVOT_TURN = 1.0  # radians a second, which no vehicle's wheels give it at a stand
+_PIVOT_SECONDS = 0.2  # of such turning in all; a crash spins a kart for less
 
 
 def is_on_foot(
@@ -24,7 +27,9 @@ def is_on_foot(
     quick = np.quantile(gains, _START_QUANTILE) > _QUICK_START * cruise * tick
     nimble = np.quantile(np.abs(course.turn[rows]), _TURN_QUANTILE) > _NIMBLE_TURN * tick
     sideways = np.abs(np.sin(course.direction - clips.heading)[rows]) > _SIDEWAYS
-    return bool(quick and (nimble or (has_yaw and sideways.mean() > _STRAFING)))
+    pivoting = (course.speed < _STANDING * cruise) & (np.abs(clips.turn) > _PIVOT_TURN * tick)
+    looks_about = sideways.mean() > _STRAFING or pivoting.sum() * tick > _PIVOT_SECONDS
+    return bool(quick and (nimble or (has_yaw and looks_about)))
 
 
 def is_pushed_along_axes(clips: ClipIndex, course: Course, rows: Ints, pressed: Floats) -> bool:

@@ -4,7 +4,7 @@ import threading
 from typing import Any
 
 from playprint.core.contents import Contents, CoreModel
-from playprint.core.library import ffi, lib
+from playprint.core.library import ffi, lib, new_arena
 from playprint.decisions.live.choice import Choice, History
 from playprint.decisions.live.ghost import Sampler
 from playprint.decisions.live.habits import Habits
@@ -60,8 +60,7 @@ class AutoCalls:
     def _room(self, options: int) -> Any:
         own = self._own
         if options > own.options:
-            begun = ffi.new("pp_arena *", lib.pp_arena_begin(ffi.NULL))
-            arena = ffi.gc(begun, lambda each: lib.pp_arena_end(each[0]))
+            arena = new_arena()
             method = self._model.parameters("pp_decision_method")
             if not (struct := lib.pp_decision_room_take(arena, method, 2 * options)):
                 raise MemoryError
