@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from playprint.core.contents import Container, named_arrays
-from playprint.core.library import ffi, lib
+from playprint.core.library import ffi, lib, new_arena
 from playprint.storage.layout import LayoutError
 from playprint.trajectories.live.stroke import Situation
 
@@ -50,17 +50,11 @@ def core_situation(situation: Situation) -> Any:
     return own
 
 
-def _new_arena() -> Any:
-    arena = ffi.new("pp_arena *", lib.pp_arena_begin(ffi.NULL))
-    core = lib  # At exit, the module's names may be gone before its arenas are.
-    return ffi.gc(arena, lambda own: core.pp_arena_end(own[0]))
-
-
 class CorePart:
     """The struct that the core reads from a record, and each thread's room to work with it."""
 
     def __init__(self, read: Any, record: object) -> None:
-        self._arrays, self._arena = Container("trajectories", named_arrays(record)), _new_arena()
+        self._arrays, self._arena = Container("trajectories", named_arrays(record)), new_arena()
         error = ffi.new("pp_error *")
         reader = ffi.new("pp_reader *", (self._arrays.pointer, self._arena, error))
         self._struct = read(reader)
@@ -74,7 +68,7 @@ class CorePart:
         """The one room that this part's functions need. It grows to the largest `size` asked."""
         held = getattr(self._rooms, "held", None)
         if held is None or (size or 0) > held[1]:
-            arena, sizes = _new_arena(), () if size is None else (2 * size,)
+            arena, sizes = new_arena(), () if size is None else (2 * size,)
             struct = create(arena, self.pointer, *sizes)
             if arena.failed:
                 raise MemoryError
