@@ -35,7 +35,7 @@ def _figures(name: str, scores: pl.DataFrame) -> Iterator[Figure]:
     beside = "by seed " + ", ".join(f"{frags} to {deaths}" for _, frags, deaths in by_seed)
     ratio = own["frags"].sum() / own["deaths"].sum()
     yield Figure(f"{name}: frags a death", ratio, beside=beside, **FRAGS.get(name, {}))
-    for measure, words in MEASURES.items():
+    for measure, words in (pair for pair in MEASURES.items() if own[pair[0]].count()):
         target = TARGETS.get(measure, {}) if name == DEFAULT else {}
         beside = f"the training players {people[measure].mean():.2f}"
         yield Figure(f"{name}: {words}", own[measure].mean(), beside=beside, **target)

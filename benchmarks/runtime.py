@@ -81,7 +81,8 @@ def _beside_the_release(folder: Path) -> Iterator[Figure]:
         json.loads(subprocess.check_output(script, env=os.environ | {"PYTHONPATH": str(source)}))
         for source in (folder / "src", ROOT / "src")
     )
-    for name, least in FASTER.items():
+    for name in now:
+        least = FASTER[name.split()[0]]
         beside = f"{now[name] * 1e6:.1f} against {then[name] * 1e6:.0f} microseconds"
         ratio = then[name] / now[name]
         yield Figure(f"from Python, beside the release: {name}", ratio, "x", None, least, beside)
@@ -103,7 +104,10 @@ def _recordings(folder: Path) -> Iterator[tuple[str, Recording]]:
 
     pack, middle = folder / "model.pack", {"x": 1080.0, "y": 790.0}
     tables = {name: read(name) for name in ("strokes", "objects")}
-    draw(own := Recording(pp.TrajectoryModel().fit(**tables), pack, "p01"), 300, **tables)
+    draw(own := Recording(pp.TrajectoryModel().fit(**tables), pack, "sim01"), 300, **tables)
+    yield "trajectories among objects", own
+    own = Recording(pp.TrajectoryModel().fit(tables["strokes"]), pack, "sim01")
+    draw(own, 300, tables["strokes"], tables["objects"].clear())
     yield "trajectories", own
     bets = betting.simulate(players=demo.BETTORS, games=demo.SITTINGS, hands=demo.HANDS)
     decide(own := Recording(pp.DecisionModel().fit(bets), pack, bets["player"][0]), 500, bets)

@@ -29,6 +29,16 @@ def mean_seconds(call, arguments) -> float:
     return (time.process_time() - start) / len(timed)
 
 
+def stroke_seconds(model, drawn, setting: str) -> dict[str, float]:
+    def predict(stroke) -> None:
+        model.predict_one(**stroke[0], start=stroke[1][0, 1:], goal=stroke[1][-1, 1:])
+
+    return {
+        f"predict_one{setting}": mean_seconds(predict, drawn),
+        f"learn_one{setting}": mean_seconds(lambda s: model.learn_one(**s[0], points=s[1]), drawn),
+    }
+
+
 def main(folder: Path) -> dict[str, float]:
     strokes, objects = (
         pl.read_parquet(folder / f"{name}.parquet") for name in ("strokes", "objects")
@@ -50,11 +60,10 @@ def main(folder: Path) -> dict[str, float]:
     states = bots.run(arena, lives=1, seconds=CALLS * 5 * arena.tick).select(
         "x", "y", "yaw", "armor", "weapon"
     )
+    bare = [({"player": given["player"]}, points) for given, points in drawn]
     return {
-        "predict_one": mean_seconds(
-            lambda s: ghost.predict_one(**s[0], start=s[1][0, 1:], goal=s[1][-1, 1:]), drawn
-        ),
-        "learn_one": mean_seconds(lambda s: ghost.learn_one(**s[0], points=s[1]), drawn),
+        **stroke_seconds(pp.TrajectoryModel().fit(strokes), bare, ""),
+        **stroke_seconds(ghost, drawn, " among objects"),
         "observe": mean_seconds(lambda s: watch.observe(s[0] * step, s[1]), samples),
         "act": mean_seconds(bots.spawn(seed=0).act, states.to_dicts()),
     }

@@ -41,11 +41,6 @@ def vector_kernel(function: _Function) -> _Function:
     return _compiled(function, fastmath={"reassoc", "contract", "nsz"})
 
 
-def simd_kernel(function: _Function) -> _Function:
-    """Like `vector_kernel`, for finite numbers only, so that minima and maxima use SIMD too."""
-    return _compiled(function, fastmath={"reassoc", "contract", "nsz", "nnan", "ninf"})
-
-
 def _compiled(function: _Function, **options: Any) -> _Function:
     dispatcher = numba.njit(nogil=True, error_model="numpy", **options)(function)
     # A read-only install with no writable home has nowhere to cache, and compiles in every run.

@@ -21,6 +21,8 @@ RUNTIME = _HERE.parents[2] / "runtime" if IS_CHECKOUT else _HERE / "runtime"
 # Fused multiplications would round differently on each processor.
 FLAGS = ("-std=c11", "-O3", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math")
 INCLUDES = (f"-I{RUNTIME / 'include'}", f"-I{RUNTIME / 'src'}")
+AVX2 = "_avx2"
+_FOR_PYTHON = ("-shared", "-fPIC", "-g0", "-fno-semantic-interposition")
 _STANDARD_HEADERS = ("stdbool.h", "stddef.h", "stdint.h")  # whose types cffi knows
 
 
@@ -82,29 +84,32 @@ def fingerprint() -> str:
     return digest.hexdigest()[:16]
 
 
-def build_for_python(folder: Path, target: str | None = None) -> tuple[Path, Path]:
-    """The library, with all of its functions visible, and the module that declares them to cffi.
+def build_for_python(folder: Path, target: str | None = None) -> list[Path]:
+    """The module that declares the core to cffi, and then libraries with all functions visible.
 
-    It is for this machine, unless a `target` is named. What is there already is not built again.
+    On x64 the second library uses AVX2, and gives the same bits. All is for this machine, unless a
+    `target` is named. What is there already is not built again.
     """
-    library, module = (folder / f"core_{fingerprint()}{suffix}" for suffix in (".bin", ".py"))
-    if library.exists() and module.exists():
-        return library, module
-    known = TARGETS.get(target or host() or "")
+    name, stem = target or host() or "", f"core_{fingerprint()}"
+    variants = {"": (), AVX2: ("-mavx2",)} if name.endswith("x64") else {"": ()}
+    module, libraries = folder / f"{stem}.py", [folder / f"{stem}{v}.bin" for v in variants]
+    if module.exists():
+        return [module, *libraries]
+    known = TARGETS.get(name)
     own = [] if target else shlex.split(os.environ.get("CC", ""), posix=os.name != "nt")
     compiler = own or zig(known.triple if known else None)
     folder.mkdir(parents=True, exist_ok=True)
     # Several processes may build at once, so each file appears whole, and the module last.
-    with tempfile.TemporaryDirectory(dir=folder) as name:
-        scratch = Path(name)
-        built = scratch / (known.library if known else _SO)
-        compile_core(compiler, built, "-shared", "-fPIC", "-g0", "-fno-semantic-interposition")
-        _write_declarations(compiler, scratch, scratch / module.name)
-        built.replace(library)
-        (scratch / module.name).replace(module)
-    for stale in set(folder.glob("core_*")) - {library, module}:
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        built = Path(scratch, known.library if known else _SO)
+        for library, flags in zip(libraries, variants.values(), strict=True):
+            compile_core(compiler, built, *_FOR_PYTHON, *flags)
+            built.replace(library)
+        _write_declarations(compiler, Path(scratch), Path(scratch, module.name))
+        Path(scratch, module.name).replace(module)
+    for stale in set(folder.glob("core_*")) - {module, *libraries}:
         stale.unlink(missing_ok=True)
-    return library, module
+    return [module, *libraries]
 
 
 def _write_declarations(compiler: Sequence[str], scratch: Path, module: Path) -> None:

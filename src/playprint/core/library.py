@@ -1,29 +1,29 @@
 """The loaded core, and what it takes to call it. In a checkout, changed sources are built first."""
 
 import runpy
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from playprint.core.building import BUILT, IS_CHECKOUT, BuildError, build_for_python
+from playprint.core.building import AVX2, BUILT, IS_CHECKOUT, BuildError, build_for_python
 from playprint.errors import InputError, MissingPartError, NoPathError
 
 
-def _built() -> tuple[Path, Path]:
+def _built_module() -> Path:
     try:
-        if IS_CHECKOUT:
-            return build_for_python(BUILT)
+        return build_for_python(BUILT)[0] if IS_CHECKOUT else next(BUILT.glob("core_*.py"))
     except BuildError as error:
         raise MissingPartError(f"the C sources have changed, but {error}") from None
-    (module,) = BUILT.glob("core_*.py")
-    return module.with_suffix(".bin"), module
 
 
-_library, _module = _built()
+_module = _built_module()
+_wide = _module.with_name(f"{_module.stem}{AVX2}.bin")
+_is_wide = import_module("numpy._core._multiarray_umath").__cpu_features__["AVX2"]
 ffi: Any = runpy.run_path(str(_module))["ffi"]
-lib: Any = ffi.dlopen(str(_library))
+lib: Any = ffi.dlopen(str(_wide if _is_wide and _wide.exists() else _module.with_suffix(".bin")))
 
 _C_TYPES = {
     np.dtype(dtype): ffi.typeof(f"{name}[]")

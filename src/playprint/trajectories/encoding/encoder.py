@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import repeat
 from typing import Any, Self
 
@@ -91,6 +92,41 @@ class Encoder:
         demands: Demands = NO_DEMANDS,
     ) -> Situation:
         """The situation of a single call, whose `context` is under our names."""
+        placed = None if demands.margins else self._plain_objects(objects)
+        discs = NO_DISCS
+        if placed is None:
+            placed, discs = self._checked_objects(objects, demands)
+        try:
+            numbers = self.context.encode(context)
+        except (KeyError, InputError):
+            if not (missing := [name for name in self.context.names if name not in context]):
+                raise
+            raise InputError(
+                f"context lacks {listing(missing)}, which the model was fitted with; "
+                "give None (null) for a value that is not known"
+            ) from None
+        return Situation(ends, placed, numbers, discs, demands.bounds)
+
+    @cached_property
+    def _known(self) -> dict[str, tuple[int, float]]:
+        return {name: (kind, self.radius_of(kind)) for kind, name in enumerate(self.kinds)}
+
+    def _plain_objects(self, objects: Any) -> Floats | None:
+        """The quick way, for a list of (kind, x, y) in which nothing is unknown or amiss."""
+        if objects is None:
+            return _NO_OBJECTS
+        if not isinstance(objects, list | tuple):
+            return None
+        known = self._known
+        try:
+            rows = [((own := known[kind])[0], x + 0.0, y + 0.0, own[1]) for kind, x, y in objects]
+            placed = np.array(sorted(rows), dtype=np.float64).reshape(-1, 4)
+        except (KeyError, TypeError, ValueError, OverflowError):
+            return None
+        return placed if np.vdot(placed, placed) < MAX_COORDINATE**2 else None
+
+    def _checked_objects(self, objects: Objects | None, demands: Demands) -> tuple[Floats, Floats]:
+        """The objects that the model knows, and the discs that are forbidden."""
         rows, forbidden = [], []
         for name, x, y, radius in map(checked_object, () if objects is None else objects):
             if known := name in self.kinds:
@@ -101,18 +137,8 @@ class Encoder:
                 forbidden.append((x, y, demands.reach(name, radius or 0.0)))
             elif not known:
                 warn(f"left out an object of a kind the model lacks: {name}")
-        try:
-            numbers = self.context.encode(context)
-        except (KeyError, InputError):
-            if not (missing := [name for name in self.context.names if name not in context]):
-                raise
-            raise InputError(
-                f"context lacks {listing(missing)}, which the model was fitted with; "
-                "give None (null) for a value that is not known"
-            ) from None
         placed = np.array(sorted(rows), dtype=np.float64) if rows else _NO_OBJECTS
-        discs = np.array(sorted(forbidden)) if forbidden else NO_DISCS
-        return Situation(ends, placed, numbers, discs, demands.bounds)
+        return placed, np.array(sorted(forbidden)) if forbidden else NO_DISCS
 
     def _situations(
         self,
