@@ -10,6 +10,7 @@ _EXTRAS = {
     "dask": ("distributed", "distributed"),
     "doom": ("vizdoom", "vizdoom"),
     "microrts": ("jpype", "jpype1"),
+    "postgres": ("psycopg", "psycopg[binary]"),
     "runtime": ("ziglang", "ziglang"),
     "sc2": ("sc2reader", "sc2reader"),
 }

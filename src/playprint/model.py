@@ -2,8 +2,7 @@
 
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Mapping
-from copy import deepcopy
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -199,19 +198,10 @@ def clock_of(model: Model[Any]) -> Clock:
     return model._clock
 
 
-def snapshot_profile(model: Model[Any], player: str) -> Callable[[], None]:
-    """Return a function that, called once, undoes all that is learned of a player from here on."""
-    with model._lock:
-        saved = deepcopy(model._fitted.profiles.get(player))
-
-    def restore() -> None:
-        with model._lock:
-            if saved:
-                model._fitted.profiles[player] = saved
-            else:
-                model._fitted.profiles.pop(player, None)
-
-    return restore
+def profiles_of(model: Model[Any]) -> dict[str, Any]:
+    """The very profiles that the model answers by, for a server that keeps most of them on disk."""
+    profiles: dict[str, Any] = model._fitted.profiles
+    return profiles
 
 
 class Evaluation:

@@ -9,6 +9,7 @@ import numpy as np
 
 from playprint.activities.analysis.explanations import description, evidence, in_words
 from playprint.activities.evaluation.evaluate import ActivityEvaluation
+from playprint.activities.live.channels import CATEGORY
 from playprint.activities.live.episodes import NONE, Episode
 from playprint.activities.model import ActivityModel
 from playprint.kernels import Singles
@@ -79,6 +80,13 @@ def inputs_of(model: ActivityModel) -> Inputs:
     return Inputs(
         channels, encoder.observable, encoder.tick, step, whole, whole and bool(encoder.hidden)
     )
+
+
+def numeric_channels(model: ActivityModel) -> list[str]:
+    """Those that the model knows as numbers, or as true and false."""
+    discretizer = model._fitted.encoder.discretizer
+    channels = discretizer.channels.items if discretizer else ()
+    return [each.name for each in channels if each.type != CATEGORY]
 
 
 def activity_summaries(model: ActivityModel, hidden: int) -> list[ActivitySummary]:

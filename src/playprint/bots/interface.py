@@ -38,6 +38,13 @@ def has_style(model: BotModel, player: str, map: str | None) -> bool:
     return checked_name(player) in model._indexes[model._map_of(None, map)].player_rows
 
 
+def numeric_columns(model: BotModel) -> list[str]:
+    """The conditions and inputs that the model knows as numbers, or as true and false."""
+    encoder = model._fitted.encoder
+    columns = (*encoder.conditions, *(each.column for each in encoder.inputs))
+    return [each.name for each in columns if each.kind != "text"]
+
+
 def recorded_play(model: BotModel, map: str) -> RecordedPlay:
     """What the model learned from on one of its maps. Tracks that named none are on the map ""."""
     index = model._indexes[map]

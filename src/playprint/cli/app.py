@@ -34,7 +34,7 @@ app = typer.Typer(
 )
 register(app, demo.demo, general.convert, general.info, general.report)
 register(app, shipping.pack, shipping.runtime)
-register(app, serve.serve, serve.export, play.play, study.study)
+register(app, serve.serve, serve.token, serve.export, serve.migrate, play.play, study.study)
 app.add_typer(trajectories.app, name="trajectories")
 app.add_typer(decisions.app, name="decisions")
 app.add_typer(activities.app, name="activities")

@@ -1,11 +1,21 @@
 """What the server, the reports and the command need of a model, beyond its public methods."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+import numpy as np
+import polars as pl
+
+from playprint.decisions.analysis.identification import discounted, log_likelihoods
 from playprint.decisions.analysis.styles import Styles as Styles
 from playprint.decisions.analysis.styles import find_styles
 from playprint.decisions.encoding.encoder import Options, State
+from playprint.decisions.fitted import Profile as Profile
+from playprint.decisions.live.choice import NONE
 from playprint.decisions.model import DecisionModel
+from playprint.errors import InputError
+from playprint.kernels import Floats
+from playprint.tables import read_decisions
 
 
 def prepare_learning(
@@ -18,6 +28,28 @@ def prepare_learning(
 ) -> Callable[[], None]:
     """`learn_one` in two steps, so that a decision can be stored once it has been checked."""
     return model._prepare_learning(player, episode, state, action, options)
+
+
+def feature_columns(model: DecisionModel) -> dict[str, bool]:
+    """The features of the state and of the options, each with whether it holds numbers."""
+    return {each.name: each.kind != "text" for each in model._fitted.encoder.features}
+
+
+def identity_scores(
+    model: DecisionModel, episode: pl.DataFrame
+) -> Callable[[Sequence[Profile]], Floats]:
+    """A function that scores any players for one episode. `identify` is the softmax of all."""
+    fitted, table = model._fitted, read_decisions(episode, roles=model._roles, time_deltas=False)
+    decisions = fitted.encoder.decisions(table, {}, to_learn=False)
+    if not len(usable := np.flatnonzero(decisions.chosen != NONE)):
+        raise InputError(f"{table.source} has no decision in which a legal option was taken")
+    own, group = decisions.take(usable), np.zeros_like(usable)
+
+    def scores(players: Sequence[Profile]) -> Floats:
+        among = replace(fitted, profiles={str(at): each for at, each in enumerate(players)})
+        return np.ravel(discounted(log_likelihoods(among, own, group), np.array([len(usable)])))
+
+    return scores
 
 
 def styles_of(model: DecisionModel) -> Styles:

@@ -1,26 +1,51 @@
-"""The web application: guard, routes, WebSocket and files, put together."""
+"""The web application: guard, routes, WebSocket and pages, put together."""
 
+import mimetypes
 from collections.abc import Sequence
 from pathlib import Path
 
 from fastapi import FastAPI
+from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 import playprint
 from playprint.server.call import Call
 from playprint.server.calls import CALLS
+from playprint.server.calls.operation import prometheus_text
+from playprint.server.console import pages
 from playprint.server.guard import Access, Guard
-from playprint.server.routes import add_routes
+from playprint.server.refusal import RefusedError
+from playprint.server.routes import CALLER, add_routes, refusal
 from playprint.server.service import Service
+from playprint.server.tokens import Allowances
 from playprint.server.websocket import WebSocketEndpoint
 
 
 def create_app(
     service: Service, access: Access, *, calls: Sequence[Call] = (), static: Path | None = None
 ) -> ASGIApp:
-    """`calls` are served beside the usual ones, and the folder `static` at the root."""
+    """`calls` are served beside the usual ones, and the folder `static` in the console's place."""
+    allowances, calls = Allowances(access.rate), (*CALLS, *calls)
+    http, websocket = _routes(service, calls, static), WebSocketEndpoint(service, calls, allowances)
+
+    async def either(scope: Scope, receive: Receive, send: Send) -> None:
+        is_ours = scope["type"] == "websocket" and scope["path"] == "/v1/ws"
+        await (websocket if is_ours else http)(scope, receive, send)
+
+    # Outermost, so that a browser may ask before it sends a token, and can read a refusal.
+    return CORSMiddleware(
+        Guard(either, access, allowances, service.metrics),
+        allow_origins=[each.lower() for each in access.origins],
+        allow_methods=["*"],
+        allow_headers=["*"],
+    )
+
+
+def _routes(service: Service, calls: Sequence[Call], static: Path | None) -> FastAPI:
     app = FastAPI(
         title="playprint",
         version=playprint.__version__,
@@ -30,13 +55,23 @@ def create_app(
         redoc_url=None,
         redirect_slashes=False,
     )
-    add_routes(app, service, (*CALLS, *calls))
-    app.router.add_websocket_route("/v1/ws", WebSocketEndpoint(service, (*CALLS, *calls)).converse)
+    add_routes(app, service, calls)
+
+    async def metrics(request: Request) -> Response:
+        if request.scope[CALLER]:
+            closed = RefusedError(403, "Authorization: metrics need the server's own token")
+            return refusal(closed, service.metrics)
+        return Response(await prometheus_text(service), media_type=CONTENT_TYPE_LATEST)
+
+    async def page(request: Request) -> Response:
+        return pages.page(request.url.path)
+
+    app.router.add_route("/metrics", metrics, include_in_schema=False)
+    for path in pages.PAGES.keys() - ({"/"} if static else set()):
+        app.router.add_route(path, page, include_in_schema=False)
+    # Windows may have scripts down as plain text, which a browser refuses to run as modules.
+    mimetypes.add_type("text/javascript", ".js")
+    app.mount(pages.FILES, StaticFiles(directory=pages.STATIC))
     if static:
         app.mount("/", StaticFiles(directory=static, html=True))
-    if access.origins:
-        origins = [each.lower() for each in access.origins]
-        app.add_middleware(
-            CORSMiddleware, allow_origins=origins, allow_methods=["*"], allow_headers=["*"]
-        )
-    return Guard(app, access)
+    return app

@@ -2,29 +2,39 @@
 
 import asyncio
 import ipaddress
+import math
 import secrets
+from contextlib import ExitStack
 from dataclasses import dataclass
 from urllib.parse import parse_qs, urlsplit
 
 from starlette.datastructures import Headers
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from playprint.errors import InputError
 from playprint.server import limits
+from playprint.server.console import pages
+from playprint.server.metrics import Metrics
 from playprint.server.refusal import RefusedError
-from playprint.server.routes import refusal
+from playprint.server.routes import CALLER, refusal
+from playprint.server.tokens import Allowances, Caller, caller_of
 
 _SHORTEST_TOKEN = 16
 
 
 @dataclass(frozen=True, kw_only=True)
 class Access:
-    """`host` is the address to listen on. `origins` and `hosts` are allowed beside our own."""
+    """`host` is the address to listen on. `origins` and `hosts` are allowed beside our own.
+
+    `rate` is the calls a second that a player's token may make.
+    """
 
     host: str = "127.0.0.1"
     token: str | None = None
     origins: tuple[str, ...] = ()
     hosts: tuple[str, ...] = ()
+    rate: float = limits.CALLS_A_SECOND
 
     def __post_init__(self) -> None:
         if not self.token and not _is_loopback(self.host):
@@ -34,11 +44,14 @@ class Access:
             )
         if self.token and not (len(self.token) >= _SHORTEST_TOKEN and self.token.isascii()):
             raise InputError(f"the token must be {_SHORTEST_TOKEN} or more ASCII characters")
+        if not 0 < self.rate < math.inf:
+            raise InputError(f"--rate-limit is {self.rate:g}, not a number of calls above 0")
         for origin in self.origins:
             if origin not in ("*", "null") and (origin.count("/") != 2 or "://" not in origin):
                 raise InputError(f"the origin {origin!r} should be like https://game.example:8443")
 
-    def check(self, scope: Scope) -> None:
+    def check(self, scope: Scope) -> Caller | None:
+        """Returns the caller, if the token is a player's."""
         headers = Headers(scope=scope)
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if not self._is_our_name(host):
@@ -46,14 +59,13 @@ class Access:
         own = (f"http://{host}", f"https://{host}", *(each.lower() for each in self.origins))
         if origin is not None and origin.lower() not in own and "*" not in own:
             raise RefusedError(403, f"Origin: {origin!r} is foreign; see --allow-origin")
-        # A browser asks whether it may send a token before it sends one.
-        asking = scope.get("method") == "OPTIONS" and "access-control-request-method" in headers
-        if (
-            self.token
-            and not asking
-            and not secrets.compare_digest(_token_of(scope, headers), self.token.encode())
-        ):
-            raise RefusedError(401, "Authorization: send the server's token as Bearer TOKEN")
+        # A browser sends no token with a page's scripts, which hold no data.
+        if not self.token or scope["path"].startswith(pages.FILES):
+            return None
+        token = _token_of(scope, headers)
+        if secrets.compare_digest(token, self.token.encode()):
+            return None
+        return caller_of(token, self.token)
 
     def _is_our_name(self, host: str) -> bool:
         """A foreign page can point its own name at us, but it cannot pose as an address."""
@@ -70,35 +82,40 @@ class Access:
 class Guard:
     """Refuses what `Access` does not allow, and what is over the limits."""
 
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app, self._access, self._open = app, access, 0
+    def __init__(
+        self, app: ASGIApp, access: Access, allowances: Allowances, metrics: Metrics
+    ) -> None:
+        self._app, self._access, self._allowances, self._metrics = app, access, allowances, metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "lifespan":
-            return await self._app(scope, receive, send)
-        self._open += 1
-        try:
+        with ExitStack() as held:
             try:
-                self._access.check(scope)
-                if self._open > limits.CONNECTIONS:
-                    raise RefusedError(
-                        503, f"the server has {limits.CONNECTIONS:,} connections, its limit"
-                    )
+                scope[CALLER] = caller = self._access.check(scope)
+                size = 0
+                if caller:
+                    held.enter_context(self._allowances.connection(caller))
+                    if scope["path"] in pages.PAGES:
+                        raise RefusedError(403, "Authorization: this needs the server's own token")
                 if scope["type"] == "http":
-                    receive = await _whole_body(receive)
+                    receive, size = await _whole_body(receive)
+                if caller:
+                    self._allowances.spend(caller, size)
             except RefusedError as error:
-                response = refusal(error)
-                if scope["type"] == "websocket":
-                    # Older versions of uvicorn add their own, and clients refuse the two.
-                    del response.headers["content-length"]
-                return await response(scope, receive, send)
+                return await self._refusal(scope, error)(scope, receive, send)
             return await self._app(scope, receive, send)
-        finally:
-            self._open -= 1
+
+    def _refusal(self, scope: Scope, error: RefusedError) -> Response:
+        if error.status == 401 and scope["type"] == "http" and scope["path"] in pages.PAGES:
+            return pages.page(scope["path"], 401)  # It is empty, and asks for the token.
+        response = refusal(error, self._metrics)
+        if scope["type"] == "websocket":
+            # Older versions of uvicorn add their own, and clients refuse the two.
+            del response.headers["content-length"]
+        return response
 
 
-async def _whole_body(receive: Receive) -> Receive:
-    """Read the body, whatever its headers claim, and return a `receive` that hands it on."""
+async def _whole_body(receive: Receive) -> tuple[Receive, int]:
+    """Read the body, whatever its headers claim. Returns what hands it on, and its size."""
     too_large = RefusedError(413, f"the body is over the limit of {limits.BODY_BYTES:,} bytes")
     body, more = bytearray(), True
     try:
@@ -118,17 +135,15 @@ async def _whole_body(receive: Receive) -> Receive:
     async def replay() -> Message:
         return waiting.pop() if waiting else await receive()
 
-    return replay
+    return replay, len(body)
 
 
 def _token_of(scope: Scope, headers: Headers) -> bytes:
     scheme, _, token = headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer":
-        query = (
-            parse_qs(scope["query_string"].decode("latin-1"))
-            if scope["type"] == "websocket"
-            else {}
-        )
+        # A browser can give a header neither to a WebSocket nor to a page.
+        in_address = scope["type"] == "websocket" or scope["path"] in pages.PAGES
+        query = parse_qs(scope["query_string"].decode("latin-1")) if in_address else {}
         token = query.get("token", [""])[0]
     return token.strip().encode()
 

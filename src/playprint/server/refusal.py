@@ -39,7 +39,7 @@ def naming_fields(faults: Iterable[Mapping[str, Any]]) -> str:
     """One fault for each of the first few fields that have any."""
     found: dict[str, str] = {}
     for fault in faults:
-        location = [str(part) for part in fault["loc"] if part not in ("body", "path")]
+        location = [str(part) for part in fault["loc"] if part not in ("body", "path", "query")]
         if fault["type"] == "json_invalid":
             location = []
         field = ".".join(

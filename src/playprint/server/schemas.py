@@ -1,7 +1,7 @@
 """The types of the calls' arguments and results, with their limits."""
 
 import unicodedata
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     AfterValidator,
@@ -27,6 +27,10 @@ Text = Annotated[StrictStr, Field(max_length=limits.NAME_LENGTH)]
 Value = StrictBool | Annotated[StrictInt, Field(ge=-(2**64), le=2**64)] | StrictFloat | Text | None
 Row = Annotated[dict[Name, Value], Field(max_length=limits.FIELDS)]
 Rows = Annotated[list[Row], Field(min_length=1, max_length=limits.ROWS)]
+TimeUnit = Annotated[
+    Literal["s", "ms", "us", "100ns", "ns", "days"] | Annotated[Number, Field(ge=1e-6)] | None,
+    Field(description="Of this call's times: a unit, or a tick rate. By default the model's."),
+]
 Answer = dict[str, Any]
 
 
@@ -40,6 +44,7 @@ class Recording(Arguments):
     player: Name
     id: Name
     rows: Rows
+    time_unit: TimeUnit = None
 
 
 class Result(BaseModel):
@@ -50,6 +55,18 @@ class Result(BaseModel):
 
 class Table(Result):
     rows: list[dict[str, Any]]
+
+
+class Learned(Result):
+    learned: bool = Field(
+        description="False for a duplicate, and for a stroke that goes nowhere or is wrongly timed."
+    )
+    duplicate: bool
+
+
+class Identity(Result):
+    player: str | None
+    probability: float | None
 
 
 class Handle(Result):

@@ -7,14 +7,15 @@ from contextlib import suppress
 from typing import Any
 
 from pydantic_core import from_json
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.types import Receive, Scope, Send
 
 from playprint.messages import listing
-from playprint.server.call import Call, resolve
+from playprint.server.call import Call, Context, resolve
 from playprint.server.refusal import RefusedError, status_and_message
-from playprint.server.routes import as_json
+from playprint.server.routes import CALLER, as_json
 from playprint.server.schemas import Answer
 from playprint.server.service import Service
+from playprint.server.tokens import Allowances
 
 _FIELDS = {"id", "call", "model", "args"}
 # A connection with a backlog lets the others in after this many seconds.
@@ -22,43 +23,54 @@ _TURN = 0.002
 
 
 class WebSocketEndpoint:
-    def __init__(self, service: Service, calls: Sequence[Call]) -> None:
-        self._service = service
+    """It speaks ASGI itself, as each layer between costs a good part of a call's time."""
+
+    def __init__(self, service: Service, calls: Sequence[Call], allowances: Allowances) -> None:
+        self._service, self._allowances = service, allowances
         self._calls: dict[str, list[Call]] = {}
         for call in calls:
             for name in call.names:
                 self._calls.setdefault(name, []).append(call)
 
-    async def converse(self, socket: WebSocket) -> None:
-        await socket.accept()
-        owner, spent = object(), 0.0
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        owner, caller, spent = object(), scope[CALLER], 0.0
         try:
-            with suppress(WebSocketDisconnect, OSError):
-                while (event := await socket.receive())["type"] == "websocket.receive":
+            # uvicorn raises the second for an answer to a connection that it has closed.
+            with suppress(OSError, RuntimeError):
+                await receive()
+                await send({"type": "websocket.accept"})
+                while (event := await receive())["type"] == "websocket.receive":
                     began = time.perf_counter()
                     # Godot sends its text as binary frames unless it is told otherwise.
-                    reply = await self._reply(event.get("text") or event.get("bytes") or "", owner)
-                    await socket.send_text(reply.decode())
+                    text = event.get("text") or event.get("bytes") or ""
+                    reply = await self._reply(text, Context(self._service, owner, caller))
+                    await send({"type": "websocket.send", "text": reply.decode()})
                     if (spent := spent + time.perf_counter() - began) > _TURN:
                         spent = await asyncio.sleep(0, 0.0)
         finally:
             self._service.live.disconnect(owner)
 
-    async def _reply(self, text: str | bytes, owner: object) -> bytes:
-        name = None
+    async def _reply(self, text: str | bytes, context: Context) -> bytes:
+        message: dict[str, Any] = {}
         try:
-            message = _parsed(text)
-            name = message.get("id")
-            return as_json({"id": name, "result": await self._answer(message, owner)})
+            try:
+                message = _parsed(text)
+            finally:
+                if context.caller:
+                    self._allowances.spend(context.caller, len(text))
+            return as_json(
+                {"id": message.get("id"), "result": await self._answer(message, context)}
+            )
         except Exception as error:
             status, words = status_and_message(error)
-            return as_json({"id": name, "error": words, "status": status})
+            calls = self._calls.get(name) if isinstance(name := message.get("call"), str) else None
+            self._service.metrics.refused(calls[0].names[0] if calls else "", status, words)
+            return as_json({"id": message.get("id"), "error": words, "status": status})
 
-    async def _answer(self, message: dict[str, Any], owner: object) -> Answer:
-        if unknown := message.keys() - _FIELDS:
-            raise RefusedError(
-                422, f"{listing(sorted(unknown))}: a message has id, call, model and args"
-            )
+    async def _answer(self, message: dict[str, Any], context: Context) -> Answer:
+        if not message.keys() <= _FIELDS:
+            unknown = listing(sorted(message.keys() - _FIELDS))
+            raise RefusedError(422, f"{unknown}: a message has id, call, model and args")
         name, given = message.get("call"), message.get("args")
         if not isinstance(name, str) or name not in self._calls:
             raise RefusedError(
@@ -68,12 +80,10 @@ class WebSocketEndpoint:
             raise RefusedError(422, "args: should be an object")
         calls = self._calls[name]
         # What a route has in its path stands among the arguments here.
-        named = {
-            key: given.pop(key, None) for key in ("handle", *["player"] * (calls[0].on is str))
-        }
-        call, context = resolve(
-            self._service, calls, named | {"model": message.get("model")}, owner
-        )
+        named = {"model": message.get("model"), "handle": given.pop("handle", None)}
+        if calls[0].on is str:
+            named["player"] = given.pop("player", None)
+        call = resolve(calls, named, context)
         return await call.answer(context, call.arguments.model_validate(given))
 
 

@@ -46,7 +46,7 @@ def write_model_file(contents: ModelFile, path: StrPath) -> None:
     """
     arrays: dict[str, Concatenation] = {}
     description = {"checksum": _BLANK, **vars(contents)}
-    description["state"] = _without_arrays(contents.state, arrays, "state")
+    description["state"] = without_arrays(contents.state, arrays, "state")
     # With the widest numbers first, every array is aligned.
     arrays = dict(sorted(arrays.items(), key=lambda pair: -pair[1].parts[0].itemsize))
     header = _header(description, arrays)
@@ -81,7 +81,7 @@ def read_model_file(path: StrPath) -> ModelFile:
         found = format_1.checksum(description, arrays) if version == 1 else _checksum(path, stated)
         if stated != found:
             raise damaged(path, "its checksum does not match")
-        resolve = format_1.with_arrays if version == 1 else _with_arrays
+        resolve = format_1.with_arrays if version == 1 else with_arrays
         return ModelFile(**description | {"state": resolve(description["state"], arrays)})
     except (json.JSONDecodeError, KeyError, TypeError) as error:
         raise damaged(path, "its description cannot be read") from error
@@ -91,24 +91,25 @@ def damaged(path: StrPath, cause: str) -> ModelFileError:
     return ModelFileError(f"{path} is damaged: {cause}. Restore it from a copy, or fit it again")
 
 
-def _without_arrays(node: Any, arrays: dict[str, Concatenation], name: str) -> Any:
+def without_arrays(node: Any, arrays: dict[str, Concatenation], name: str) -> Any:
     """Move a tree's arrays into `arrays`, and leave their names."""
     if isinstance(node, np.ndarray | Concatenation):
         arrays[name] = Concatenation([node]) if isinstance(node, np.ndarray) else node
         return {_ARRAY: name}
     if isinstance(node, dict):
-        return {key: _without_arrays(node[key], arrays, f"{name}.{key}") for key in node}
+        return {key: without_arrays(node[key], arrays, f"{name}.{key}") for key in node}
     if isinstance(node, list):
-        return [_without_arrays(item, arrays, f"{name}.{at}") for at, item in enumerate(node)]
+        return [without_arrays(item, arrays, f"{name}.{at}") for at, item in enumerate(node)]
     return node
 
 
-def _with_arrays(node: Any, arrays: Mapping[str, NDArray[Any]]) -> Any:
+def with_arrays(node: Any, arrays: Mapping[str, NDArray[Any]]) -> Any:
+    """The reverse of `without_arrays`."""
     if isinstance(node, dict):
         if _ARRAY in node:
             return arrays[node[_ARRAY]]
-        return {key: _with_arrays(value, arrays) for key, value in node.items()}
-    return [_with_arrays(item, arrays) for item in node] if isinstance(node, list) else node
+        return {key: with_arrays(value, arrays) for key, value in node.items()}
+    return [with_arrays(item, arrays) for item in node] if isinstance(node, list) else node
 
 
 def _header(description: dict[str, Any], arrays: dict[str, Concatenation]) -> bytes:

@@ -39,6 +39,11 @@ def from_tree(layout: type[_Record], tree: Any) -> _Record:
     return cast(_Record, record)
 
 
+def from_own_tree(layout: type[_Record], tree: Any) -> _Record:
+    """For a part of a model that we took apart ourselves. Its shapes are not checked."""
+    return cast(_Record, _build(layout, tree, "state"))
+
+
 def _build(hint: Any, node: Any, place: str) -> Any:
     origin, parts = get_origin(hint), get_args(hint)
     if dtype := array_dtype(hint):

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import field, replace
 from itertools import count
 from typing import Self
@@ -184,13 +184,23 @@ class FittedStrategy:
             return
         if began_in is not self:
             game = replace(game, phase=self._phases_of(game, then.phases))
+        self.add_games(name, replace(game, games=(game.games[0] or self._new_id(),)), [None])
+
+    def add_games(self, name: str, games: Cases, known: Sequence[Floats | None]) -> list[Floats]:
+        """Learn games in this fit's coding. Returns each one's targets, which may be `known`."""
         base = self.case_bases[name]
-        base.cases = base.cases.joined(replace(game, games=(game.games[0] or self._new_id(),)))
-        if name in self.maps:
-            in_core = self.core.parameters("pp_strategy_model").maps + list(self.maps).index(name)
-            base.q_targets = np.r_[base.q_targets, base.q_function.learn(base.cases, in_core)]
-            entry = self.maps[name].retrieval.index(game, self.fitness, self.timing)
-            base.game_index = base.game_index.joined(entry)
+        first, base.cases = len(base.cases), base.cases.joined(games)
+        if name not in self.maps:
+            return [np.zeros((0, 2))] * len(games)
+        in_core = self.core.parameters("pp_strategy_model").maps + list(self.maps).index(name)
+        targets = [
+            base.q_function.learn(base.cases, number, in_core, own)
+            for number, own in enumerate(known, first)
+        ]
+        base.q_targets = np.concatenate([base.q_targets, *targets])
+        entries = self.maps[name].retrieval.index(games, self.fitness, self.timing)
+        base.game_index = base.game_index.joined(entries)
+        return targets
 
     def catch_up(self, older: Self, fitted_on: dict[str, Cases]) -> None:
         """Take over the profiles of an `older` fit, and its games beyond those `fitted_on`."""

@@ -1,18 +1,26 @@
 """What the server, the reports and the games need of a strategy model, beyond its public API."""
 
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
 
 from playprint.kernels import Floats, chosen_runs
+from playprint.storage.layout import storable, stored
 from playprint.strategy.encoding.matches_table import as_matches
 from playprint.strategy.encoding.observations import Observations
 from playprint.strategy.evaluation.evaluate import StrategyEvaluation
+from playprint.strategy.fitted import CaseBase
+from playprint.strategy.live.cases import Cases
+from playprint.strategy.live.difficulty import Profile as Profile
 from playprint.strategy.live.exploration import Explorer as Explorer
 from playprint.strategy.model import StrategyModel
 from playprint.strategy.session import Match
+
+_SAMPLED_ROWS = 10_000  # of a map, which give a median well enough
 
 
 def players_of(model: StrategyModel) -> set[str]:
@@ -47,27 +55,86 @@ def match_table(
     return frame.with_columns(pl.col("t") * model._clock.per_second)
 
 
-def learn_outcomes(
-    model: StrategyModel, results: Iterable[tuple[str, float | None, float]]
+def learn_outcome(
+    model: StrategyModel, opponent: str, win_rate: float | None, outcome: float
 ) -> None:
-    """Count each opponent, wanted win rate and outcome, as `Match.finish` does."""
-    with model._lock:
-        for result in results:
-            model._fitted.add_outcome(*result)
+    """Count a game towards a win rate, if it had one, as `Match.finish` does."""
+    model._fitted.add_outcome(opponent, win_rate, outcome)
 
 
-def learn_games(model: StrategyModel, games: pl.DataFrame) -> None:
-    """Learn games of `match_table` one by one, as `Match.finish` does. Known ids are skipped."""
-    in_seconds = games.with_columns(pl.col("t") / model._clock.per_second)
-    table, fitted = model._read(model._read_case_base(in_seconds), {}), model._fitted
+def usual_features(model: StrategyModel) -> dict[str, float | None]:
+    """Each feature's median in the case base, or None for one that holds text."""
+    encoder, bases = model._fitted.encoder, model._fitted.cases.values()
+    states = np.concatenate([each.states[:: 1 + len(each.t) // _SAMPLED_ROWS, 0] for each in bases])
+    medians = dict(zip(encoder.names, np.median(states, axis=0).tolist(), strict=True))
+    return {each.name: None if each.categories else medians[each.name] for each in encoder.features}
+
+
+def map_marks(model: StrategyModel) -> dict[str, list[int]]:
+    """For each map, sorted digests of its games, by which a later fit knows it under any name."""
+    return {
+        name: sorted(
+            zlib.crc32(ascii((game, outcome, round(seconds))).encode())
+            for game, outcome, seconds in zip(
+                each.games, each.outcome[:, 0].tolist(), each.t[each.lasts].tolist(), strict=True
+            )
+        )
+        for name, each in model._fitted.cases.items()
+    }
+
+
+def game_ids(model: StrategyModel) -> set[str]:
+    """Of all games in the case base."""
+    return {game for cases in model._fitted.cases.values() for game in cases.games}
+
+
+@storable
+class PlayedGame:
+    """One game in one fit's coding. It has `q_targets` once it has been learned."""
+
+    map: str = stored("map")
+    cases: Cases = stored("cases")
+    q_targets: Floats | None = stored("q_targets")
+
+
+def encoded_games(model: StrategyModel, games: pl.DataFrame) -> dict[str, PlayedGame]:
+    """By id. `games` has our column names, and times in seconds. Nothing is learned."""
+    table, fitted = model._read(model._read_case_base(games), {}), model._fitted
     table.require(*fitted.encoder.parameters, why="the model learned from it")
     seen = Observations.of(table, fitted.encoder.parameters)
     maps = seen.by_map(fitted.encoder, fitted.timing, thin=False, one_sided=fitted.one_sided)
-    for name, cases, _ in maps:
-        known = set(fitted.cases[name].games if name in fitted.cases else ())
-        for at in (at for at, game in enumerate(cases.games) if game not in known):
-            with model._lock:
-                fitted.add_game(name, cases.subset(np.array([at])), fitted)
+    return {
+        game: PlayedGame(name, cases.alone(at), None)
+        for name, cases, _ in maps
+        for at, game in enumerate(cases.games)
+    }
+
+
+def learn_games(model: StrategyModel, games: Sequence[PlayedGame]) -> list[PlayedGame]:
+    """Learn games in order, as `Match.finish` does. They come back with their targets."""
+    learned = list(games)
+    for name in {game.map for game in games}:
+        own = {at: game for at, game in enumerate(games) if game.map == name}
+        first, *others = (game.cases for game in own.values())
+        known = [game.q_targets for game in own.values()]
+        with model._lock:
+            targets = model._fitted.add_games(name, first.joined(*others), known)
+        for at, each in zip(own, targets, strict=True):
+            learned[at] = replace(games[at], q_targets=each)
+    return learned
+
+
+def with_games(model: StrategyModel, games: Sequence[PlayedGame]) -> StrategyModel:
+    """A model that also has these games, with their targets. The two share their profiles."""
+    bases = {}
+    for name, base in model._fitted.case_bases.items():
+        own = [game for game in games if game.map == name]
+        targets = [game.q_targets for game in own if game.q_targets is not None]
+        cases = base.cases.joined(*(game.cases for game in own))
+        bases[name] = CaseBase(cases, np.concatenate([base.q_targets, *targets]))
+    grown = copy(model)
+    grown._adopt(replace(model._fitted, case_bases=bases), model._roles, model._clock)
+    return grown
 
 
 @dataclass(frozen=True)

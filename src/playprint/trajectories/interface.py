@@ -12,14 +12,20 @@ from numpy.typing import ArrayLike
 
 from playprint.core.library import seed_of
 from playprint.kernels import Floats
+from playprint.tables import read_strokes
+from playprint.trajectories.analysis.identification import warn_of_sampling_rate
 from playprint.trajectories.analysis.reactions import reactions
 from playprint.trajectories.analysis.styles import MIN_STROKES as MIN_STROKES
-from playprint.trajectories.analysis.styles import radial_paths, sidestep, styles
+from playprint.trajectories.analysis.styles import PROBE_SCENES, radial_paths, sidestep, styles
+from playprint.trajectories.encoding.encoder import usable_points
 from playprint.trajectories.encoding.objects import Objects
 from playprint.trajectories.evaluation.hits import gaps_by_kind
 from playprint.trajectories.evaluation.levels import Level, LevelReaction, reactions_by_level
+from playprint.trajectories.fitted import Profile as Profile
+from playprint.trajectories.live.descriptors import USUAL_INTERVAL, describe
 from playprint.trajectories.live.geometry import PATH_POINTS as PATH_POINTS
 from playprint.trajectories.live.geometry import acd, straight_length, to_path
+from playprint.trajectories.live.identifier import PlayerEmbedding as PlayerEmbedding
 from playprint.trajectories.live.stroke import Situation as Situation
 from playprint.trajectories.live.stroke import Stroke
 from playprint.trajectories.model import TrajectoryModel
@@ -81,9 +87,32 @@ def has_profile(model: TrajectoryModel, player: str) -> bool:
     return player in model._fitted.profiles
 
 
-def context_names(model: TrajectoryModel) -> list[str]:
-    """The names that a call's context must have."""
-    return model._fitted.encoder.context.names
+def context_columns(model: TrajectoryModel) -> dict[str, bool]:
+    """The names that a call's context must have, each with whether it holds numbers."""
+    return {each.name: not each.levels for each in model._fitted.encoder.context.columns}
+
+
+def usual_pace(model: TrajectoryModel) -> tuple[float, float]:
+    """The seconds that a stroke takes, and those between two of its points."""
+    fitted = model._fitted
+    ends = [fitted.answer(None, scene.situation)[-1, 0] for scene in fitted.scenes[:PROBE_SCENES]]
+    return float(np.median(ends)), float(np.median(fitted.identifier.scores.knots[USUAL_INTERVAL]))
+
+
+def identity_scores(
+    model: TrajectoryModel, strokes: pl.DataFrame
+) -> Callable[[Sequence[PlayerEmbedding]], Floats]:
+    """A function that scores any players for these strokes. `identify` is the softmax of all."""
+    identifier = model._fitted.identifier
+    table = read_strokes(strokes, roles=model._roles, time_deltas=False)
+    warn_of_sampling_rate(identifier, table)
+    group = np.array([describe(points) for points in usable_points(table).values()])
+
+    def scores(players: Sequence[PlayerEmbedding]) -> Floats:
+        [(_, [found])] = identifier.log_likelihoods(players, [group])
+        return np.asarray(found / identifier.temperature)
+
+    return scores
 
 
 def busiest_players(model: TrajectoryModel, most: int) -> list[str]:

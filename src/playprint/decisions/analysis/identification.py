@@ -66,12 +66,17 @@ def log_likelihoods(fitted: FittedDecisions, decisions: Decisions, groups: Ints)
 
 
 def posterior(evidence: Floats, counts: Ints) -> Floats:
-    """Each player's probability, from the `log_likelihoods` of groups of `counts` decisions.
+    """Each player's probability, from the `log_likelihoods` of groups of `counts` decisions."""
+    return softmax(discounted(evidence, counts))
 
-    An error in a profile recurs in every like situation, so Bayes' rule would be far too sure
-    after a long episode. Here the evidence grows with the square root of its length.
+
+def discounted(evidence: Floats, counts: Ints) -> Floats:
+    """Let the evidence grow only with the square root of an episode's length.
+
+    An error in a profile recurs in every like situation, so Bayes' rule would be far too sure.
     """
-    return softmax(evidence / np.sqrt(1 + counts / INDEPENDENT_DECISIONS)[:, None])
+    found: Floats = evidence / np.sqrt(1 + counts / INDEPENDENT_DECISIONS)[:, None]
+    return found
 
 
 def _answers(fitted: FittedDecisions, batch: Batch) -> Iterator[Floats]:

@@ -2,10 +2,18 @@
 
 from typing import Any
 
-from playprint.server.calls import activities, bots, decisions, general, strategy, trajectories
+from playprint.server.calls import (
+    activities,
+    bots,
+    decisions,
+    general,
+    operation,
+    strategy,
+    trajectories,
+)
 from playprint.server.served import Served
 
-_MODULES = (general, trajectories, decisions, activities, bots, strategy)
+_MODULES = (general, operation, trajectories, decisions, activities, bots, strategy)
 CALLS = tuple(call for module in _MODULES for call in module.CALLS)
 SERVED: dict[str, type[Served[Any]]] = {
     "trajectories": trajectories.ServedTrajectories,

@@ -1,13 +1,13 @@
 """Activities on the server."""
 
 from collections.abc import Callable
-from dataclasses import asdict
-from typing import Annotated, Any
+from functools import partial
+from typing import Annotated
 
 import polars as pl
 from pydantic import Field
 
-from playprint.activities.interface import inputs_of
+from playprint.activities.interface import inputs_of, numeric_channels
 from playprint.activities.model import ActivityModel
 from playprint.activities.session import Watch
 from playprint.errors import InputError
@@ -15,10 +15,22 @@ from playprint.model import clock_of, roles_of
 from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.calls.rows import Asking, Recorded, answer_rows, record
-from playprint.server.exporting import as_frame
-from playprint.server.schemas import Answer, Arguments, Handle, Name, Number, Result, Row, Table
+from playprint.server.frames import as_frame
+from playprint.server.schemas import (
+    Answer,
+    Arguments,
+    Handle,
+    Name,
+    Number,
+    Result,
+    Row,
+    Table,
+    TimeUnit,
+)
 from playprint.server.served import Served
+from playprint.server.store.layouts import Unit
 from playprint.tables import Source, read_episodes
+from playprint.tables import Table as CheckedTable
 
 
 class ServedActivities(Served[ActivityModel]):
@@ -43,9 +55,9 @@ class ServedActivities(Served[ActivityModel]):
         if inputs.can_infer:
             model.infer(table)
 
-    def episodes(self, rows: pl.DataFrame) -> Source:
+    def episodes(self, rows: pl.DataFrame, unit: Unit | None = None) -> Source:
         """Rows as a checked table, unless they span so long that other calls would have to wait."""
-        table = read_episodes(rows, roles=roles_of(self.model))
+        table = read_episodes(rows, roles=roles_of(self.model), time_unit=unit)
         first, last = ("t", "t") if table.kind == "series" else ("start", "end")
         spans = table.frame.group_by(table.keys).agg(end=pl.max(last) - pl.min(first))
         seconds, most = float(spans["end"].sum()), limits.STEPS * inputs_of(self.model).step
@@ -56,6 +68,19 @@ class ServedActivities(Served[ActivityModel]):
             )
         return table
 
+    def _numeric(self) -> list[str]:
+        return numeric_channels(self.model)
+
+    def _usual_step(self) -> float | None:
+        inputs = inputs_of(self.model)
+        return None if inputs.channels is None else inputs.tick
+
+    def _check(self, table: CheckedTable) -> None:
+        kind = "intervals" if inputs_of(self.model).channels is None else "series"
+        if table.kind != kind:
+            raise InputError(f"rows: they are {table.kind}, but the model takes {kind}")
+        super()._check(table)
+
 
 class Watching(Arguments):
     player: Name | None = Field(None, description="The watch ends if this player is erased.")
@@ -64,6 +89,7 @@ class Watching(Arguments):
 class Sample(Arguments):
     t: Number
     channels: Row | Annotated[list[Name], Field(max_length=limits.FIELDS)]
+    time_unit: TimeUnit = None
 
 
 class Recognition(Result):
@@ -73,34 +99,37 @@ class Recognition(Result):
 
 
 async def _answer(
-    context: Context, verb: Callable[[Source], pl.DataFrame], rows: list[Any]
+    context: Context, verb: Callable[[Source], pl.DataFrame], asking: Asking
 ) -> Answer:
-    return await answer_rows(context, lambda frame: verb(context.subject.episodes(frame)), rows)
+    read = partial(context.subject.episodes, unit=asking.time_unit)
+    return await answer_rows(context, lambda frame: verb(read(frame)), asking.rows)
 
 
 async def predict(context: Context, arguments: Asking) -> Answer:
     """The likeliest activity of each episode."""
-    return await _answer(context, context.subject.model.predict, arguments.rows)
+    return await _answer(context, context.subject.model.predict, arguments)
 
 
 async def infer(context: Context, arguments: Asking) -> Answer:
     """When each hidden fluent held."""
-    return await _answer(context, context.subject.model.infer, arguments.rows)
+    return await _answer(context, context.subject.model.infer, arguments)
 
 
 async def segment(context: Context, arguments: Asking) -> Answer:
     """Long recordings, cut into activities."""
-    return await _answer(context, context.subject.model.segment, arguments.rows)
+    return await _answer(context, context.subject.model.segment, arguments)
 
 
 async def watch(context: Context, arguments: Watching) -> Answer:
     """Begin to follow one player."""
+    await context.service.gateway.refresh()
     return context.keep(context.subject.model.watch(), arguments.player)
 
 
 async def observe(context: Context, arguments: Sample) -> Answer:
     """Give a watch one sample, and learn what is going on now."""
-    return asdict(context.subject.observe(arguments.t, arguments.channels))
+    t = context.served.in_own_unit(arguments.t, arguments.time_unit)
+    return dict(vars(context.subject.observe(t, arguments.channels)))
 
 
 _ON = ServedActivities

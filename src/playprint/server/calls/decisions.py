@@ -1,8 +1,8 @@
 """Decisions on the server: profiles that are learned decision by decision, and their ghosts."""
 
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import AfterValidator, Field
 
@@ -11,17 +11,30 @@ from playprint.decisions.model import DecisionModel
 from playprint.decisions.session import Ghost
 from playprint.errors import InputError
 from playprint.messages import shown
-from playprint.model import snapshot_profile
-from playprint.server import limits
+from playprint.server import limits, population
 from playprint.server.call import Call, Context
-from playprint.server.calls.profiles import Identity, Learned, ServedProfiles
-from playprint.server.exporting import as_frame, decision_rows
-from playprint.server.schemas import Answer, Arguments, Handle, Name, Number, Result, Row, Seed
-from playprint.server.store import Store
-from playprint.single_calls import as_category
+from playprint.server.carrying import Body, for_columns
+from playprint.server.frames import as_frame, decision_rows
+from playprint.server.gateway import Gateway
+from playprint.server.model_files import Loaded
+from playprint.server.profiles import Learning, ServedProfiles
+from playprint.server.schemas import (
+    Answer,
+    Arguments,
+    Handle,
+    Identity,
+    Learned,
+    Name,
+    Number,
+    Result,
+    Row,
+    Seed,
+)
+from playprint.single_calls import as_category, under_our_names
 
 # Enough for an episode to have a history, and for a profile to be made and then changed.
 _WARM_UP_DECISIONS = 3
+_SNAPSHOT_EVERY = 200  # decisions, which take about 10 ms to learn again
 
 # Many games number their actions, and some engines send every number as a float.
 Action = Annotated[Name | Number, AfterValidator(as_category)]
@@ -77,48 +90,63 @@ class Choosing(Situation):
 class ServedDecisions(ServedProfiles[DecisionModel]):
     """Episodes' histories are part of a profile, so they come back with it."""
 
-    records, replayed = "decision", limits.REPLAYED_DECISIONS
+    learns, profile_layout = "decision", interface.Profile
+    snapshot_every, replayed = _SNAPSHOT_EVERY, limits.REPLAYED_DECISIONS
 
-    def __init__(self, path: Path, model: DecisionModel, store: Store) -> None:
-        super().__init__(path, model, store)
-        summary = model.summary()
-        self._unknown = dict.fromkeys([*summary["features"], *summary["option_features"]])
+    def __init__(self, loaded: Loaded[DecisionModel], gateway: Gateway) -> None:
+        super().__init__(loaded, gateway)
+        self._as_fitted, numeric = self.model.summary(), interface.feature_columns(self.model)
+        self._of_state, self._of_option = (
+            {name: numeric[name] for name in self._as_fitted[part]}
+            for part in ("features", "option_features")
+        )
         # Each record has this, since `playprint export` makes a table without the model's file.
-        self._layout = {"form": summary["form"], "columns": self.their_names}
+        self._layout = {"form": self._as_fitted["form"], "columns": self.their_names}
 
     def warm(self) -> None:
-        model, state, options = self.model, self._unknown, self.model.actions[:2]
-        for player in (*model.players[:1], "a new player"):
-            restore = snapshot_profile(self.model, player)
+        """Under a name that is longer than any caller's."""
+        model, options, player = self.model, self.model.actions[:2], "w" * 2 * limits.NAME_LENGTH
+        state = dict.fromkeys(self._of_state | self._of_option)
+        try:
             for _ in range(_WARM_UP_DECISIONS):
-                model.predict_one(player=player, state=state, options=options)
                 action = model.spawn(player=player, seed=0).act(state, options)
                 model.learn_one(player=player, state=state, action=action, options=options)
-            self.identify([Choice.model_construct(state=state, action=action, options=options)] * 2)
-            restore()
+                model.predict_one(player=player, state=state, options=options)
+            choice = Choice.model_construct(state=state, action=action, options=options)
+            self._scores([choice] * 2)([self.profiles[player]])
+        finally:
+            model.forget(player)
+
+    async def summary(self) -> Answer:
+        players, decisions = await population.count(self, lambda profile: profile.decisions)
+        return self._as_fitted | {"players": players, "decisions": decisions}
+
+    def brief_of(self, profile: interface.Profile) -> interface.Profile:
+        return replace(profile, episodes={})
 
     async def learn(self, decision: Decision) -> Answer:
         self._check_legal(decision)
-        player, sent = decision.player, decision.model_dump(exclude={"player", "id"})
+        sent = decision.model_dump(exclude={"player", "id"})
         body = {name: value for name, value in sent.items() if value is not None} | self._layout
-        prepare = partial(interface.prepare_learning, self.model, player, **sent)
-        return await self._learn(player, decision.id, body, prepare)
+        return await self.learn_record(decision.player, decision.id, body)
 
     async def predict(self, query: DecisionQuery) -> dict[str, float]:
-        await self._load(query.player)
+        await self.ready(query.player)
         return self.model.predict_one(**vars(query))
 
     async def spawn(self, spawning: GhostSpawning) -> Ghost:
-        await self._load(spawning.player)
+        await self.ready(spawning.player)
         return self.model.spawn(**vars(spawning))
 
     def identify(self, choices: list[Choice]) -> Answer:
+        return population.best_match(self, interface.Profile, self._scores(choices))
+
+    def _scores(self, choices: list[Choice]) -> population.Scores:
         for choice in choices:
             self._check_legal(choice)
         bodies = (vars(choice) | self._layout for choice in choices)
         rows = [row for t, body in enumerate(bodies) for row in decision_rows("unknown", t, body)]
-        found = self.model.identify(as_frame(rows), time_deltas=False)
-        return found.select("player", "probability").row(0, named=True)
+        return interface.identity_scores(self.model, as_frame(rows))
 
     def _check_legal(self, choice: Choice) -> None:
         """What would be read otherwise from a table is refused."""
@@ -128,11 +156,19 @@ class ServedDecisions(ServedProfiles[DecisionModel]):
         elif barred := [name for name in choice.options or () if "|" in str(name)]:
             raise InputError(f"options: {shown(barred[0])} has a |, which parts legal actions")
 
-    def _relearn(self, player: str, body: dict[str, Any]) -> None:
-        sent = {name: body.get(name) for name in ("episode", "options")}
-        # A refitted model may know more features than were sent.
-        state = self._unknown | body.get("state", {})
-        self.model.learn_one(player=player, action=body["action"], state=state, **sent)
+    def _prepare(self, player: str, body: Body) -> Learning:
+        sent = {name: body.get(name) for name in ("episode", "state", "options")}
+        return interface.prepare_learning(self.model, player, action=body["action"], **sent)
+
+    def _carried_over(self, body: Body) -> tuple[Body, list[str]]:
+        """A feature may also have moved from the state to the options, or back."""
+        ours, numeric = partial(under_our_names, mapped=body["columns"]), self._of_state
+        state, left_out = for_columns(ours(body.get("state", {})), numeric | self._of_option)
+        if isinstance(options := body.get("options"), dict):
+            for name, own in options.items():
+                options[name], unfit = for_columns(state | ours(own or {}), self._of_option)
+                left_out += unfit
+        return body | {"state": state}, sorted(set(left_out))
 
 
 class Probabilities(Result):
@@ -165,8 +201,9 @@ async def act(context: Context, arguments: Choosing) -> Answer:
 
 
 async def identify(context: Context, arguments: Choices) -> Answer:
-    """Who made these decisions, among the base model's players and those who have been active."""
+    """Who made these decisions, among the model file's players and all stored ones."""
     served: ServedDecisions = context.subject
+    await population.bring_up_to_date(served)
     return await context.service.in_turn(lambda: served.identify(arguments.decisions))
 
 
@@ -176,5 +213,12 @@ CALLS = (
     Call(("predict",), "POST /v1/models/{model}/probabilities", _ON, predict, Probabilities),
     Call(("spawn",), "POST /v1/models/{model}/ghosts", _ON, spawn, Handle),
     Call(("act",), "POST /v1/live/{handle}/choices", Ghost, act, Chosen),
-    Call(("identify",), "POST /v1/models/{model}/decision-identities", _ON, identify, Identity),
+    Call(
+        ("identify",),
+        "POST /v1/models/{model}/decision-identities",
+        _ON,
+        identify,
+        Identity,
+        of_others=True,
+    ),
 )

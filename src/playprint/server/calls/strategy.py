@@ -1,21 +1,23 @@
-"""Strategy on the server: the games that it plays are kept, and learned again at the next start."""
+"""Strategy on the server: the games that it plays are kept, and learned by every server."""
 
 import asyncio
-import logging
 import secrets
-from copy import deepcopy
+from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from functools import partial
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field
 
-from playprint.errors import InputError
-from playprint.model import roles_of
 from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.calls.rows import Asking, Recorded, answer_rows, record
-from playprint.server.exporting import as_frame
+from playprint.server.carrying import Body
+from playprint.server.case_base import CaseBase
+from playprint.server.game_reader import GameReader
+from playprint.server.gateway import Gateway
+from playprint.server.model_files import Loaded
+from playprint.server.profiles import Learning, ServedProfiles
 from playprint.server.schemas import (
     Answer,
     Arguments,
@@ -27,10 +29,9 @@ from playprint.server.schemas import (
     Row,
     Seed,
     Table,
+    TimeUnit,
 )
-from playprint.server.served import Served
-from playprint.server.store import Record, Store
-from playprint.single_calls import under_our_names
+from playprint.server.store import StoreError, records
 from playprint.strategy import interface
 from playprint.strategy.model import StrategyModel
 from playprint.strategy.session import Match
@@ -49,84 +50,128 @@ class Starting(Arguments):
 @dataclass(frozen=True)
 class Game:
     match: Match
-    served: "ServedStrategy"
     start: Starting
     id: str = field(default_factory=lambda: secrets.token_hex(8))
 
 
-class ServedStrategy(Served[StrategyModel]):
-    records, id_column, reader = "match", "game", read_matches
+class ServedStrategy(ServedProfiles[StrategyModel]):
+    """A profile is an opponent's score towards a win rate, which holds for any fit.
 
-    def __init__(self, path: Path, model: StrategyModel, store: Store) -> None:
-        super().__init__(path, model, store)
-        self._in_base = interface.players_of(model)
-        # By the time of an erasure, the file may hold the next fit, or be gone.
-        self._as_fitted = deepcopy(model)
-        self._opponents: set[str] = set()
-        self._changing = asyncio.Lock()
+    `model` is as it was fitted. Games are played by the one in `case_base`.
+    """
+
+    records, id_column, reader = "match", "game", read_matches
+    learns, profile_layout = "game", interface.Profile
+    snapshot_every, replayed = 1, limits.KEPT_GAMES
+
+    def __init__(self, loaded: Loaded[StrategyModel], gateway: Gateway) -> None:
+        super().__init__(loaded, gateway)
+        self.in_base, self.profile_fit = interface.players_of(self.model) | self.base.keys(), ""
+        self._games, self._learning, self._renewing = (
+            GameReader(self),
+            asyncio.Lock(),
+            asyncio.Lock(),
+        )
+        self._may_be_outdated = False
+
+    def start(self) -> None:
+        super().start()
+        self.case_base = CaseBase(self, self._games, self._latest_turn())
 
     def warm(self) -> None:
-        self._replay(self.model)
-        interface.warm_up(self.model)
+        interface.warm_up(self.case_base.model)
 
-    def base_knows(self, player: str) -> bool:
-        return player in self._in_base
+    async def summary(self) -> Answer:
+        await self.gateway.look()
+        await self.unlearn()
+        return self.case_base.model.summary()
+
+    async def tend(self) -> None:
+        await super().tend()
+        await self.unlearn()
+
+    def forget(self, player: str) -> None:
+        super().forget(player)
+        self._may_be_outdated = True
+
+    def hear_of(self, digests: set[bytes]) -> None:
+        super().hear_of(digests)
+        self._may_be_outdated = True
+
+    def hand_over(self, successor: Self) -> None:
+        super().hand_over(successor)
+        successor.hear_of(set())
+
+    async def unlearn(self) -> None:
+        """A case base cannot unlearn, so another is made, while this one goes on answering."""
+        await self._learn_new_games()
+        async with self._renewing:
+            if self._may_be_outdated or self.case_base.is_due:
+                self._may_be_outdated = False
+                try:
+                    if renewed := await asyncio.to_thread(self._renewed):
+                        async with self._learning:
+                            await asyncio.to_thread(renewed.learn_up_to, self.case_base.last)
+                            self.case_base = renewed
+                except BaseException:
+                    self._may_be_outdated = True
+                    raise
 
     def id_of(self, recording: Recording) -> str:
         """An id is a player's own, but a game's must be unique among all players."""
         return f"{recording.player}/{recording.id}"
 
-    async def finish(self, game: Game, outcome: float) -> None:
-        """The game is stored before the model hears of it, and a failed call can be repeated."""
-        name, start = game.id, game.start
-        frame = interface.match_table(self.model, game.match, start.map, name, outcome)
-        # With the names and the unit of recorded games, as both are exported in one table.
-        rows = frame.rename(self.their_names, strict=False).to_dicts()
-        body = {"rows": rows, "outcome": outcome, "win_rate": start.win_rate}
-        record = Record(start.opponent or "", self.name, "game", name, body)
-        async with self._changing:
-            if await asyncio.to_thread(self.store.add, record):
-                await asyncio.to_thread(self._learn, self.model, [record])
+    async def begin(self, start: Starting) -> Game:
+        await self.hear_of_games()
+        await self.ready(start.opponent or "")
+        return Game(self.case_base.model.start(**vars(start)), start)
 
-    async def settle(self, player: str) -> None:
-        async with self._changing:
-            pass
+    def checked_game(self, game: Game, outcome: float) -> Body:
+        """With the names and the unit of recorded games, as both are exported in one table."""
+        frame = interface.match_table(self.model, game.match, game.start.map, game.id, outcome)
+        body = {
+            "rows": frame.rename(self.their_names, strict=False).to_dicts(),
+            "outcome": outcome,
+            "win_rate": game.start.win_rate,
+            "time_unit": self.unit,
+            "columns": self.their_names,
+            "map_marks": self._games.marks(frame["map"][0] if "map" in frame else None),
+        }
+        self._games.check(body)
+        return body
 
-    async def erase(self, player: str) -> None:
-        """A case base cannot unlearn, so it is made again without the player's games."""
-        async with self._changing:
-            if player in self._opponents:
-                self._opponents.remove(player)
-                self.model = await asyncio.to_thread(
-                    lambda: self._replay(deepcopy(self._as_fitted))
-                )
-            else:
-                self.model.forget(player)
+    async def hear_of_games(self) -> None:
+        """If the store is away, the next call does it."""
+        with suppress(StoreError):
+            await self.gateway.look()
+            await self._learn_new_games()
 
-    def _replay(self, model: StrategyModel) -> StrategyModel:
-        for player in self.store.erased_among(list(self._in_base)):
-            model.forget(player)
-        try:
-            self._learn(model, self.store.latest(self.name, "game", limits.REPLAYED_GAMES))
-        except InputError as error:
-            logging.getLogger("playprint").warning(
-                "%s cannot learn its stored games: %s", self.name, error
-            )
-        return model
+    async def _learn_new_games(self) -> None:
+        if (latest := self.gateway.counters.get(self.name, 0)) > self.case_base.last:
+            async with self._learning:
+                await asyncio.to_thread(self.case_base.learn_up_to, latest)
 
-    def _learn(self, model: StrategyModel, records: list[Record]) -> None:
-        self._opponents.update(record.player for record in records)
-        results = ((each.player, each.body["win_rate"], each.body["outcome"]) for each in records)
-        interface.learn_outcomes(model, results)
-        stored = (row for record in records for row in record.body["rows"])
-        if rows := [under_our_names(row, roles_of(model).columns) for row in stored]:
-            interface.learn_games(model, as_frame(rows))
+    def _latest_turn(self) -> int:
+        return records.heads(self.store, [])[1].get(self.name, 0)
+
+    def _renewed(self) -> CaseBase | None:
+        outdated = self.case_base.is_due or self.case_base.has_erased_games()
+        return CaseBase(self, self._games, self._latest_turn()) if outdated else None
+
+    def _numeric(self) -> list[str]:
+        return [name for name, numeric in self._games.numeric.items() if numeric]
+
+    def _prepare(self, player: str, body: Body) -> Learning:
+        return partial(
+            interface.learn_outcome, self.model, player, body["win_rate"], body["outcome"]
+        )
 
 
 class Observation(Arguments):
     t: Number
     own: Row
     theirs: Row
+    time_unit: TimeUnit = None
 
 
 class Outcome(Arguments):
@@ -147,34 +192,44 @@ class Assessment(Result):
 
 async def predict(context: Context, arguments: Asking) -> Answer:
     """Each side's win probability and style at every moment of some matches."""
-    return await answer_rows(context, context.subject.model.predict, arguments.rows)
+    verb = partial(context.subject.model.predict, time_unit=arguments.time_unit)
+    return await answer_rows(context, verb, arguments.rows)
 
 
 async def start(context: Context, arguments: Starting) -> Answer:
     """Begin a game: to win, to hold a win rate against an opponent, or to aim at a fitness."""
-    match = context.subject.model.start(**vars(arguments))
-    return context.keep(Game(match, context.subject, arguments), arguments.opponent)
+    arguments.opponent = arguments.opponent or context.asker
+    return context.keep(await context.subject.begin(arguments), arguments.opponent)
 
 
 async def observe(context: Context, arguments: Observation) -> Answer:
     """Give a game both sides' features, and learn which strategy to play from now on."""
-    return {"strategy": context.subject.match.observe(**vars(arguments))}
+    t = context.served.in_own_unit(arguments.t, arguments.time_unit)
+    return {"strategy": context.subject.match.observe(t, arguments.own, arguments.theirs)}
 
 
 async def assess(context: Context, arguments: Arguments) -> Answer:
     """How a game stands."""
     match: Match = context.subject.match
-    return {
-        "win_probability": match.win_probability,
-        "style": match.style,
-        "reasons": match.reasons().to_dicts(),
-    }
+    reasons = match.reasons().to_dicts()
+    if context.caller:
+        reasons = [each | {"game": None, "opponent": None} for each in reasons]
+    return {"win_probability": match.win_probability, "style": match.style, "reasons": reasons}
 
 
 async def finish(context: Context, arguments: Outcome) -> Answer:
-    """End a game. It is kept and learned, and its handle is closed."""
-    await context.subject.served.finish(context.subject, arguments.outcome)
-    context.service.live.close(context.handle)
+    """End a game. It is kept and learned, and its handle closed. A failed call can be repeated."""
+    game: Game = context.subject
+    served: ServedStrategy = context.served
+    opponent = game.start.opponent or ""
+    async with served.gateway.turn(opponent):
+        body = await asyncio.to_thread(served.checked_game, game, arguments.outcome)
+        await served.gateway.refresh()
+        # The opponent may have been erased meanwhile, which has ended the game.
+        context.service.live.get(context.handle)
+        await served.latest.learn_in_turn(opponent, game.id, body)
+        context.service.live.close(context.handle)
+    await served.latest.hear_of_games()
     return {}
 
 

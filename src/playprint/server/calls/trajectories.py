@@ -1,20 +1,40 @@
 """Trajectories on the server: profiles that are learned stroke by stroke, and kept."""
 
 import asyncio
-from collections.abc import Callable
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
+import numpy as np
+import polars as pl
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
+from playprint.errors import InputError, warn
 from playprint.kernels import Floats
-from playprint.server import limits
+from playprint.server import limits, population
 from playprint.server.call import Call, Context
-from playprint.server.calls.profiles import Identity, Learned, ServedProfiles
-from playprint.server.calls.rows import answer_rows
-from playprint.server.schemas import Answer, Arguments, Name, Number, Result, Row, Seed
+from playprint.server.carrying import Body, for_columns
+from playprint.server.gateway import Gateway
+from playprint.server.model_files import Loaded
+from playprint.server.profiles import Learning, ServedProfiles
+from playprint.server.schemas import (
+    Answer,
+    Arguments,
+    Identity,
+    Learned,
+    Name,
+    Number,
+    Result,
+    Row,
+    Seed,
+    TimeUnit,
+)
+from playprint.server.store.layouts import Unit
+from playprint.server.time_units import likely_unit
+from playprint.single_calls import under_our_names
 from playprint.trajectories import interface
 from playprint.trajectories.model import TrajectoryModel
+
+_SNAPSHOT_EVERY = 50  # strokes, which take about 15 ms to learn again
 
 Place = tuple[Number, Number]
 Points = Annotated[
@@ -36,6 +56,7 @@ class Stroke(Arguments):
         None, description="Rows of [kind, x, y] or [kind, x, y, radius]."
     )
     context: Row | None = None
+    time_unit: TimeUnit = None
 
 
 class Query(Arguments):
@@ -54,6 +75,7 @@ class Query(Arguments):
     bounds: tuple[Number, Number, Number, Number] | None = Field(
         None, description="The box to keep within: least x and y, then greatest x and y."
     )
+    time_unit: TimeUnit = None
 
 
 class Player(Arguments):
@@ -66,35 +88,64 @@ class StyleQuery(Player):
 
 class Strokes(Arguments):
     strokes: Annotated[list[Points], Field(min_length=1, max_length=limits.STROKES)]
+    time_unit: TimeUnit = None
 
 
 class ServedTrajectories(ServedProfiles[TrajectoryModel]):
-    records, replayed = "stroke", limits.REPLAYED_STROKES
+    learns, profile_layout = "stroke", interface.Profile
+    snapshot_every, replayed = _SNAPSHOT_EVERY, limits.REPLAYED_STROKES
+
+    def __init__(self, loaded: Loaded[TrajectoryModel], gateway: Gateway) -> None:
+        super().__init__(loaded, gateway)
+        self._as_fitted, self._pace = self.model.summary(), interface.usual_pace(self.model)
+        self._context = interface.context_columns(self.model)
 
     def warm(self) -> None:
         interface.warm_up(self.model)
 
+    async def summary(self) -> Answer:
+        players, strokes = await population.count(self, lambda profile: profile.embedding.strokes)
+        return self._as_fitted | {"players": players, "strokes": strokes}
+
+    def brief_of(self, profile: interface.Profile) -> interface.PlayerEmbedding:
+        return profile.embedding
+
     async def learn(self, stroke: Stroke) -> Answer:
-        player, body = stroke.player, stroke.model_dump(exclude={"player", "id"}, exclude_none=True)
-
-        def prepare() -> Callable[[], None] | None:
-            return interface.prepare_learning(
-                self.model, player, stroke.points, stroke.objects, stroke.context
-            )
-
-        return await self._learn(player, stroke.id, body, prepare)
+        if (unit := self._unit_of(stroke.points, stroke.time_unit)) is None:
+            warn("the stroke was not learned")
+            return {"learned": False, "duplicate": False}
+        sent = {"points": stroke.points, "objects": stroke.objects, "context": stroke.context}
+        body = {name: value for name, value in sent.items() if value is not None}
+        return await self.learn_record(stroke.player, stroke.id, body | {"time_unit": unit})
 
     async def predict(self, query: Query) -> Floats:
-        await self._load(query.player)
+        await self.ready(query.player)
+        asked = dict(vars(query))
+        unit = asked.pop("time_unit")
         if not query.never_touch and query.bounds is None:
-            return self.model.predict_one(**vars(query))
-        # The search for a way can be long. It holds neither the event loop nor the model's lock,
-        # and Starlette's threads are not those that store strokes.
-        apart = interface.detached(self.model, query.player)
-        return await run_in_threadpool(apart.predict_one, **vars(query))
+            points = self.model.predict_one(**asked)
+        else:
+            # The search for a way can be long. It holds neither the event loop nor the model's
+            # lock, and Starlette's threads are not those that read the store.
+            apart = interface.detached(self.model, query.player)
+            points = await run_in_threadpool(apart.predict_one, **asked)
+        if unit not in (None, self.unit):
+            points[:, 0] /= self.in_own_unit(1, unit)
+        return points
+
+    def identify(self, asked: Strokes) -> Answer:
+        rows = []
+        for number, points in enumerate(asked.strokes):
+            factor = self.in_own_unit(1, self._unit_of(points, asked.time_unit) or asked.time_unit)
+            first = points[0][0]
+            rows += [(number, (t - first) * factor, x, y) for t, x, y in points]
+        frame = pl.DataFrame(rows, ["stroke", "t", "x", "y"], orient="row")
+        scores = interface.identity_scores(self.model, frame)
+        return population.best_match(self, interface.PlayerEmbedding, scores)
 
     async def style(self, player: str, context: Row | None = None) -> Answer:
-        async with self._profile(player):
+        async with self.gateway.turn(player):
+            await self.load(player)
             if not interface.has_profile(self.model, player):
                 return {
                     "strokes": 0,
@@ -117,10 +168,29 @@ class ServedTrajectories(ServedProfiles[TrajectoryModel]):
             await asyncio.sleep(0)
         return found
 
-    def _relearn(self, player: str, body: dict[str, Any]) -> None:
-        # A refitted model may know more context than was sent.
-        context = dict.fromkeys(interface.context_names(self.model)) | body.get("context", {})
-        self.model.learn_one(player=player, **body | {"context": context})
+    def _unit_of(
+        self, points: Points, stated: Unit | None, unit: Unit | None = None
+    ) -> Unit | None:
+        duration = points[-1][0] - points[0][0]
+        times, unit = (duration, duration / max(len(points) - 1, 1)), stated or unit or self.unit
+        return likely_unit(unit, times, self._pace, stated=bool(stated), what="a stroke takes")
+
+    def _prepare(self, player: str, body: Body) -> Learning:
+        points = body["points"]
+        if body["time_unit"] != self.unit:
+            points = np.array(points, dtype=np.float64)
+            points[:, 0] = (points[:, 0] - points[0, 0]) * self.in_own_unit(1, body["time_unit"])
+        return interface.prepare_learning(
+            self.model, player, points, body.get("objects"), body.get("context")
+        )
+
+    def _carried_over(self, body: Body) -> tuple[Body, list[str]]:
+        unit = body.get("time_unit") or self._unit_of(body["points"], None, self.layout.first_unit)
+        if unit is None:
+            raise InputError("a stroke's times fit no unit of time")
+        sent = under_our_names(body.get("context", {}), self.layout.roles.columns)
+        context, left_out = for_columns(sent, self._context)
+        return body | {"context": context, "time_unit": unit}, left_out
 
 
 class Prediction(Result):
@@ -161,14 +231,10 @@ async def style(context: Context, arguments: StyleQuery) -> Answer:
 
 
 async def identify(context: Context, arguments: Strokes) -> Answer:
-    """Who drew these strokes, among the base model's players and those who have been active."""
-    rows = [
-        {"stroke": number, **dict(zip("txy", point, strict=True))}
-        for number, points in enumerate(arguments.strokes)
-        for point in points
-    ]
-    found = await answer_rows(context, context.subject.model.identify, rows)
-    return {name: found["rows"][0][name] for name in ("player", "probability")}
+    """Who drew these strokes, among the model file's players and all stored ones."""
+    served: ServedTrajectories = context.subject
+    await population.bring_up_to_date(served)
+    return await context.service.in_turn(lambda: served.identify(arguments))
 
 
 _ON = ServedTrajectories
@@ -176,5 +242,7 @@ CALLS = (
     Call(("learn", "strokes"), "POST /v1/models/{model}/strokes", _ON, learn, Learned),
     Call(("predict", "paths"), "POST /v1/models/{model}/paths", _ON, predict, Prediction),
     Call(("style",), "POST /v1/models/{model}/styles", _ON, style, Style),
-    Call(("identify",), "POST /v1/models/{model}/identities", _ON, identify, Identity),
+    Call(
+        ("identify",), "POST /v1/models/{model}/identities", _ON, identify, Identity, of_others=True
+    ),
 )

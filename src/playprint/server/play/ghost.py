@@ -9,7 +9,8 @@ import numpy as np
 from playprint.games.space_navigator import RULES
 from playprint.kernels import Floats
 from playprint.server.calls.trajectories import Query, ServedTrajectories, Stroke
-from playprint.trajectories.interface import path_distance
+from playprint.server.store import Key, records
+from playprint.trajectories.interface import path_distance, reactions_of
 
 Objects = list[tuple[str, float, float]]
 
@@ -41,9 +42,9 @@ class Ghost:
 
     async def latest_strokes(self, most: int) -> list[Floats]:
         """As they were drawn, oldest first."""
-        store, model = self.served.store, self.served.name
-        records = await asyncio.to_thread(store.latest, model, "stroke", most, self.player)
-        return [np.array(record.body["points"]) for record in records]
+        key = Key(self.player or "", self.served.name, self.served.learns)
+        bodies = await asyncio.to_thread(records.latest_bodies, self.served.store, key, most)
+        return [np.array(body["points"]) for body in bodies]
 
     async def error(self, points: Floats, objects: Objects) -> float:
         """The ACD between a stroke and the path that is expected between its ends."""
@@ -57,14 +58,13 @@ class Ghost:
             "generic": await self.generic.error(points, objects),
         }
         stroke = {"id": secrets.token_hex(8), "points": points.tolist(), "objects": objects}
-        await self.served.learn(Stroke.model_validate({"player": self.player, **stroke}))
+        own = {"player": self.player, "time_unit": "s"}
+        await self.served.learn(Stroke.model_validate(own | stroke))
         return errors
 
     async def _distance(self, kind: str, *reactions: str) -> float:
         """From how far off its centre the player reacts so to a kind of object, or else 0."""
-        await self.path(0j, 1 + 0j, [])  # A stored profile is loaded when it is first asked.
-        model = self.served.model
-        known = self.player if self.player in model.players else None
-        rows = {(whose, of): (how, far) for whose, of, how, far in model.reactions().rows()}
-        reaction, distance = rows[known, kind]
+        await self.served.ready(self.player)
+        rows = reactions_of(self.served.model, [self.player]).filter(kind=kind)
+        reaction, distance = rows.select("reaction", "distance").row(0)
         return float(distance) if reaction in reactions else 0.0

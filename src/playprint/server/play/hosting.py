@@ -1,6 +1,5 @@
 """Serving the game: its model, its calls and its page."""
 
-import mimetypes
 from collections.abc import Callable
 from pathlib import Path
 
@@ -17,8 +16,8 @@ def host(
     data: Path, *, port: int, seed: int | None, ready: Callable[[str], None], study: bool = False
 ) -> None:
     """Serve until interrupted. `ready` is told the game's address. The study is at /study/."""
-    # Windows may have scripts down as plain text, which a browser refuses to run as modules.
-    mimetypes.add_type("text/javascript", ".js")
     models = [base_model(data)]
     calls = game_calls(seed) + (study_calls(Study(data, seed)) if study else ())
-    running.serve(models, data, port=port, calls=calls, static=STATIC, ready=ready)
+    running.serve(
+        running.Setup(models, data, calls=calls, static=STATIC, reload=False), port, ready
+    )

@@ -2,7 +2,9 @@
 
 import json
 import math
-from dataclasses import field
+from collections.abc import Sequence
+from dataclasses import field, replace
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +17,9 @@ UNKNOWN = -1
 MAX_MAGNITUDE = 1e15
 # In seconds. Sums of times are rounded, which must not decide whether a row has happened yet.
 _SAME_TIME = 1e-6
+
+_Coded = tuple[tuple[str, ...], Indices]
+"""Names, and places among them."""
 
 
 @storable
@@ -83,21 +88,31 @@ class Cases:
         codes = (self.phase[rows], self.strategy[rows])
         return type(self)(*names, *by_game, self.t[rows], self.states[rows], *codes)
 
-    def joined(self, other: Self) -> Self:
-        """These games, and then the other's. Our codes of players and strategies are kept."""
-        players, player = _merged(self.players, other.players, other.player)
-        strategies, strategy = _merged(self.strategies, other.strategies, other.strategy)
+    def joined(self, *others: Self) -> Self:
+        """These games, and then the others'. Our codes of players and strategies are kept."""
+        parts = (self, *others)
+        players, player = _merged([(each.players, each.player) for each in parts])
+        strategies, strategy = _merged([(each.strategies, each.strategy) for each in parts])
         return type(self)(
-            self.games + other.games,
+            tuple(chain.from_iterable(each.games for each in parts)),
             players,
             strategies,
-            np.concatenate([self.offsets, other.offsets[1:] + self.offsets[-1]]),
-            np.concatenate([self.player, player]),
-            np.concatenate([self.outcome, other.outcome]),
-            np.concatenate([self.t, other.t]),
-            np.concatenate([self.states, other.states]),
-            np.concatenate([self.phase, other.phase]),
-            np.concatenate([self.strategy, strategy]),
+            np.concatenate([[0], *(np.diff(each.offsets) for each in parts)]).cumsum(),
+            player,
+            np.concatenate([each.outcome for each in parts]),
+            np.concatenate([each.t for each in parts]),
+            np.concatenate([each.states for each in parts]),
+            np.concatenate([each.phase for each in parts]),
+            strategy,
+        )
+
+    def alone(self, game: int) -> Self:
+        """One game, without the names that only other games use."""
+        own = self.subset(np.array([game]))
+        players, player = _in_use(own.players, own.player)
+        strategies, strategy = _in_use(own.strategies, own.strategy)
+        return replace(
+            own, players=players, player=player, strategies=strategies, strategy=strategy
         )
 
     def sizes(self) -> dict[str, int]:
@@ -125,8 +140,15 @@ def _is_json_list(text: str) -> bool:
         return False
 
 
-def _merged(
-    ours: tuple[str, ...], theirs: tuple[str, ...], codes: Indices
-) -> tuple[tuple[str, ...], Indices]:
-    places = {name: at for at, name in enumerate(dict.fromkeys(ours + theirs))}
-    return tuple(places), np.array([*map(places.get, theirs), UNKNOWN], dtype=np.int32)[codes]
+def _merged(parts: Sequence[_Coded]) -> _Coded:
+    (ours, codes), *others = parts
+    names = dict.fromkeys(chain(ours, *(theirs for theirs, _ in others)))
+    places = {name: at for at, name in enumerate(names)}
+    recoded = (np.array([*map(places.get, each), UNKNOWN], np.int32)[own] for each, own in others)
+    return tuple(places), np.concatenate([codes, *recoded])
+
+
+def _in_use(names: tuple[str, ...], codes: Indices) -> _Coded:
+    used, recoded = np.unique(np.append(codes, UNKNOWN), return_inverse=True)
+    own = (recoded[:-1] - 1).reshape(codes.shape).astype(np.int32)
+    return tuple(names[at] for at in used[1:]), own

@@ -154,8 +154,8 @@ class QFunction:
         sums = [np.bincount(candidate[theirs], each, count) for each in columns]
         return self._records.setdefault((stage, opponent), np.stack(sums, axis=1, dtype=float))
 
-    def learn(self, cases: Cases, in_core: Any) -> Floats:
-        """Take in the last game of `cases`, and return its decisions' targets.
+    def learn(self, cases: Cases, number: int, in_core: Any, known: Floats | None) -> Floats:
+        """Take in the next game of `cases`, and return its decisions' targets, if not `known`.
 
         `in_core` is the `pp_q_function` that was made of our `parameters`.
         """
@@ -163,18 +163,19 @@ class QFunction:
         self._records.clear()
         if len(self._strategies) <= len(cases.strategies):
             self._strategies = actions.features(cases.strategies)
-        game = cases.subset(np.array([len(cases) - 1]))
+        game = cases.subset(np.array([number]))
         decisions = Decisions.of(game, actions)
         targets = np.repeat(game.outcome[0, decisions.side][:, None], 2, axis=1)
         if not len(targets):
             return targets
+        targets = targets if known is None else known
         inputs = self._inputs(game, decisions, np.arange(len(targets)))
         chosen = actions.candidate_of(decisions.strategy)
-        sources = np.column_stack([cases.firsts[-1] + decisions.row, decisions.side])
+        sources = np.column_stack([cases.firsts[number] + decisions.row, decisions.side])
         # From the end back, as each decision's target is the worth of the next one's situation.
         for own in reversed(range(len(targets))):
             at, one = int(decisions.stage[own]), slice(own, own + 1)
-            if not decisions.first[own]:
+            if known is None and not decisions.first[own]:
                 targets[own - 1] = _worth(in_core, at, inputs[own])
             leaves = self.fitted.forests[at].leaves(inputs[one])
             self._tables[at].add(leaves, chosen[one], self._sums[at], targets[one])

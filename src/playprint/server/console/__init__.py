@@ -1,0 +1,1 @@
+"""The operator's pages: the console, and the description of the calls."""

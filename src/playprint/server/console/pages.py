@@ -1,0 +1,19 @@
+"""The pages are static, and hold no data. Their scripts ask for it, with the server's token."""
+
+from pathlib import Path
+
+from starlette.responses import Response
+
+STATIC = Path(__file__).parent / "static"
+FILES = "/console/"
+"""Where `STATIC` is served."""
+PAGES = {"/": "index.html", "/docs": "docs.html"}
+
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",
+}
+
+
+def page(path: str, status: int = 200) -> Response:
+    return Response((STATIC / PAGES[path]).read_bytes(), status, _HEADERS, "text/html")
