@@ -12,6 +12,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import playthings
 import pytest
 
 import playprint as pp
@@ -68,8 +69,9 @@ def test_the_demo_says_that_its_players_are_simulated(demo):
     assert "All players in this report are simulated" in read(demo / "report.html")
 
 
-def test_a_second_run_compiles_nothing(demo, tmp_path):
-    command = ["bots", "run", demo / "bot.playprint", "--lives", "1", "--out", "tracks.csv"]
+def test_a_second_run_compiles_nothing(tmp_path):
+    playthings.arcs(each=10).write_csv(tmp_path / "arcs.csv")
+    command = ["trajectories", "fit", "arcs.csv", "--method", "clusters", "--out", "a.playprint"]
     _, second = (playprint(tmp_path, *command, NUMBA_DEBUG_CACHE="1") for _ in range(2))
     assert "data loaded" in second
     assert "data saved" not in second

@@ -3,9 +3,10 @@
 import numpy as np
 import polars as pl
 import pytest
-from bot_cases import INPUTS, METHODS, arrivals, map_index, places
+from bot_cases import INPUTS, METHODS, arrivals, places
 
 import playprint as pp
+from playprint.bots.training.input_model import find_buttons
 from playprint.formats import read_recordings
 from playprint.games.doom import DoomWorld
 
@@ -32,8 +33,8 @@ def test_dooms_friction_and_buttons_are_learned_at_either_lag(match, shift):
     state = model._state
     assert model.summary()["input_shift"] == 1 + shift
     assert state.input_model.inertia == pytest.approx(FRICTION, abs=0.003)
-    buttons = [state.encoder.inputs[at].column.name for at in map_index(model).buttons]
-    assert buttons == ["action_use"]
+    buttons = [state.encoder.inputs[at].column.name for at in find_buttons(state.input_model)]
+    assert buttons == ["action_attack", "action_use"]
     assert model.summary()["fighting"]["trigger"] == "action_attack"
 
 

@@ -30,7 +30,8 @@ def test_the_steerings_gain_and_its_growth_with_speed_are_recovered(exponent):
     speed = 20 + 8 * np.sin(np.arange(ROWS) / 40)
     vehicle = vehicle_of(driven(steer * (speed / 20) ** exponent, speed, steer=steer))
     assert vehicle.exponent == exponent
-    assert vehicle.steering.effects[-1] * vehicle.gain(20 * TICK) / TICK == pytest.approx(1, 0.05)
+    gain = (20 * TICK / vehicle.cruise) ** exponent
+    assert vehicle.steering.effects[-1] * gain / TICK == pytest.approx(1, 0.05)
 
 
 def test_a_left_and_a_right_key_are_one_control_and_are_tapped_for_a_gentle_turn():

@@ -165,7 +165,8 @@ def test_a_demo_goes_on_through_an_exit_and_its_scores(real_data, play):
         level[line + 6] = 11  # Every wall is an exit switch.
     Path("level.wad").write_bytes(level)
     tics = [[(25, 0, 1, 2 * (tic % 2))] for tic in range(400)]
-    tracks = play(lmp(tics), level="level.wad")
+    with pytest.warns(PlayprintWarning, match="walls of MAP07 cannot be read"):
+        tracks = play(lmp(tics), level="level.wad")
     first, second = tracks.partition_by("episode")
     assert (set(first["map"]), set(second["map"])) == ({"MAP06"}, {"MAP07"})
     assert second["t"][0] > first["t"][-1] + 1

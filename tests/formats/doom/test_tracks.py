@@ -77,7 +77,7 @@ def test_a_row_holds_an_input_and_the_state_after_it(write):
         {"player": "1", "episode": "match/1/0", "t": 1 / 35, "map": "MAP06"}
         | {"x": 1.0, "y": 1.0, "z": -0.5, "yaw": 270.0, "alive": True}
         | {"action_forward": 50, "action_side": -40, "action_turn": -90.0}
-        | {"action_attack": 1, "action_use": 0}
+        | {"action_attack": 1, "action_use": 0, "game": "match"}
     )
     assert len(read_tracks(tracks)) == 4
 
@@ -114,7 +114,8 @@ def test_maps_of_the_first_doom_are_named_by_episode(write, tmp_path):
     assert read_recordings(write(lmp(IDLE, episode=3), gst(IDLE, episode=3)))["map"][0] == "E3M6"
     (tmp_path / "doom.wad").write_bytes(struct.pack("<4sII8x8s", b"IWAD", 1, 12, b"E1M1"))
     path = write(lmp(IDLE), gst(IDLE))
-    assert read_recordings(path, iwad=tmp_path / "doom.wad")["map"][0] == "E1M6"
+    with pytest.warns(PlayprintWarning, match="walls of E1M6 cannot be read"):
+        assert read_recordings(path, iwad=tmp_path / "doom.wad")["map"][0] == "E1M6"
 
 
 def test_a_footer_gzip_and_the_first_ghost_version_change_nothing(write, tmp_path):

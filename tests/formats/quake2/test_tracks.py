@@ -113,7 +113,7 @@ def test_a_frame_becomes_a_row_of_tracks(read):
     assert tracks.to_dicts() == [
         {"player": "ann", "episode": "match/0", "t": 0.0, "map": "q2dm1"}
         | {"x": 1.125, "y": 1.0, "z": -0.5, "yaw": -90.0, "pitch": 45.0, "alive": True}
-        | {"armor": 25, "health": 90, "weapon": "railgun"}
+        | {"armor": 25, "health": 90, "weapon": "railgun", "game": "match"}
     ]
     assert len(read_tracks(tracks)) == 1
 
@@ -122,7 +122,7 @@ def test_every_field_of_a_player_state_is_passed_in_its_order(read):
     fields = b"\0" + struct.pack("<3h", 8, 16, 24) + BYTE * 19 + struct.pack("<3h", 0, 16384, 0)
     fields += BYTE * 3 + b"\x02" + BYTE * 13 + struct.pack("<I32h", 2**32 - 1, *range(32))
     whole = struct.pack("<BiiBBBH", 20, 1, -1, 0, 0, 17, 0x7FFF) + fields + b"\x12\0\0"
-    assert read(level(), whole).row(0)[4:] == (1, 2, 3, 90, 0, True, 5, 1, "railgun")
+    assert read(level(), whole).row(0)[4:-1] == (1, 2, 3, 90, 0, True, 5, 1, "railgun")
 
 
 def test_changes_apply_to_the_frame_that_they_name(read):

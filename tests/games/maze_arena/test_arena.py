@@ -119,7 +119,7 @@ def test_the_weapon_is_nearer_to_every_start_than_the_armour():
     [
         ({"action_turn": math.nan}, "action_turn is nan"),
         ({"vx": "fast"}, "vx is 'fast'"),
-        ({"vx": 1, "action_fire": 1}, "takes the inputs"),
+        ({"vx": 1, "action_jump": 1}, "takes the inputs"),
         ({"forward": 1}, "takes the inputs"),
         ([1, 0, 0], "not a dict"),
     ],
