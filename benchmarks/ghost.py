@@ -19,12 +19,13 @@ from playprint.games.space_navigator import DIFFICULTIES, Game, Habits
 from playprint.games.space_navigator.habits import draw_habits
 from playprint.games.space_navigator.hand import SAMPLE_RATE
 from playprint.games.space_navigator.player import SimulatedPlayer
+from playprint.server.calls import SERVED
 from playprint.server.calls.trajectories import ServedTrajectories
 from playprint.server.play.base_model import base_model
 from playprint.server.play.ghost import Ghost
 from playprint.server.play.session import Session
-from playprint.server.store import Store
-from playprint.trajectories.model import TrajectoryModel
+from playprint.server.service import Service
+from playprint.server.store import open_store
 
 PLAYERS = 12  # of each sort
 SEED = 2024  # The base model's players are drawn with another.
@@ -42,8 +43,8 @@ EVENTS = {"zone_entry": "zone entries", "bonus": "bonuses", "landing": "landings
 def figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         path = base_model(Path(scratch))
-        with closing(Store(path.parent)) as store:
-            served = ServedTrajectories(path, TrajectoryModel.load(path), store)
+        with closing(Service([path], open_store(path.parent), SERVED)) as service:
+            served = service.model(path.stem)
             for sort in SORTS:
                 theirs, ghosts = asyncio.run(compare(served, sort, PLAYERS, list(DIFFICULTIES)))
                 for kind, name in EVENTS.items():

@@ -1,6 +1,8 @@
 import json
 
+import postgres_server
 import pytest
+from in_process import LocalServer
 from live_server import Server, write_models
 from websockets.sync.client import connect
 
@@ -16,6 +18,35 @@ def server(models, tmp_path_factory):
     with Server("serve", *models.values(), "--data", data) as running:
         running.data = data
         yield running
+
+
+@pytest.fixture(scope="session")
+def postgres(need):
+    need(postgres_server.programs(), "PostgreSQL is not installed")
+    with postgres_server.Postgres() as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def place(request, tmp_path):
+    """Where profiles are kept. A test may set this parameter to "postgres"."""
+    if getattr(request, "param", None) == "postgres":
+        return request.getfixturevalue("postgres").new_database()
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def serve(place):
+    """Start a service in this process. All of one test have the same store."""
+    servers = []
+
+    def start(*paths, shared=False):
+        servers.append(LocalServer(paths, place, shared))
+        return servers[-1]
+
+    yield start
+    for each in servers:
+        each.close()
 
 
 @pytest.fixture

@@ -11,11 +11,8 @@ from live_server import Server, write_models
 
 import playprint as pp
 from playprint.server import limits
-from playprint.server.call import resolve
-from playprint.server.calls import CALLS, SERVED
 from playprint.server.exporting import as_tables
 from playprint.server.refusal import RefusedError
-from playprint.server.service import Service
 from playprint.server.store import StoreError
 
 STATE = {"hand": "strong", "pot": 20}
@@ -33,32 +30,6 @@ def server(cards, tmp_path_factory):
     with Server("serve", cards, "--data", data) as running:
         running.data = data
         yield running
-
-
-@pytest.fixture
-def serve(tmp_path):
-    """Start a service in this process, and return a function that makes calls on it."""
-    services = []
-
-    def start(path):
-        services.append(service := Service([path], tmp_path / "data", SERVED))
-
-        async def later(name, **args):
-            calls = [call for call in CALLS if name in call.names]
-            keys = ("handle", *["player"] * (calls[0].on is str))
-            given = {key: args.pop(key, None) for key in keys} | {"model": path.stem}
-            call, context = resolve(service, calls, given, None)
-            return await call.answer(context, call.arguments.model_validate(args))
-
-        def ask(name, **args):
-            return asyncio.run(later(name, **args))
-
-        ask.later, ask.store, ask.model = later, service.store, service.models[path.stem].model
-        return ask
-
-    yield start
-    for service in services:
-        service.store.close()
 
 
 def hands(player, count=30):
@@ -137,7 +108,9 @@ def test_a_player_who_was_taught_here_is_identified(serve, cards):
         model.learn_one(player="ada", episode=str(number), **fold)
     table = pl.DataFrame([STATE | {"action": "fold", "legal": "fold|raise"}] * 10)
     expected = model.identify(table)["probability"][0]
-    assert ask("identify", decisions=[fold] * 10) == {"player": "ada", "probability": expected}
+    found = {"player": "ada", "probability": pytest.approx(expected)}
+    assert ask("identify", decisions=[fold] * 10) == found
+    assert serve(cards)("identify", decisions=[fold] * 10) == found
 
 
 def test_actions_may_be_numbers(call):
@@ -148,7 +121,7 @@ def test_actions_may_be_numbers(call):
 
 def test_warming_up_leaves_the_model_as_it_was(serve, cards):
     ask, model = serve(cards), pp.load(cards)
-    assert ask.model.summary() == model.summary()
+    assert ask.served.model.summary() == model.summary()
     assert odds(ask, "bold", None) == model.predict_one(player="bold", state=STATE)
 
 
@@ -156,10 +129,10 @@ def test_a_decision_that_the_disk_refused_is_not_learned(serve, cards, monkeypat
     def full(record):
         raise StoreError("the disk is full")
 
-    monkeypatch.setattr((ask := serve(cards)).store, "add", full)
+    monkeypatch.setattr((ask := serve(cards)).gateway, "add", full)
     with pytest.raises(StoreError):
         teach(ask, "ada")
-    assert "ada" not in ask.model.players
+    assert "ada" not in ask.served.model.players
 
 
 def test_an_unused_profile_is_dropped_and_comes_back_the_same(serve, cards, monkeypatch):
@@ -169,7 +142,7 @@ def test_an_unused_profile_is_dropped_and_comes_back_the_same(serve, cards, monk
         teach(ask, player)
         before[player] = odds(ask, player)
     odds(ask, "stranger")
-    assert ask.model.summary() == pp.load(cards).summary()
+    assert ask.served.model.summary() == pp.load(cards).summary()
     assert {player: odds(ask, player) for player in before} == before
 
 
@@ -178,9 +151,9 @@ def test_an_erasure_lasts_and_ends_a_ghost_that_was_being_spawned(serve, cards):
     ask = serve(cards)
 
     async def overlap():
-        return await asyncio.gather(*(ask.later(n, player="bold") for n in ("spawn", "erase")))
+        return await asyncio.gather(*(ask.ask(n, player="bold") for n in ("spawn", "erase")))
 
-    spawned, erased = asyncio.run(overlap())
+    spawned, erased = ask.run(overlap())
     assert erased == {"erased": 30, "in_base_models": ["cards"]}
     with pytest.raises(RefusedError, match="has ended"):
         ask("act", handle=spawned["handle"], state=STATE)
@@ -192,7 +165,7 @@ def test_profiles_apply_to_a_refitted_model_with_a_further_feature(serve, cards,
     table = card_table.hands(each=20).with_columns(seat=pl.col("t") % 3)
     pp.DecisionModel().fit(table).save(path := tmp_path / cards.name)
     odds(ask := serve(path), "ada", state=STATE | {"seat": 1})
-    assert ask.model.summary()["decisions"] == len(table) + 30
+    assert ask.served.model.summary()["decisions"] == len(table) + 30
 
 
 @pytest.mark.parametrize("format", ["parquet", "csv"])
@@ -223,8 +196,8 @@ def test_options_come_back_and_export_under_the_training_tables_names(serve, tmp
         ask("learn", id=str(number), action=picks[-1], **query)
     assert serve(path)("predict", **query) == ask("predict", **query)
     pick = {"state": state, "options": offered, "action": picks[-1]}
-    assert ask("identify", decisions=[pick] * 3)["player"] in ask.model.players
-    table = as_tables(ask.store.records())["draft", "decisions"]
+    assert ask("identify", decisions=[pick] * 3)["player"] in ask.served.model.players
+    table = as_tables(ask.store)["draft", "decisions"]
     assert set(table.columns) == {*THEIRS.values(), "episode", "mana", "damage"}
     assert not table["Price"].has_nulls()
     read = pp.read_decisions(table, columns=THEIRS)

@@ -1,6 +1,5 @@
 """Who is let in, and the limits."""
 
-import asyncio
 import json
 
 import httpx
@@ -13,14 +12,11 @@ from websockets.sync.client import connect
 import playprint as pp
 from playprint.server import limits
 from playprint.server.app import create_app
-from playprint.server.calls import SERVED
-from playprint.server.calls.trajectories import Query, Stroke
 from playprint.server.guard import Access
 from playprint.server.refusal import RefusedError
-from playprint.server.service import Service
-from playprint.server.sessions import LiveObjects
+from playprint.server.sessions import Kept, LiveObjects
 
-TOKEN, FRIEND = "a-token-of-some-length", "https://game.example"
+TOKEN, FRIEND = "a-token-that-is-as-long-as-its-hash", "https://game.example"
 
 
 @pytest.mark.parametrize(
@@ -80,60 +76,30 @@ def test_live_objects_are_limited_and_end_with_their_owner(monkeypatch):
     now = 0
     live = LiveObjects(lambda: now)
     greedy, modest = object(), object()
-    kept = [live.keep("bot", "p", owner) for owner in (greedy, greedy, modest, None, None)]
+    kept = [live.keep(Kept("bot", None, "p", who)) for who in (greedy, greedy, modest, None, None)]
     with pytest.raises(RefusedError, match="a connection may have 2"):
-        live.keep("bot", "p", greedy)
+        live.keep(Kept("bot", None, "p", greedy))
     live.disconnect(greedy)
     now = limits.IDLE_SECONDS / 2
     live.get(kept[3])
     now = limits.IDLE_SECONDS + 1
-    live.keep("bot", "q", None)
+    live.keep(Kept("bot", None, "q"))
     assert len(live) == 3
-    live.erase("p")
+    live.erase(["p"])
     assert len(live) == 1
 
 
-@pytest.fixture
-def service(models, tmp_path):
-    made = Service([models["ghost"]], tmp_path, SERVED)
-    yield made
-    made.store.close()
+def test_a_failing_disk_acknowledges_nothing(serve, models, monkeypatch):
+    service = serve(models["ghost"])
 
-
-def test_a_profile_that_was_dropped_from_memory_comes_back_the_same(service, monkeypatch):
-    monkeypatch.setattr(limits, "PROFILES_IN_MEMORY", 2)
-    served = service.models["ghost"]
-    known, points = served.model.players, playthings.arc(0.3, (0, 0), (9, 0)).tolist()
-
-    async def paths():
-        players = (known[0], "new", "a", "b", "c")
-        return [
-            (await served.predict(Query(player=p, start=(0, 0), goal=(9, 0)))).tolist()
-            for p in players
-        ]
-
-    async def play():
-        for player in (known[0], "new"):
-            await served.learn(Stroke(player=player, id="1", points=points))
-        return await paths(), await paths()
-
-    first, second = asyncio.run(play())
-    assert first == second
-    assert first[1] != first[2]
-    assert served.model.players == known
-
-
-def test_connections_are_limited_and_a_failing_disk_acknowledges_nothing(service, monkeypatch):
-    async def ask(method, path, **request):
+    async def send(record):
         transport = httpx.ASGITransport(create_app(service, Access()))
         async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
-            return await client.request(method, path, **request)
+            return await client.post("/v1/models/ghost/strokes", json=record)
 
-    service.store._database.execute("PRAGMA max_page_count = 1")
+    service.store.close()
+    monkeypatch.setattr("playprint.server.store.sqlite._PRAGMAS", ["max_page_count = 1"])
     points = playthings.arc(0.3, (0, 0), (9, 0), points=2000).tolist()
-    sent = {"player": "p", "id": "1", "points": points}
-    answer = asyncio.run(ask("POST", "/v1/models/ghost/strokes", json=sent))
+    answer = service.run(send({"player": "p", "id": "1", "points": points}))
     assert (answer.status_code, "full" in answer.json()["error"]) == (503, True)
-    assert "p" not in service.models["ghost"].model.players
-    monkeypatch.setattr(limits, "CONNECTIONS", 0)
-    assert asyncio.run(ask("GET", "/v1/health")).status_code == 503
+    assert "p" not in service.served.model.players

@@ -7,11 +7,9 @@ import numpy as np
 import pytest
 import scenery
 
-from playprint.server.calls import SERVED
 from playprint.server.calls.trajectories import Query, Stroke
 from playprint.server.exporting import as_tables
 from playprint.server.refusal import status_and_message
-from playprint.server.service import Service
 from playprint.trajectories import fitted
 
 WAY = {"player": "careful", "start": [0, 0], "goal": [500, 0]}
@@ -19,17 +17,9 @@ PIT = [["pit", 250, 0, 80]]
 
 
 @pytest.fixture
-def serve(tmp_path):
+def serve(serve, tmp_path):
     scenery.walkers().save(path := tmp_path / "ghost.playprint")
-    services = []
-
-    def start():
-        services.append(Service([path], tmp_path / "data", SERVED))
-        return services[-1].model("ghost")
-
-    yield start
-    for service in services:
-        service.store.close()
+    return lambda: serve(path).served
 
 
 @pytest.mark.parametrize("never_touch", ["pit", ["pit"], {"pit": 10}])
@@ -78,7 +68,7 @@ def test_a_radius_is_stored_replayed_and_exported(serve):
         return await first.predict(query)
 
     assert np.array_equal(asyncio.run(learned()), asyncio.run(serve().predict(query)))
-    exported = as_tables(first.store.records())["ghost", "objects"]
+    exported = as_tables(first.store)["ghost", "objects"]
     assert exported["radius"].to_list() == [60, None, None]
 
 

@@ -18,7 +18,16 @@ from websockets.sync.client import connect
 
 import playprint as pp
 from playprint.games.maze_arena import simulate
-from playprint.server.store import FILE, MIGRATIONS, Record, Store
+from playprint.server.store import (
+    FILE,
+    Record,
+    erasure,
+    games,
+    open_store,
+    players,
+    records,
+    schema,
+)
 
 HERE = Path(__file__).parent
 
@@ -163,29 +172,29 @@ def test_a_second_server_is_kept_off_the_same_folder_and_port(server, models, ru
     assert "another --port" in run(*again, tmp_path, "--port", server.port, code=2).output
 
 
-@pytest.mark.parametrize("version", range(1, len(MIGRATIONS) + 1))
+@pytest.mark.parametrize("version", schema.SQLITE)
 def test_profiles_of_every_schema_version_open_whole(version, tmp_path):
     shutil.copy(HERE / f"profiles_{version}.sqlite", tmp_path / FILE)
-    with closing(Store(tmp_path)) as store:
+    with closing(open_store(tmp_path)) as store:
         counts = {"strokes": 1, "decisions": 0, "episodes": 1, "tracks": 1, "matches": 2}
-        assert store.counts("名前") == counts
+        assert players.counts(store, "名前") == counts
         body = {
             "points": [[0, 0, 0], [1, 3, 4]],
             "objects": [["rock", 1, 1]],
             "context": {"wind": 2},
         }
-        assert store.latest("ghost", "stroke", 5, "名前") == [
-            Record("名前", "ghost", "stroke", "1", body)
-        ]
-        assert store.erased_among(["gone", "名前"]) == ["gone"]
+        assert Record("名前", "ghost", "stroke", "1", body) in records.every(store, "名前")
+        assert erasure.among(["gone", "名前"], erasure.remembered(store)) == ["gone"]
+        [(model, turn)] = records.heads(store, [])[1].items()
+        assert games.count(store, model, 0, turn) == 1
 
 
 def test_newer_or_damaged_profiles_are_refused_and_left_alone(tmp_path):
     with closing(sqlite3.connect(tmp_path / FILE)) as database:
         database.execute("PRAGMA user_version = 99")
     with pytest.raises(pp.InputError, match="upgrade playprint"):
-        Store(tmp_path)
+        open_store(tmp_path)
     (tmp_path / FILE).write_bytes(b"not a database" * 100)
     with pytest.raises(pp.PlayprintError, match="cannot be used"):
-        Store(tmp_path)
+        open_store(tmp_path)
     assert (tmp_path / FILE).read_bytes() == b"not a database" * 100

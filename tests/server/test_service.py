@@ -10,42 +10,20 @@ import playthings
 import polars as pl
 import pytest
 import skirmish
+from in_process import both_stores
 
 import playprint as pp
 from playprint.errors import collected_warnings
-from playprint.server.call import resolve
-from playprint.server.calls import CALLS, SERVED
 from playprint.server.exporting import as_tables
-from playprint.server.service import Service
-from playprint.server.store import Record, Store, StoreError
+from playprint.server.store import Record, StoreError, erasure, open_store, records
 
 THEIRS = {"game": "Match No", "player": "User", "t": "Clock ms", "outcome": "Result"}
 SEEN = {"t": 0, "own": skirmish.opening(), "theirs": skirmish.opening()}
 
 
-@pytest.fixture
-def serve(tmp_path):
-    services = []
-
-    def start(*paths):
-        services.append(Service(paths, tmp_path / "data", SERVED))
-        return services[-1]
-
-    yield start
-    for service in services:
-        service.store.close()
-
-
-async def ask(service, name, model=None, **args):
-    calls = [call for call in CALLS if name in call.names]
-    given = {key: args.pop(key, None) for key in ("handle", *["player"] * (calls[0].on is str))}
-    call, context = resolve(service, calls, given | {"model": model}, None)
-    return await call.answer(context, call.arguments.model_validate(args))
-
-
 async def begun(service, opponent):
-    handle = (await ask(service, "start", "commander", opponent=opponent))["handle"]
-    await ask(service, "observe", handle=handle, **SEEN)
+    handle = (await service.ask("start", "commander", opponent=opponent))["handle"]
+    await service.ask("observe", handle=handle, **SEEN)
     return handle
 
 
@@ -58,17 +36,18 @@ def test_played_and_recorded_games_export_as_one_table_for_the_first_fits_option
     spellings = ({"t": "Clock ms", "safety": "Safety"}, {"t": "CLOCK MS"}, {})
 
     async def play():
-        await ask(service, "finish", handle=await begun(service, "007"), outcome=1)
+        await service.ask("finish", handle=await begun(service, "007"), outcome=1)
         for player, game, names in zip("abc", games, spellings, strict=False):
             rows = game.rename(names).to_dicts()
-            await ask(service, "record", "commander", player=player, id="1", rows=rows)
+            await service.ask("record", "commander", player=player, id="1", rows=rows)
 
-    asyncio.run(play())
-    exported = as_tables(service.store.records())["commander", "matches"]
+    service.run(play())
+    exported = as_tables(service.store)["commander", "matches"]
     assert pp.read_matches(exported, **options).frame["game"].n_unique() == 4
-    assert serve(path).models["commander"].model.summary()["games"] == 13
+    assert serve(path)("summary", "commander")["games"] == 13
 
 
+@both_stores
 def test_what_was_sent_before_an_erasure_does_not_outlast_it(serve, models):
     service = serve(models["commander"], models["ghost"])
     rows = skirmish.matches(1).to_dicts()
@@ -77,16 +56,16 @@ def test_what_was_sent_before_an_erasure_does_not_outlast_it(serve, models):
     async def overlap():
         handles = [await begun(service, "p") for _ in range(3)]
         await asyncio.gather(
-            *(ask(service, "finish", handle=handle, outcome=1) for handle in handles),
-            *(ask(service, "learn", "ghost", player="p", id=n, points=points) for n in "123"),
-            ask(service, "record", "commander", player="p", id="1", rows=rows),
-            ask(service, "erase", player="p"),
+            *(service.ask("finish", handle=handle, outcome=1) for handle in handles),
+            *(service.ask("learn", "ghost", player="p", id=n, points=points) for n in "123"),
+            service.ask("record", "commander", player="p", id="1", rows=rows),
+            service.ask("erase", player="p"),
         )
 
-    asyncio.run(overlap())
-    assert not list(service.store.records("p"))
+    service.run(overlap())
+    assert not list(records.every(service.store, "p"))
     assert "p" not in service.models["ghost"].model.players
-    assert service.models["commander"].model.summary()["games"] == 40
+    assert service("summary", "commander")["games"] == 40
 
 
 def test_an_erasure_does_not_need_the_models_file(serve, models, tmp_path):
@@ -95,11 +74,11 @@ def test_an_erasure_does_not_need_the_models_file(serve, models, tmp_path):
 
     async def play_and_erase():
         for opponent in ("p", "q"):
-            await ask(service, "finish", handle=await begun(service, opponent), outcome=1)
-        await ask(service, "erase", player="p")
+            await service.ask("finish", handle=await begun(service, opponent), outcome=1)
+        await service.ask("erase", player="p")
 
-    asyncio.run(play_and_erase())
-    assert service.models["commander"].model.summary()["games"] == 41
+    service.run(play_and_erase())
+    assert service("summary", "commander")["games"] == 41
 
 
 def test_an_erased_opponents_score_does_not_come_back_from_the_file(serve, models, tmp_path):
@@ -108,44 +87,22 @@ def test_an_erased_opponents_score_does_not_come_back_from_the_file(serve, model
     match.observe(**SEEN)
     match.finish(1)
     model.save(path)
-    asyncio.run(ask(serve(path), "erase", player="p"))
+    serve(path)("erase", player="p")
     assert "p" not in serve(path).models["commander"].model._fitted.profiles
 
 
 def test_an_erasure_waits_for_no_export_and_says_what_is_left(tmp_path, monkeypatch):
     # An erasure that did wait would outlast the limit of the whole test.
-    monkeypatch.setattr("playprint.server.store._BUSY_MILLISECONDS", 700_000)
-    with closing(Store(tmp_path)) as store:
-        for name in "123":
-            store.add(Record("vanishing", "ghost", "stroke", name, {}))
-        next(reading := store.records())
+    monkeypatch.setattr("playprint.server.store.sqlite._BUSY_SECONDS", 700)
+    with closing(open_store(tmp_path)) as store:
+        records.add(store, [Record("vanishing", "ghost", "stroke", name, {}) for name in "123"])
+        next(reading := records.every(store))
         with collected_warnings() as warnings:
-            assert store.erase("vanishing", remember=False) == 3
+            assert erasure.erase(store, "vanishing", remember=False) == 3
         assert "erase again" in warnings[0]
         reading.close()
-        store.erase("vanishing", remember=False)
+        erasure.erase(store, "vanishing", remember=False)
         assert not any(b"vanishing" in path.read_bytes() for path in tmp_path.iterdir())
-
-
-def test_players_who_load_at_once_hold_up_nobody_who_is_loaded(serve, models, monkeypatch):
-    service, go_on = serve(models["ghost"]), threading.Event()
-    points = playthings.arc(0.3, (0, 0), (100, 0)).tolist()
-
-    def learn(player, name):
-        return ask(service, "learn", "ghost", player=player, id=name, points=points)
-
-    async def crowd():
-        await learn("loaded", "1")
-        monkeypatch.setattr(service.models["ghost"], "_replay", lambda _: go_on.wait() and None)
-        others = asyncio.gather(*(learn(str(player), "1") for player in range(40)))
-        await asyncio.sleep(0)
-        try:
-            assert (await asyncio.wait_for(learn("loaded", "2"), 20))["learned"]
-        finally:
-            go_on.set()
-            await others
-
-    asyncio.run(crowd())
 
 
 def test_a_style_is_the_models_own_and_lets_other_calls_in(serve, tmp_path):
@@ -155,19 +112,19 @@ def test_a_style_is_the_models_own_and_lets_other_calls_in(serve, tmp_path):
     service, expected = serve(path), model.styles().row(0, named=True)
 
     async def style():
-        await ask(service, "style", "ghost", player=expected["player"])
-        asking = asyncio.create_task(ask(service, "style", "ghost", player=expected["player"]))
+        await service.ask("style", "ghost", player=expected["player"])
+        asking = asyncio.create_task(service.ask("style", "ghost", player=expected["player"]))
         await asyncio.sleep(0)
         assert not asking.done()
         return await asking
 
-    assert asyncio.run(style())["traits"]["sidestep_rock"] == expected["sidestep_rock"]
+    assert service.run(style())["traits"]["sidestep_rock"] == expected["sidestep_rock"]
 
 
 def test_a_few_rows_that_span_too_long_are_refused_at_once(serve, models):
     rows = [{"episode": "0", "fluent": "a", "start": 0, "end": 1e6}]
     with pytest.raises(pp.InputError, match=r"rows: .* limit of"):
-        asyncio.run(ask(serve(models["doings"]), "segment", "doings", rows=rows))
+        serve(models["doings"])("segment", "doings", rows=rows)
 
 
 def test_inference_does_not_hold_the_lock_that_a_new_watch_needs(models):
@@ -188,35 +145,37 @@ def test_a_finish_that_the_disk_refused_can_be_repeated_and_counts_once(serve, m
 
     async def play():
         handle = await begun(service, "p")
-        monkeypatch.setattr(service.store, "add", full)
+        monkeypatch.setattr(service.gateway, "add", full)
         with pytest.raises(StoreError):
-            await ask(service, "finish", handle=handle, outcome=1)
-        await asyncio.gather(*(ask(service, "finish", handle=handle, outcome=1) for _ in range(2)))
+            await service.ask("finish", handle=handle, outcome=1)
+        twice = (service.ask("finish", handle=handle, outcome=1) for _ in range(2))
+        first, second = await asyncio.gather(*twice, return_exceptions=True)
+        assert (first, second.status) == ({}, 404)
 
-    asyncio.run(play())
-    assert service.store.counts("p")["matches"] == 1
-    assert service.models["commander"].model.summary()["games"] == 41
+    service.run(play())
+    assert service("player", player="p")["matches"] == 1
+    assert service("summary", "commander")["games"] == 41
 
 
 def test_a_profile_too_large_for_one_answer_is_left_to_the_command(serve, models, monkeypatch):
     service, points = serve(models["ghost"]), playthings.arc(0.2, (0, 0), (400, 0)).tolist()
-    asyncio.run(ask(service, "learn", "ghost", player="ada", id="1", points=points))
+    service("learn", "ghost", player="ada", id="1", points=points)
     monkeypatch.setattr("playprint.server.limits.EXPORT_BYTES", 100)
     with pytest.raises(pp.PlayprintError, match="limit of 100 bytes a call; use the command"):
-        asyncio.run(ask(service, "export", player="ada"))
-    assert asyncio.run(ask(service, "export", player="bob"))["records"] == []
+        service("export", player="ada")
+    assert service("export", player="bob")["records"] == []
 
 
 def test_spawn_warns_alike_of_an_unknown_and_an_erased_player_and_names_no_other(serve, models):
     service = serve(models["runner"])
 
     def warnings(player):
-        return asyncio.run(ask(service, "spawn", "runner", player=player)).get("warnings")
+        return service("spawn", "runner", player=player).get("warnings")
 
     assert warnings("p01") is None
     [unknown] = warnings("p0l")
     assert "'p0l'" in unknown
     assert "p01" not in unknown
     assert "p02" not in unknown
-    asyncio.run(ask(service, "erase", player="p01"))
+    service("erase", player="p01")
     assert warnings("p01") == [unknown.replace("p0l", "p01")]

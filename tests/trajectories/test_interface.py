@@ -3,7 +3,8 @@ import pytest
 from playthings import arc, arcs
 
 import playprint as pp
-from playprint.model import snapshot_profile
+from playprint.model import profiles_of
+from playprint.storage.record_bytes import from_bytes, to_bytes
 from playprint.trajectories import interface
 
 POINTS = arc(-0.1, (0, 0), (100, 0))
@@ -32,13 +33,13 @@ def test_a_prepared_stroke_is_learned_only_when_asked_and_as_by_learn_one(model)
     assert np.array_equal(*paths)
 
 
-@pytest.mark.parametrize("player", ["left", "new"])
-def test_a_snapshot_undoes_later_learning(model, saved, player):
-    before, restore = saved(), snapshot_profile(model, player)
-    model.learn_one(player=player, points=POINTS)
-    assert saved() != before
-    restore()
-    assert saved() == before
+def test_a_profile_goes_on_from_its_bytes_as_it_would_have(model):
+    profiles = profiles_of(model)
+    profiles["twin"] = from_bytes(interface.Profile, to_bytes(profiles["left"]))
+    for player in ("left", "twin"):
+        model.learn_one(player=player, points=POINTS)
+    paths = [model.predict_one(player=p, start=(0, 0), goal=(90, 0)) for p in ("left", "twin")]
+    assert np.array_equal(*paths)
 
 
 def test_warming_up_leaves_no_trace(model, saved):

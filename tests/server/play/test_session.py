@@ -8,17 +8,17 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pytest
+from in_process import LocalServer
 
 from playprint.errors import InputError
 from playprint.games.space_navigator import RULES, Game
 from playprint.games.space_navigator.world import Spawn, World
-from playprint.server.calls.trajectories import ServedTrajectories
 from playprint.server.play.base_model import NAME, base_model
 from playprint.server.play.drag import MAX_POINTS
 from playprint.server.play.ghost import Ghost
 from playprint.server.play.session import Lesson, Session
 from playprint.server.play.style_summary import style_summary
-from playprint.server.store import FILE, Store
+from playprint.server.store import FILE, records
 from playprint.trajectories.model import TrajectoryModel
 
 
@@ -31,8 +31,8 @@ def run(coroutine):
 @pytest.fixture
 def ghost(data):
     path = data / f"{NAME}.playprint"
-    with closing(Store(data)) as store:
-        yield Ghost(ServedTrajectories(path, TrajectoryModel.load(path), store), "ada")
+    with closing(LocalServer([path], data)) as server:
+        yield Ghost(server.served, "ada")
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def drag(session, places, ship=1, **how):
 
 
 def kept(ghost):
-    return [record.body for record in ghost.served.store.records("ada")]
+    return [record.body for record in records.every(ghost.served.store, "ada")]
 
 
 def ships(session):
@@ -294,12 +294,12 @@ def test_a_base_model_that_cannot_steer_is_fitted_anew_and_the_strokes_carry_ove
     strokes = pl.DataFrame(points, ["t", "x", "y"]).with_columns(player=pl.lit("old"), stroke=1)
     zone = pl.DataFrame({"stroke": [1], "kind": "no_fly_zone", "x": 50, "y": 50})
     TrajectoryModel().fit(strokes, objects=zone).save(path)
-    with closing(Store(tmp_path)) as store:
-        ghost = Ghost(ServedTrajectories(path, TrajectoryModel.load(path), store), "ada")
+    with closing(LocalServer([path], tmp_path)) as server:
+        ghost = Ghost(server.served, "ada")
         for _ in range(8):
             run(ghost.learn(points, [("no_fly_zone", 50, 50)]))
-        model = TrajectoryModel.load(base_model(tmp_path))
-        ghost = Ghost(ServedTrajectories(path, model, store), "ada")
+    with closing(LocalServer([base_model(tmp_path)], tmp_path)) as server:
+        ghost = Ghost(server.served, "ada")
         assert run(ghost.generic.avoids_zones())
         assert arcs.bow(run(ghost.path(arc[0], arc[-1], []))[:, 1:]) < -0.15
 
