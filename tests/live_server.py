@@ -39,13 +39,15 @@ def write_models(folder, names=tuple(_FITS)):
 class Server:
     """`Server("serve", *models, "--data", folder)`. A restart keeps the port."""
 
-    def __init__(self, *arguments, env=None):
+    def __init__(self, *arguments, env=None, files=None):
+        """It may have so many `files` open, and cannot raise that."""
+        self._limit = ["sh", "-c", f'ulimit -n {files} && exec "$@"', "sh"] if files else []
         self._arguments, self._env, self.port = list(map(str, arguments)), env or {}, 0
 
     def start(self):
         command = [sys.executable, "-m", "playprint", *self._arguments, "--port", str(self.port)]
         self.process = subprocess.Popen(
-            command, stdout=subprocess.PIPE, text=True, env=os.environ | self._env
+            self._limit + command, stdout=subprocess.PIPE, text=True, env=os.environ | self._env
         )
         found = next(
             filter(None, (re.search(r"http://\S+:(\d+)", s) for s in self.process.stdout)), None

@@ -63,7 +63,9 @@ def test_a_stroke_sent_twice_counts_once(server, call):
     assert server.http.get("/v1/players/twice").json()["strokes"] == 1
 
 
-@pytest.mark.parametrize("name", ["76561198000000103", "007", "../a", "名前", "<b>x</b>", "a b?#%"])
+@pytest.mark.parametrize(
+    "name", ["76561198000000103", "007", "../a", "名前", "<b>x</b>", "a b?#%", "a\nb\n"]
+)
 def test_any_name_is_a_player(server, call, name):
     call("learn", "ghost", **stroke(name, "1"))
     quoted = "".join(f"%{byte:02X}" for byte in name.encode())

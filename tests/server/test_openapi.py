@@ -12,7 +12,7 @@ TARGETS = {
     "doings": ("episodes|labels|fluents|segments|watches|samples", "watches"),
     "runner": ("tracks|bots|actions|goals", "bots"),
     "commander": ("matches|chances|games|observations|assessments", "games"),
-    "nobody": (r"health|outcomes|\}", "games"),
+    "nobody": (r"health|status|players|outcomes|\}", "games"),
 }
 
 

@@ -11,6 +11,7 @@ import polars as pl
 import pytest
 import skirmish
 from in_process import both_stores
+from server_calls import SEEN
 
 import playprint as pp
 from playprint.errors import collected_warnings
@@ -18,7 +19,6 @@ from playprint.server.exporting import as_tables
 from playprint.server.store import Record, StoreError, erasure, open_store, records
 
 THEIRS = {"game": "Match No", "player": "User", "t": "Clock ms", "outcome": "Result"}
-SEEN = {"t": 0, "own": skirmish.opening(), "theirs": skirmish.opening()}
 
 
 async def begun(service, opponent):
