@@ -4,8 +4,7 @@
 #include "learning/dense.h"
 #include "trajectories/scales.h"
 
-enum { POINTS = PP_PATH_CHECKED_POINTS, MAX_ROUNDS = 100 };
-enum { LANES = 8 }; /* Points at a time: their sums then stay in registers. */
+enum { MAX_ROUNDS = 100 };
 
 pp_path_medians pp_read_path_medians(pp_reader *reader) {
     pp_path_medians own = {0};
@@ -35,68 +34,54 @@ pp_path_medians pp_read_path_medians(pp_reader *reader) {
 pp_path_median_room pp_path_new_median_room(pp_arena *arena, const pp_path_medians *medians) {
     pp_path_median_room room;
     room.leaves = PP_NEW(arena, int32_t, medians->forest.trees);
-    room.places = PP_NEW(arena, int32_t, medians->examples);
-    room.neighbours = PP_NEW(arena, int32_t, medians->most_neighbours);
+    room.bounds = PP_NEW(arena, int64_t, 2 * medians->forest.trees);
+    room.totals = PP_NEW(arena, float, medians->examples);
+    room.neighbours = PP_NEW(arena, int32_t, medians->most_neighbours + 1);
     room.shares = PP_NEW(arena, float, medians->most_neighbours);
     return room;
 }
 
-/* Lists each stroke once, with its shares of all leaves summed, and returns how many they are.
- * This is Briggs and Torczon's sparse set, which need not be cleared. */
-static int32_t find_neighbours(const pp_path_medians *medians, const pp_path_median_room *room) {
-    int32_t count = 0;
-    for (int64_t tree = 0; tree < medians->forest.trees; tree++) {
-        const int64_t *bounds = medians->starts + room->leaves[tree];
-        float share = 1 / (float)(bounds[1] - bounds[0]);
-        for (int64_t at = bounds[0]; at < bounds[1]; at++) {
-            int32_t member = medians->members[at], place = room->places[member];
-            if (place < count && room->neighbours[place] == member) {
-                room->shares[place] += share;
-            } else {
-                room->places[member] = count;
-                room->neighbours[count] = member;
-                room->shares[count++] = share;
+/* Lists each stroke once, with its shares of all leaves summed. */
+static pp_path_stretches find_neighbours(const pp_path_medians *medians,
+                                         const pp_path_median_room *room) {
+    int64_t trees = medians->forest.trees, count = 0, *bounds = room->bounds;
+    int32_t *restrict neighbours = room->neighbours;
+    float *restrict totals = room->totals;
+    /* In a loop of their own, the waits for memory overlap. */
+    for (int64_t tree = 0; tree < trees; tree++) {
+        bounds[2 * tree] = medians->starts[room->leaves[tree]];
+        bounds[2 * tree + 1] = medians->starts[room->leaves[tree] + 1];
+        room->leaves[tree] = medians->members[bounds[2 * tree]];
+    }
+    for (int64_t tree = 0; tree < trees; tree++) {
+        int64_t at = bounds[2 * tree], end = bounds[2 * tree + 1];
+        float share = 1 / (float)(end - at);
+        for (int32_t member = room->leaves[tree];; member = medians->members[at]) {
+            neighbours[count] = member;
+            count += totals[member] == 0;
+            totals[member] += share;
+            if (++at == end) {
+                break;
             }
         }
     }
-    return count;
-}
-
-/* Weiszfeld's algorithm for some neighbouring points. Their first is at `gaps` and at `median`. */
-static void find_medians(const pp_path_medians *medians, const pp_path_median_room *room,
-                         int32_t count, const float *gaps, double *median) {
-    float along[LANES] = {0}, across[LANES] = {0}, softness = (float)pp_square(medians->softness);
-    for (int64_t turn = 0; turn < medians->rounds; turn++) {
-        float pull_along[LANES] = {0}, pull_across[LANES] = {0}, total[LANES] = {0};
-        for (int32_t at = 0; at < count; at++) {
-            const float *own = gaps + (int64_t)room->neighbours[at] * PP_PATH_GAPS;
-            for (int lane = 0; lane < LANES; lane++) {
-                float x = own[lane] - along[lane], y = own[POINTS + lane] - across[lane];
-                float weight = room->shares[at] / sqrtf(x * x + y * y + softness);
-                pull_along[lane] += weight * x;
-                pull_across[lane] += weight * y;
-                total[lane] += weight;
-            }
-        }
-        for (int lane = 0; lane < LANES; lane++) {
-            along[lane] += (float)medians->step_size * pull_along[lane] / total[lane];
-            across[lane] += (float)medians->step_size * pull_across[lane] / total[lane];
-        }
+    for (int64_t at = 0; at < count; at++) {
+        room->shares[at] = totals[neighbours[at]];
+        totals[neighbours[at]] = 0;
     }
-    for (int lane = 0; lane < LANES; lane++) {
-        median[lane] = along[lane];
-        median[POINTS + lane] = across[lane];
-    }
+    return (pp_path_stretches){medians->gaps, room->neighbours, room->shares, count};
 }
 
 void pp_path_median_shapes(const pp_path_medians *medians, const float *inputs, int64_t count,
                            const pp_path_median_room *room, double *shapes) {
     for (int64_t row = 0; row < count; row++) {
         pp_forest_leaves(&medians->forest, inputs + row * medians->forest.inputs, 1, room->leaves);
-        int32_t neighbours = find_neighbours(medians, room);
+        float median[PP_PATH_GAPS] = {0};
+        pp_path_weiszfeld(find_neighbours(medians, room), medians->softness, medians->step_size,
+                          medians->rounds, median);
         double gaps[PP_PATH_GAPS];
-        for (int first = 0; first < POINTS; first += LANES) {
-            find_medians(medians, room, neighbours, medians->gaps + first, gaps + first);
+        for (int at = 0; at < PP_PATH_GAPS; at++) {
+            gaps[at] = median[at];
         }
         for (int64_t at = 0; at < PP_PATH_SHAPE; at++) {
             *shapes++ = pp_dot_f64(medians->to_shape + at * PP_PATH_GAPS, gaps, PP_PATH_GAPS);

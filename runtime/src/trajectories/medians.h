@@ -4,9 +4,10 @@
 
 #include "learning/forest.h"
 #include "trajectories/coefficients.h"
+#include "trajectories/weiszfeld.h"
 
 /* Residuals are taken at every third point, which tells as much as all. */
-enum { PP_PATH_CHECKED_POINTS = 16, PP_PATH_GAPS = 2 * PP_PATH_CHECKED_POINTS };
+enum { PP_PATH_CHECKED_POINTS = PP_PATH_STRETCH, PP_PATH_GAPS = 2 * PP_PATH_CHECKED_POINTS };
 
 /* A leaf's strokes begin in `members` at its one of `starts`. Each has a row of `gaps`, all along
  * and then all across. At most `most_neighbours` strokes share a leaf with any one input. */
@@ -20,10 +21,11 @@ typedef struct pp_path_medians {
     double softness, step_size;
 } pp_path_medians;
 
-/* `places` has each example's position among the `neighbours`, if it is one of them. */
+/* `totals` has each example's share while the `neighbours` are listed, and is otherwise all 0. */
 typedef struct pp_path_median_room {
-    int32_t *leaves, *places, *neighbours;
-    float *shares;
+    int32_t *leaves, *neighbours;
+    int64_t *bounds;
+    float *totals, *shares;
 } pp_path_median_room;
 
 pp_path_medians pp_read_path_medians(pp_reader *reader);

@@ -1,64 +1,75 @@
 #include "trajectories/obstacles/bundle.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "base/numbers.h"
-#include "base/plane.h"
+#include "trajectories/singles.h"
 
-enum { X, Y, DX, DY, INVERSE, SEGMENT_ROWS };
-enum { LEFT, BOTTOM, RIGHT, TOP };
+enum { X, Y, NEXT_X, NEXT_Y }; /* The rows of `places` that a segment begins at. */
 enum {
-    LANES = 8,   /* Floats in the widest vectors that are common. */
+    PLACE_ROWS = 2 * (PP_PATH_SEGMENTS + 1),
     WAY_BASE = 5 /* Tells apart up to two turns round a disc, in either direction. */
 };
 static const float FAR_AWAY = 1e18F; /* Its square is still finite. */
 static const float TINY = 1e-12F;    /* For a segment of no length. */
-/* A path that lies wholly beside objects counts as much as this many that are passed. */
-static const float ALONG_WEIGHT = 4;
-
-static inline float least(float first, float second) { return first < second ? first : second; }
-
-static inline float most(float first, float second) { return first > second ? first : second; }
 
 static int64_t padded(int64_t count) { return (count + LANES - 1) / LANES * LANES; }
 
-static void fill(float *values, int64_t count, float value) {
-    for (int64_t at = 0; at < count; at++) {
-        values[at] = value;
-    }
-}
-
 pp_path_bundle pp_path_new_bundle(pp_arena *arena, int64_t departures) {
     pp_path_bundle bundle = {.stride = padded(departures + 1)};
-    bundle.places = PP_NEW(arena, float, (bundle.stride * 2 * PP_PATH_POINTS));
-    bundle.segments = PP_NEW(arena, float, (bundle.stride * SEGMENT_ROWS * PP_PATH_SEGMENTS));
+    bundle.places = PP_NEW(arena, float, (bundle.stride * PLACE_ROWS));
+    bundle.inverses = PP_NEW(arena, float, (bundle.stride * PP_PATH_SEGMENTS));
     bundle.nearest = PP_NEW(arena, float, (bundle.stride * PP_PATH_SEGMENTS));
     bundle.closest = PP_NEW(arena, float, bundle.stride);
-    bundle.scratch = PP_NEW(arena, float, bundle.stride * 3);
+    bundle.scratch = PP_NEW(arena, float, bundle.stride);
     return bundle;
 }
 
-/* One axis of a segment: its start and its step, and the least and the most of both its ends. */
-static void span(const float *restrict from, const float *restrict to, int64_t count,
-                 float *restrict starts, float *restrict steps, float *low, float *high) {
-    float lows[LANES], highs[LANES];
-    fill(lows, LANES, FAR_AWAY);
-    fill(highs, LANES, -FAR_AWAY);
+static const float *places_of(const pp_path_bundle *bundle, int64_t segment) {
+    return bundle->places + 2 * segment * bundle->stride;
+}
+
+/* Swaps a float's bits with an integer of the same order, either way. A compiler may take the least
+ * of many integers in vectors, which the rules for NAN forbid it with floats. */
+static inline int32_t in_order(int32_t bits) { return bits < 0 ? bits ^ INT32_MAX : bits; }
+
+static void find_range(const float *values, int64_t count, float *low, float *high) {
+    int32_t lowest = INT32_MAX, highest = INT32_MIN;
     for (int64_t at = 0; at < count; at++) {
-        starts[at] = from[at];
-        steps[at] = to[at] - from[at];
+        int32_t bits = 0;
+        memcpy(&bits, values + at, sizeof bits);
+        bits = in_order(bits);
+        lowest = bits < lowest ? bits : lowest;
+        highest = bits > highest ? bits : highest;
     }
-    for (int64_t at = 0; at < count; at += LANES) {
-        for (int lane = 0; lane < LANES; lane++) {
-            lows[lane] = least(lows[lane], least(from[at + lane], to[at + lane]));
-            highs[lane] = most(highs[lane], most(from[at + lane], to[at + lane]));
+    lowest = in_order(lowest);
+    highest = in_order(highest);
+    memcpy(low, &lowest, sizeof *low);
+    memcpy(high, &highest, sizeof *high);
+}
+
+static void find_inverses(const float *restrict rows, int64_t stride, float *restrict inverses) {
+    for (int64_t at = 0; at < stride; at++) {
+        float dx = rows[NEXT_X * stride + at] - rows[X * stride + at];
+        float dy = rows[NEXT_Y * stride + at] - rows[Y * stride + at];
+        inverses[at] = 1 / (dx * dx + dy * dy + TINY);
+    }
+}
+
+static void find_segments(pp_path_bundle *bundle) {
+    int64_t stride = bundle->stride;
+    float lows[PLACE_ROWS], highs[PLACE_ROWS];
+    for (int64_t row = 0; row < PLACE_ROWS; row++) {
+        find_range(bundle->places + row * stride, stride, lows + row, highs + row);
+    }
+    for (int64_t segment = 0; segment < PP_PATH_SEGMENTS; segment++) {
+        for (int64_t axis = X; axis <= Y; axis++) {
+            int64_t row = 2 * segment + axis;
+            bundle->lows[axis][segment] = least(lows[row], lows[row + NEXT_X]);
+            bundle->highs[axis][segment] = most(highs[row], highs[row + NEXT_X]);
         }
-    }
-    *low = lows[0];
-    *high = highs[0];
-    for (int lane = 1; lane < LANES; lane++) {
-        *low = least(*low, lows[lane]);
-        *high = most(*high, highs[lane]);
+        find_inverses(places_of(bundle, segment), stride, bundle->inverses + segment * stride);
     }
 }
 
@@ -66,111 +77,121 @@ static int64_t checked_point(int64_t segment) {
     return (segment * PP_PATH_LAST + PP_PATH_SEGMENTS / 2) / PP_PATH_SEGMENTS;
 }
 
-static void find_segments(pp_path_bundle *bundle) {
-    int64_t stride = bundle->stride;
-    for (int64_t segment = 0; segment < PP_PATH_SEGMENTS; segment++) {
-        float *rows = bundle->segments + segment * SEGMENT_ROWS * stride;
-        float *box = bundle->boxes[segment];
-        for (int64_t axis = 0; axis < 2; axis++) {
-            const float *places = bundle->places + axis * PP_PATH_POINTS * stride;
-            span(places + checked_point(segment) * stride,
-                 places + checked_point(segment + 1) * stride, stride, rows + (X + axis) * stride,
-                 rows + (DX + axis) * stride, box + LEFT + axis, box + RIGHT + axis);
-        }
-        const float *dx = rows + DX * stride, *dy = rows + DY * stride;
-        for (int64_t at = 0; at < stride; at++) {
-            rows[INVERSE * stride + at] = 1 / (dx[at] * dx[at] + dy[at] * dy[at] + TINY);
-        }
-    }
-}
+static float on_axis(pp_point place, int64_t axis) { return (float)(axis ? place.y : place.x); }
 
 void pp_path_bundle_around(pp_path_bundle *bundle, const pp_path_point *path,
                            const float *departures, int64_t count, double scale,
                            const pp_path_point *last) {
-    bundle->count = count + 1;
-    bundle->stride = padded(count + 1);
-    float *row = bundle->places;
-    for (int axis = 0; axis < 2; axis++) {
-        for (int point = 0; point < PP_PATH_POINTS; point++) {
-            float centre = (float)(axis ? path[point].place.y : path[point].place.x);
-            float end = (float)(axis ? last[point].place.y : last[point].place.x);
-            for (int64_t at = 0; at < count; at++) {
-                row[at] = centre + (float)scale * departures[at];
-            }
-            fill(row + count, bundle->stride - count, end);
-            row += bundle->stride;
-            departures += count;
+    bundle->count = count + (last != NULL);
+    bundle->stride = padded(bundle->count);
+    for (int64_t row = 0; row < PLACE_ROWS; row++) {
+        int64_t point = checked_point(row / 2), axis = row % 2;
+        const float *restrict from = departures + (axis * PP_PATH_POINTS + point) * count;
+        float *restrict to = bundle->places + row * bundle->stride;
+        float centre = on_axis(path[point].place, axis);
+        for (int64_t at = 0; at < count; at++) {
+            to[at] = centre + (float)scale * from[at];
         }
+        float end = last ? on_axis(last[point].place, axis) : to[count - 1];
+        fill(to + count, bundle->stride - count, end);
     }
     find_segments(bundle);
 }
 
-void pp_path_bundle_line(const pp_path_bundle *bundle, int64_t candidate, pp_point *line) {
-    const float *x = bundle->places + candidate, *y = x + PP_PATH_POINTS * bundle->stride;
-    for (int64_t at = 0; at < PP_PATH_POINTS; at++) {
-        line[at] = (pp_point){x[at * bundle->stride], y[at * bundle->stride]};
+void pp_path_keep_candidates(pp_path_bundle *bundle, const int32_t *kept, int64_t count) {
+    int64_t stride = padded(count);
+    for (int64_t row = 0; row < PLACE_ROWS; row++) {
+        const float *from = bundle->places + row * bundle->stride;
+        float *to = bundle->places + row * stride;
+        for (int64_t at = 0; at < count; at++) {
+            to[at] = from[kept[at]];
+        }
+        fill(to + count, stride - count, to[count - 1]);
     }
+    bundle->count = count;
+    bundle->stride = stride;
+    find_segments(bundle);
 }
 
-static inline float squared_gap(const float *restrict rows, int64_t stride, int64_t at, float x,
-                                float y) {
+static inline float squared_gap(const float *restrict rows, const float *restrict inverses,
+                                int64_t stride, int64_t at, float x, float y) {
     float dx = x - rows[X * stride + at], dy = y - rows[Y * stride + at];
-    float step_x = rows[DX * stride + at], step_y = rows[DY * stride + at];
-    float share = least(most((dx * step_x + dy * step_y) * rows[INVERSE * stride + at], 0), 1);
+    float step_x = rows[NEXT_X * stride + at] - rows[X * stride + at];
+    float step_y = rows[NEXT_Y * stride + at] - rows[Y * stride + at];
+    float share = least(most((dx * step_x + dy * step_y) * inverses[at], 0), 1);
     dx -= share * step_x;
     dy -= share * step_y;
     return dx * dx + dy * dy;
 }
 
-static const float *rows_of(const pp_path_bundle *bundle, int64_t segment) {
-    return bundle->segments + segment * SEGMENT_ROWS * bundle->stride;
-}
-
-/* Whether any candidate's segment may come so near a place. */
-static bool may_reach(const float *box, float x, float y, double reach) {
-    pp_point beyond = {most(most(box[LEFT] - x, x - box[RIGHT]), 0),
-                       most(most(box[BOTTOM] - y, y - box[TOP]), 0)};
-    return pp_dot(beyond, beyond) <= reach * reach;
-}
-
-static void lower_gaps(const float *restrict rows, int64_t stride, float x, float y, float radius,
-                       float *restrict nearest, float *restrict closest) {
-    for (int64_t at = 0; at < stride; at++) {
-        float gap = sqrtf(squared_gap(rows, stride, at, x, y)) - radius;
-        nearest[at] = least(gap, nearest[at]);
-        closest[at] = least(gap, closest[at]);
+/* By segment: the distance of its box from a place. */
+static void find_floors(const pp_path_bundle *bundle, float x, float y, float *restrict floors) {
+    for (int at = 0; at < PP_PATH_SEGMENTS; at++) {
+        float dx = most(most(bundle->lows[X][at] - x, x - bundle->highs[X][at]), 0);
+        float dy = most(most(bundle->lows[Y][at] - y, y - bundle->highs[Y][at]), 0);
+        floors[at] = sqrtf(dx * dx + dy * dy);
     }
 }
 
-/* Lowers `nearest` and `closest` to the gaps from a disc. Those beyond `reach` may be passed over.
- * Returns a bit for each segment that was not. */
-static uint32_t approach(pp_path_bundle *bundle, pp_path_disc disc, double reach) {
-    float x = (float)disc.centre.x, y = (float)disc.centre.y;
-    uint32_t reached = 0;
+/* A plain minimum, stored where it came from, is compiled to a masked store. Some processors take
+ * longer over that than over all the rest of a gap. */
+static inline float lowered(float value, float to) { return least(least(to, value), FLT_MAX); }
+
+static void lower_gaps(const float *restrict rows, const float *restrict inverses, int64_t stride,
+                       float x, float y, float radius, float *restrict nearest,
+                       float *restrict closest) {
+    for (int64_t at = 0; at < stride; at++) {
+        float gap = sqrtf(squared_gap(rows, inverses, stride, at, x, y)) - radius;
+        nearest[at] = lowered(nearest[at], gap);
+        closest[at] = lowered(closest[at], gap);
+    }
+}
+
+void pp_path_forget_discs(pp_path_bundle *bundle) {
+    fill(bundle->floors, PP_PATH_SEGMENTS, INFINITY);
+}
+
+float pp_path_approach(pp_path_bundle *bundle, pp_path_disc disc, double reach) {
+    int64_t stride = bundle->stride;
+    float x = (float)disc.centre.x, y = (float)disc.centre.y, radius = (float)disc.radius;
+    float floors[PP_PATH_SEGMENTS], lowest = INFINITY;
+    find_floors(bundle, x, y, floors);
     for (int64_t segment = 0; segment < PP_PATH_SEGMENTS; segment++) {
-        if (may_reach(bundle->boxes[segment], x, y, reach + disc.radius)) {
-            lower_gaps(rows_of(bundle, segment), bundle->stride, x, y, (float)disc.radius,
-                       bundle->nearest + segment * bundle->stride, bundle->closest);
-            reached |= 1U << segment;
+        float gap = floors[segment] - radius, *nearest = bundle->nearest + segment * stride;
+        if (!(gap < reach)) {
+            continue;
         }
+        if (lowest == INFINITY) {
+            fill(bundle->closest, stride, FAR_AWAY);
+        }
+        if (bundle->floors[segment] == INFINITY) {
+            fill(nearest, stride, FAR_AWAY);
+        }
+        lower_gaps(places_of(bundle, segment), bundle->inverses + segment * stride, stride, x, y,
+                   radius, nearest, bundle->closest);
+        bundle->floors[segment] = least(gap, bundle->floors[segment]);
+        lowest = least(gap, lowest);
     }
-    return reached;
+    return lowest;
 }
 
-static void lower_squares(const float *restrict rows, int64_t stride, float x, float y,
-                          float *restrict squares) {
+static void lower_squares(const float *restrict rows, const float *restrict inverses,
+                          int64_t stride, float x, float y, float *restrict squares) {
     for (int64_t at = 0; at < stride; at++) {
-        squares[at] = least(squared_gap(rows, stride, at, x, y), squares[at]);
+        squares[at] = lowered(squares[at], squared_gap(rows, inverses, stride, at, x, y));
     }
 }
 
 void pp_path_bar_candidates(pp_path_bundle *bundle, pp_path_disc disc, bool *clear) {
+    int64_t stride = bundle->stride;
     float x = (float)disc.centre.x, y = (float)disc.centre.y, *squares = bundle->scratch;
-    float limit = (float)pp_square(disc.radius);
-    fill(squares, bundle->stride, INFINITY);
+    float limit = (float)pp_square(disc.radius), floors[PP_PATH_SEGMENTS];
+    find_floors(bundle, x, y, floors);
+    fill(squares, stride, FLT_MAX);
     for (int64_t segment = 0; segment < PP_PATH_SEGMENTS; segment++) {
-        if (may_reach(bundle->boxes[segment], x, y, disc.radius)) {
-            lower_squares(rows_of(bundle, segment), bundle->stride, x, y, squares);
+        if (floors[segment] <= disc.radius) {
+            lower_squares(places_of(bundle, segment), bundle->inverses + segment * stride, stride,
+                          x, y, squares);
         }
     }
     for (int64_t at = 0, count = bundle->count; at < count; at++) {
@@ -178,84 +199,31 @@ void pp_path_bar_candidates(pp_path_bundle *bundle, pp_path_disc disc, bool *cle
     }
 }
 
-void pp_path_keep_candidates(pp_path_bundle *bundle, const bool *clear) {
-    int64_t last = bundle->count - 1, count = 0;
-    for (int64_t at = 0; at < last; at++) {
-        count += clear[at];
-    }
-    if (count == last) {
-        return;
-    }
-    int64_t stride = padded(count + 1);
-    for (int64_t row = 0; row < (int64_t)2 * PP_PATH_POINTS; row++) {
-        const float *from = bundle->places + row * bundle->stride;
-        float *to = bundle->places + row * stride, end = from[last];
-        for (int64_t at = 0, kept = 0; kept < count; at++) {
-            to[kept] = from[at];
-            kept += clear[at];
-        }
-        fill(to + count, stride - count, end);
-    }
-    bundle->count = count + 1;
-    bundle->stride = stride;
-    find_segments(bundle);
-}
-
-/* `ranges` are in the game's units, and the gaps in chords of this length. */
-typedef struct ramps {
-    const double *ranges;
-    int64_t count;
-    double length;
-} ramps;
-
-static void add_ramps(ramps own, const float *restrict gaps, int64_t stride, float weight,
-                      float *restrict rows) {
-    for (int64_t range = 0; range < own.count; range++, rows += stride) {
-        float end = (float)(own.ranges[range + 1] / own.length);
-        float slope = (float)(own.length / (own.ranges[range + 1] - own.ranges[range]));
-        for (int64_t at = 0; at < stride; at++) {
-            rows[at] += weight * least(most((end - gaps[at]) * slope, 0), 1);
-        }
-    }
-}
-
-bool pp_path_proximity(pp_path_bundle *bundle, const pp_path_situation *situation, int64_t kind,
-                       const double *ranges, int64_t count, float *features) {
-    ramps own = {ranges, count, pp_distance(situation->ends.goal, situation->ends.start)};
-    int64_t stride = bundle->stride;
-    uint32_t reached = 0;
-    fill(features, PP_PATH_MEASURES * count * stride, 0);
-    fill(bundle->nearest, PP_PATH_SEGMENTS * stride, FAR_AWAY);
-    for (int64_t at = 0; at < situation->object_count; at++) {
-        if (situation->objects[at].kind == (double)kind) {
-            pp_path_disc disc = pp_path_disc_in_frame(situation->objects[at].disc, situation->ends);
-            fill(bundle->closest, stride, FAR_AWAY);
-            uint32_t segments = approach(bundle, disc, ranges[count] / own.length);
-            if (segments) {
-                add_ramps(own, bundle->closest, stride, 1, features);
-            }
-            reached |= segments;
-        }
-    }
-    for (int64_t segment = 0; segment < PP_PATH_SEGMENTS; segment++) {
-        if (reached >> segment & 1U) {
-            add_ramps(own, bundle->nearest + segment * stride, stride,
-                      ALONG_WEIGHT / PP_PATH_SEGMENTS, features + count * stride);
-        }
-    }
-    return reached != 0;
-}
-
 /* Adds the crossings of the ray up from a centre: 1 for each to the right, and -1 to the left. */
 static void add_crossings(const float *restrict rows, int64_t stride, float x, float y,
                           float *restrict crossings) {
     for (int64_t at = 0; at < stride; at++) {
-        float ahead = x - rows[X * stride + at], step = rows[DX * stride + at];
-        float above = (rows[Y * stride + at] - y) * step + rows[DY * stride + at] * ahead;
+        float ahead = x - rows[X * stride + at];
+        float step = rows[NEXT_X * stride + at] - rows[X * stride + at];
+        float rise = rows[NEXT_Y * stride + at] - rows[Y * stride + at];
+        float above = (rows[Y * stride + at] - y) * step + rise * ahead;
         int forth = (ahead > 0) & (ahead <= step) & (above > 0);
         int back = (ahead <= 0) & (ahead > step) & (above < 0);
         crossings[at] += (float)(forth - back);
     }
+}
+
+/* Whether all candidates cross the ray up from a centre alike. They do if they begin on one side of
+ * it and end on one, and meet the upright line through the centre only above it or only below. */
+static bool pass_alike(const pp_path_bundle *bundle, float x, float y) {
+    bool above = true, below = true;
+    for (int at = 0; at < PP_PATH_SEGMENTS; at++) {
+        if (bundle->lows[X][at] <= x && x <= bundle->highs[X][at]) {
+            above &= bundle->lows[Y][at] > y && at > 0 && at < PP_PATH_SEGMENTS - 1;
+            below &= bundle->highs[Y][at] < y;
+        }
+    }
+    return above || below;
 }
 
 void pp_path_ways_round(pp_path_bundle *bundle, pp_path_discs discs, uint64_t *ways) {
@@ -264,14 +232,17 @@ void pp_path_ways_round(pp_path_bundle *bundle, pp_path_discs discs, uint64_t *w
     memset(ways, 0, (size_t)count * sizeof *ways);
     for (int64_t row = 0; row < discs.count; row++) {
         float x = (float)discs.rows[row].centre.x, y = (float)discs.rows[row].centre.y;
+        if (pass_alike(bundle, x, y)) {
+            continue;
+        }
         fill(crossings, stride, 0);
         for (int64_t segment = 0; segment < PP_PATH_SEGMENTS; segment++) {
-            if (bundle->boxes[segment][LEFT] <= x && x <= bundle->boxes[segment][RIGHT]) {
-                add_crossings(rows_of(bundle, segment), stride, x, y, crossings);
+            if (bundle->lows[X][segment] <= x && x <= bundle->highs[X][segment]) {
+                add_crossings(places_of(bundle, segment), stride, x, y, crossings);
             }
         }
         for (int64_t at = 0; at < count; at++) {
-            ways[at] = ways[at] * WAY_BASE + (uint64_t)(int64_t)crossings[at];
+            ways[at] = ways[at] * WAY_BASE + (uint64_t)(int32_t)crossings[at];
         }
     }
 }

@@ -8,7 +8,6 @@
 #include "base/plane.h"
 #include "learning/dense.h"
 
-enum { MAX_RANGES = 64 }; /* A fit makes 11. */
 /* A path that passes an object spends about 15% of its length beside it. */
 static const double PASSING = 0.6;
 static const double TINY = 1e-12; /* For a stroke that is just like its contrasts. */
@@ -19,7 +18,8 @@ pp_path_costs pp_read_path_costs(pp_reader *reader) {
     pp_path_costs own = {.kinds = pp_read_whole(reader, "kinds", 1, PP_PATH_MAX_KINDS)};
     own.range_count = pp_read_rows(reader, "ranges") - 1;
     own.contrast_count = pp_read_columns(reader, "contrasts") / PP_PATH_POINTS;
-    bool few = own.range_count <= MAX_RANGES && own.contrast_count <= PP_PATH_MAX_CANDIDATES;
+    bool few =
+        own.range_count <= PP_PATH_MAX_RANGES && own.contrast_count <= PP_PATH_MAX_CANDIDATES;
     if (!pp_expect(reader, own.range_count > 0 && few, "some ranges and contrasts")) {
         return own;
     }
@@ -49,7 +49,7 @@ pp_path_cost_room pp_path_new_cost_room(pp_arena *arena, const pp_path_costs *co
     room.weights = PP_NEW(arena, double, costs->width);
     room.slope = PP_NEW(arena, double, costs->width);
     room.odds = PP_NEW(arena, double, paths);
-    room.change = PP_NEW(arena, double, paths);
+    room.change = PP_NEW(arena, double, 2 * paths);
     return room;
 }
 
@@ -94,27 +94,21 @@ double pp_path_departure_scale(const pp_path_costs *costs, pp_path_ends ends) {
     return pow(pp_distance(ends.goal, ends.start) / costs->typical_length, costs->growth);
 }
 
-static void add_costs(const double *weights, const float *features, int64_t rows, int64_t stride,
-                      int64_t count, double *found) {
-    for (int64_t row = 0; row < rows; row++) {
-        double weight = weights[row];
-        for (int64_t at = 0; at < count; at++) {
-            found[at] += weight * features[row * stride + at];
-        }
-    }
+static pp_path_ranges ranges_of(const pp_path_costs *costs) {
+    return (pp_path_ranges){costs->ranges, costs->range_count};
 }
 
 void pp_path_bundle_costs(const pp_path_costs *costs, const pp_path_situation *situation,
                           pp_path_cost_room *room, double *found) {
     pp_path_bundle *bundle = &room->bundle;
     int64_t rows = PP_PATH_MEASURES * costs->range_count;
-    memset(found, 0, (size_t)bundle->count * sizeof *found);
+    memset(room->ramps, 0, (size_t)bundle->stride * sizeof *room->ramps);
     for (int64_t kind = 0; kind < costs->kinds; kind++) {
-        if (pp_path_proximity(bundle, situation, kind, costs->ranges, costs->range_count,
-                              room->ramps)) {
-            add_costs(room->weights + kind * rows, room->ramps, rows, bundle->stride, bundle->count,
-                      found);
-        }
+        pp_path_add_proximity_costs(bundle, situation, kind, ranges_of(costs),
+                                    room->weights + kind * rows, room->ramps);
+    }
+    for (int64_t at = 0; at < bundle->count; at++) {
+        found[at] = room->ramps[at];
     }
 }
 
@@ -126,11 +120,21 @@ void pp_path_contrast(const pp_path_costs *costs, const float *contrasts,
     double scale = pp_path_departure_scale(costs, situation->ends);
     pp_path_bundle_around(bundle, expected, contrasts, costs->contrast_count, scale, real);
     for (int64_t kind = 0; kind < costs->kinds; kind++) {
-        pp_path_proximity(bundle, situation, kind, costs->ranges, costs->range_count, room->ramps);
+        pp_path_proximity(bundle, situation, kind, ranges_of(costs), room->ramps);
         for (int64_t row = 0; row < PP_PATH_MEASURES * costs->range_count; row++) {
             memcpy(features, room->ramps + row * bundle->stride,
                    (size_t)bundle->count * sizeof *features);
             features += bundle->count;
+        }
+    }
+}
+
+static void add_costs(const double *weights, const float *features, int64_t rows, int64_t count,
+                      double *restrict found) {
+    for (int64_t row = 0; row < rows; row++) {
+        double weight = weights[row];
+        for (int64_t at = 0; at < count; at++) {
+            found[at] += weight * features[row * count + at];
         }
     }
 }
@@ -154,20 +158,20 @@ static double to_odds(double *odds, int64_t count) {
 /* The slope of the log loss of picking the last candidate. Returns the curvature along it. */
 static double find_slope(const float *features, int64_t width, int64_t count,
                          const pp_path_cost_room *room) {
-    double curvature = 0;
-    memset(room->change, 0, (size_t)count * sizeof *room->change);
+    double curvature = 0, *restrict change = room->change, *restrict values = change + count;
+    memset(change, 0, (size_t)count * sizeof *change);
     for (int64_t row = 0; row < width; row++, features += count) {
-        double expected = 0;
         for (int64_t at = 0; at < count; at++) {
-            expected += room->odds[at] * features[at];
+            values[at] = features[at];
         }
-        double slope = room->slope[row] = features[count - 1] - expected;
-        for (int64_t at = 0; at < count; at++) {
-            room->change[at] += slope * (features[at] - expected);
+        double expected = pp_dot_f64(room->odds, values, count);
+        double slope = room->slope[row] = values[count - 1] - expected;
+        for (int64_t at = 0; slope != 0 && at < count; at++) {
+            change[at] += slope * (values[at] - expected);
         }
     }
     for (int64_t at = 0; at < count; at++) {
-        curvature += room->odds[at] * pp_square(room->change[at]);
+        curvature += room->odds[at] * pp_square(change[at]);
     }
     return curvature;
 }
@@ -180,7 +184,7 @@ double pp_path_learn_costs(const pp_path_costs *costs, pp_path_player_costs *pla
     double rate = costs->rate * pp_max(slowing, costs->last_rate);
     pp_path_cost_weights(costs, player->weights, context, room->weights);
     memset(room->odds, 0, (size_t)count * sizeof *room->odds);
-    add_costs(room->weights, features, width, count, count, room->odds);
+    add_costs(room->weights, features, width, count, room->odds);
     double likelihood = to_odds(room->odds, count);
     double curvature = find_slope(features, width, count, room);
     double steepness = pp_dot_f64(room->slope, room->slope, width) + TINY;

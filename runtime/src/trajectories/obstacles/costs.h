@@ -7,7 +7,7 @@
 #define PP_PATH_COSTS_H
 
 #include "trajectories/features.h"
-#include "trajectories/obstacles/bundle.h"
+#include "trajectories/obstacles/proximity.h"
 
 enum { PP_PATH_MAX_CANDIDATES = 4096 }; /* A fit makes 192. It bounds the time of a call. */
 
@@ -30,7 +30,8 @@ typedef struct pp_path_player_costs {
 typedef struct pp_path_cost_room {
     pp_path_bundle bundle;
     float *ramps, *contrast;
-    double *weights, *slope, *odds, *change;
+    double *weights, *slope, *odds;
+    double *change; /* Two rows. */
 } pp_path_cost_room;
 
 /* What the second measure comes to for a path that passes one object. */

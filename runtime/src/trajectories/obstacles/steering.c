@@ -11,9 +11,26 @@
 
 enum { MAX_ROUNDS = 100 };  /* Of a median, which has settled long before. */
 enum { DISCS_A_COUNT = 4 }; /* Counting the candidates that are left costs half a disc. */
+/* The share of clear candidates under which moving them costs less than weighing the others. */
+static const double DROP_BELOW = 0.6;
+/* Of a way's odds. All candidates below it move a median by less than single precision does. */
+static const double NEGLIGIBLE = 1e-7;
 static const double MAX_LOG_ODDS = 50; /* Keeps the odds of a path that was drawn finite. */
 /* Where all candidates are equally likely, this leaves each of them a chance. */
 static const double ALMOST_ONE = 1 - 1e-6;
+
+static const float *as_lines(pp_reader *reader, const float *departures, int64_t count) {
+    float *table = PP_NEW(reader->arena, float, (count * PP_PATH_LINE_VALUES));
+    for (int64_t row = 0; row < count && pp_reader_ok(reader); row++) {
+        pp_point line[PP_PATH_POINTS];
+        for (int64_t at = 0; at < PP_PATH_POINTS; at++) {
+            line[at].x = departures[at * count + row];
+            line[at].y = departures[(PP_PATH_POINTS + at) * count + row];
+        }
+        pp_path_put_line(line, row, count, table);
+    }
+    return table;
+}
 
 pp_path_steering pp_read_path_steering(pp_reader *reader) {
     pp_path_steering own = {.candidates = pp_read_rows(reader, "shares")};
@@ -40,6 +57,9 @@ pp_path_steering pp_read_path_steering(pp_reader *reader) {
     own.jitter = pp_read_path_setting(reader, "jitter");
     own.duration_power = pp_read_path_setting(reader, "duration_power");
     pp_reader_leave(reader, PP_NONE);
+    if (pp_reader_ok(reader)) {
+        own.lines = as_lines(reader, own.departures, own.candidates);
+    }
     return own;
 }
 
@@ -53,6 +73,8 @@ pp_path_steering_room pp_path_new_steering_room(pp_arena *arena, const pp_path_s
     room.shares = PP_NEW(arena, double, paths);
     room.odds = PP_NEW(arena, double, paths);
     room.left = PP_NEW(arena, double, paths);
+    room.rows = PP_NEW(arena, int32_t, paths);
+    room.weights = PP_NEW(arena, float, paths);
     room.clear = PP_NEW(arena, bool, paths);
     room.ways = PP_NEW(arena, uint64_t, paths);
     return room;
@@ -79,7 +101,7 @@ static bool enough_get_through(const pp_path_steering *steering, pp_path_steerin
         room->clear[at] = true;
     }
     for (int64_t row = 0;; row++) {
-        if (row % DISCS_A_COUNT == 0 || row == room->disc_count) {
+        if ((row > 0 && row % DISCS_A_COUNT == 0) || row == room->disc_count) {
             double through = 0;
             for (int64_t at = 0; at < steering->candidates; at++) {
                 through += room->clear[at] * steering->shares[at];
@@ -95,8 +117,30 @@ static bool enough_get_through(const pp_path_steering *steering, pp_path_steerin
     }
 }
 
-/* Fills the room with the objects that part ways, the candidates that keep clear, and then `last`.
- * Returns false if too few get through, so that a route must be planned. */
+/* Leaves a share only to the candidates that keep clear. The others are dropped from the bundle if
+ * they are so many that this pays. */
+static void keep_clear(const pp_path_steering *steering, pp_path_steering_room *room) {
+    pp_path_bundle *bundle = &room->costs.bundle;
+    int64_t all = steering->candidates, count = 0;
+    for (int64_t at = 0; at < all; at++) {
+        count += room->clear[at];
+    }
+    bool dropping = count > 0 && (double)count < DROP_BELOW * (double)all;
+    count = 0;
+    for (int32_t at = 0; at < all; at++) {
+        room->rows[count] = at;
+        room->shares[count] = room->clear[at] * steering->shares[at];
+        count += room->clear[at] | !dropping;
+    }
+    room->candidates = count;
+    room->rows[count] = (int32_t)all;
+    if (dropping) {
+        pp_path_keep_candidates(bundle, room->rows, count + bundle->count - all);
+    }
+}
+
+/* Fills the room with the objects that part ways, the candidates, and then `last` unless it is
+ * NULL. Returns false if too few get through, so that a route must be planned. */
 static bool screen(const pp_path_steering *steering, const pp_path_style *style,
                    const pp_path_situation *situation, const pp_path_point *last,
                    pp_path_steering_room *room) {
@@ -111,19 +155,13 @@ static bool screen(const pp_path_steering *steering, const pp_path_style *style,
             return false;
         }
     }
-    double scale = pp_path_departure_scale(&steering->costs, situation->ends);
-    pp_path_bundle *bundle = &room->costs.bundle;
-    pp_path_bundle_around(bundle, style->path, steering->departures, steering->candidates, scale,
-                          last);
+    room->scale = pp_path_departure_scale(&steering->costs, situation->ends);
+    pp_path_bundle_around(&room->costs.bundle, style->path, steering->departures,
+                          steering->candidates, room->scale, last);
     if (!enough_get_through(steering, room)) {
         return false;
     }
-    pp_path_keep_candidates(bundle, room->clear);
-    room->candidates = 0;
-    for (int64_t at = 0; at < steering->candidates; at++) {
-        room->shares[room->candidates] = steering->shares[at];
-        room->candidates += room->clear[at];
-    }
+    keep_clear(steering, room);
     return true;
 }
 
@@ -132,9 +170,9 @@ static void weigh_candidates(const pp_path_steering *steering, const pp_path_sit
     double *odds = room->odds, least = INFINITY;
     pp_path_bundle_costs(&steering->costs, situation, &room->costs, odds);
     for (int64_t at = 0; at < room->candidates; at++) {
-        least = pp_min(odds[at], least);
+        least = pp_min(room->shares[at] > 0 ? odds[at] : INFINITY, least);
     }
-    for (int64_t at = 0; at <= room->candidates; at++) {
+    for (int64_t at = 0; at < room->costs.bundle.count; at++) {
         odds[at] = exp(pp_min((least - odds[at]) / temperature, MAX_LOG_ODDS));
     }
 }
@@ -147,10 +185,9 @@ static void keep_likeliest_way(int64_t count, pp_path_steering_room *room) {
     for (int64_t first = 0; first < count; first++) {
         double total = 0;
         for (int64_t at = left[first] > 0 ? first : count; at < count; at++) {
-            if (room->ways[at] == room->ways[first]) {
-                total += left[at];
-                left[at] = 0;
-            }
+            double own = (room->ways[at] == room->ways[first]) * left[at];
+            total += own;
+            left[at] -= own;
         }
         best = total > most ? room->ways[first] : best;
         most = pp_max(total, most);
@@ -160,23 +197,30 @@ static void keep_likeliest_way(int64_t count, pp_path_steering_room *room) {
     }
 }
 
-/* Of the candidates that have odds, the one nearest to a line. */
-static int64_t nearest_candidate(const pp_path_steering_room *room, const pp_point *line) {
-    int64_t best = 0;
-    double least = INFINITY;
-    for (int64_t candidate = 0; candidate < room->costs.bundle.count; candidate++) {
-        if (room->odds[candidate] > 0) {
-            pp_point own[PP_PATH_POINTS];
-            double gap = 0;
-            pp_path_bundle_line(&room->costs.bundle, candidate, own);
-            for (int at = 0; at < PP_PATH_POINTS; at++) {
-                gap += pp_square(own[at].x - line[at].x) + pp_square(own[at].y - line[at].y);
-            }
-            best = gap < least ? candidate : best;
-            least = pp_min(gap, least);
-        }
+/* Turns a departure, which has all points but the two ends, into the expected path plus it. */
+static void depart(const pp_path_style *style, double scale, pp_point *line) {
+    line[0] = line[PP_PATH_LAST] = (pp_point){0, 0};
+    for (int at = 0; at < PP_PATH_POINTS; at++) {
+        line[at] = pp_add(style->path[at].place, pp_scale(line[at], scale));
     }
-    return best;
+}
+
+static void candidate_line(const pp_path_steering *steering, const pp_path_style *style,
+                           const pp_path_steering_room *room, int64_t row, pp_point *line) {
+    pp_path_get_line(steering->lines, steering->candidates, row, line);
+    depart(style, room->scale, line);
+}
+
+/* Lists the departures whose odds count. The room's `rows` are then no longer the bundle's. */
+static pp_path_lines likely_departures(const pp_path_steering *steering,
+                                       pp_path_steering_room *room) {
+    int64_t count = 0;
+    for (int64_t at = 0; at < room->candidates; at++) {
+        room->rows[count] = room->rows[at];
+        room->weights[count] = (float)room->odds[at];
+        count += room->odds[at] > NEGLIGIBLE;
+    }
+    return (pp_path_lines){steering->lines, steering->candidates, room->rows, room->weights, count};
 }
 
 /* Pulls a line towards a target, unless that takes it deeper into an obstacle. */
@@ -238,17 +282,20 @@ static void guess_route(const pp_path_steering *steering, const pp_path_style *s
     const pp_path_routes *routes = &room->routes;
     double odds[PP_PATH_MOST_ROUTES] = {0};
     int64_t best = weigh_routes(steering, routes, odds);
+    float table[PP_PATH_MOST_ROUTES * PP_PATH_LINE_VALUES], weights[PP_PATH_MOST_ROUTES];
+    int32_t rows[PP_PATH_MOST_ROUTES];
+    for (int32_t route = 0; route < routes->count; route++) {
+        pp_path_put_line(routes->lines[route], route, routes->count, table);
+        rows[route] = route;
+        weights[route] = (float)odds[route];
+    }
     pp_point target[PP_PATH_POINTS];
+    pp_path_line(path, target);
+    pp_path_median_line((pp_path_lines){table, routes->count, rows, weights, routes->count},
+                        steering->softness, steering->rounds, target);
     for (int at = 0; at < PP_PATH_POINTS; at++) {
-        float x[PP_PATH_MOST_ROUTES], y[PP_PATH_MOST_ROUTES], weights[PP_PATH_MOST_ROUTES];
-        for (int64_t route = 0; route < routes->count; route++) {
-            x[route] = (float)routes->lines[route][at].x;
-            y[route] = (float)routes->lines[route][at].y;
-            weights[route] = (float)odds[route];
-        }
-        pp_point middle = pp_path_median_point(x, y, weights, routes->count, steering->softness,
-                                               steering->rounds);
-        target[at] = pp_add(middle, pp_scale(pp_sub(path[at].place, middle), steering->blend));
+        target[at] =
+            pp_add(target[at], pp_scale(pp_sub(path[at].place, target[at]), steering->blend));
     }
     add_shape(style->habit, steering->habit, target);
     follow_route(steering, room, best, target, pp_path_expected_length(style->coefficients), path);
@@ -258,7 +305,7 @@ void pp_path_steer_guess(const pp_path_steering *steering, const pp_path_style *
                          const pp_path_situation *situation, pp_path_steering_room *room,
                          pp_path_point *path) {
     memcpy(path, style->path, PP_PATH_POINTS * sizeof *path);
-    if (!screen(steering, style, situation, path, room)) {
+    if (!screen(steering, style, situation, NULL, room)) {
         pp_path_find_routes(steering, style, situation, NULL, room);
         guess_route(steering, style, room, path);
         return;
@@ -267,17 +314,18 @@ void pp_path_steer_guess(const pp_path_steering *steering, const pp_path_style *
     for (int64_t at = 0; at < room->candidates; at++) {
         room->odds[at] *= room->shares[at];
     }
-    room->odds[room->candidates] = 0;
     pp_path_discs parting = {room->discs, room->disc_count};
     pp_path_ways_round(&room->costs.bundle, parting, room->ways);
     keep_likeliest_way(room->candidates, room);
     pp_path_keep_obstacles(room);
-    pp_point median[PP_PATH_POINTS], line[PP_PATH_POINTS];
-    pp_path_median_line(&room->costs.bundle, room->odds, steering->softness, steering->rounds,
-                        median);
+    pp_point median[PP_PATH_POINTS], line[PP_PATH_POINTS] = {{0, 0}};
+    pp_path_lines likely = likely_departures(steering, room);
+    pp_path_smooth_median_line(likely, steering->softness / room->scale, steering->rounds, line);
+    memcpy(median, line, sizeof median);
+    depart(style, room->scale, median);
     bool touches = pp_path_clearance(median, PP_PATH_POINTS, room->obstacles) < 1;
     if (touches) {
-        pp_path_bundle_line(&room->costs.bundle, nearest_candidate(room, median), line);
+        candidate_line(steering, style, room, pp_path_nearest_line(likely, line), line);
         bend(steering, room->obstacles, median, line);
     }
     lay_along(touches ? line : median, path);
@@ -323,7 +371,8 @@ void pp_path_steer_sample(const pp_path_steering *steering, const pp_path_style 
     for (int64_t at = 0; at < count; at++) {
         room->odds[at] = room->shares[at] * pp_max(room->odds[at] - usual * ALMOST_ONE, 0);
     }
-    pp_path_bundle_line(&room->costs.bundle, pp_random_choice(random, room->odds, count), line);
+    int64_t chosen = room->rows[pp_random_choice(random, room->odds, count)];
+    candidate_line(steering, style, room, chosen, line);
     with_grain(steering, style, path, line, target);
     pp_path_keep_obstacles(room);
     bend(steering, room->obstacles, target, line);

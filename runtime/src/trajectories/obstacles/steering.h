@@ -16,6 +16,7 @@
 typedef struct pp_path_steering {
     pp_path_costs costs;
     const float *departures;
+    const float *lines; /* The same, as a table of `pp_path_lines`. */
     const double *shares, *field, *route_costs;
     int64_t candidates, rounds, nodes;
     double plan_below, parting_cost, obstacle_cost, core, temperature, softness;
@@ -39,8 +40,9 @@ typedef struct pp_path_routes {
     int64_t count;
 } pp_path_routes;
 
-/* `obstacles` are in the frame, and lie in `discs`. The bundle has the `candidates` that keep clear
- * of them, each with its one of `shares`, and then one path more. */
+/* `obstacles` are in the frame, and lie in `discs`. The bundle has so many `candidates`, and for a
+ * sample then the path that was drawn. Each candidate has its row of the departures among `rows`,
+ * and its one of `shares`, which is 0 unless it keeps clear of the obstacles. */
 typedef struct pp_path_steering_room {
     pp_path_cost_room costs;
     pp_path_planner *planner;
@@ -49,6 +51,9 @@ typedef struct pp_path_steering_room {
     pp_path_discs obstacles;
     int64_t disc_count, candidates;
     double *shares, *odds, *left;
+    double scale; /* Of the departures. */
+    int32_t *rows;
+    float *weights;
     bool *clear;
     uint64_t *ways;
 } pp_path_steering_room;

@@ -43,13 +43,27 @@ def test_features_of_passing_are_those_of_a_plain_search(bundle_of):
     found = np.empty((2, 2, 3, own.stride), dtype=np.float32)
     for kind, rows in enumerate(found):
         lib.pp_path_proximity(
-            own, core_situation(situation), kind, pointer(ranges), 3, pointer(rows)
+            own, core_situation(situation), kind, (pointer(ranges), 3), pointer(rows)
         )
     for at in range(9):
         gaps = np.array([gap(bundle[:, CHECKED, at].T, [each]) - each[3] for each in objects])
         ramps = ((ranges[1:] - gaps[:, None]) / np.diff(ranges)).clip(0, 1)
         expected = [ramps[objects[:, 0] == kind].sum(axis=0) for kind in range(2)]
         np.testing.assert_allclose(found[:, 0, :, at], expected, atol=2e-3)
+
+
+@pytest.mark.parametrize("count", [1, 4, 11])
+def test_costs_are_the_weighted_sum_of_the_features(bundle_of, count):
+    rng, edges = np.random.default_rng(count), np.geomspace(0.02, 0.4, count + 1)
+    objects = np.c_[np.zeros(9), rng.normal((0.5, 0), 0.4, (9, 2)), rng.random(9) / 9]
+    situation = Situation(np.array([0.0, 0, 1, 0]), objects, np.zeros(0))
+    own, weights = bundle_of(bows(*rng.normal(0, 0.2, 20))), rng.normal(size=2 * count)
+    question = own, core_situation(situation), 0, (pointer(edges), count)
+    features, costs = np.zeros((2 * count, own.stride), np.float32), np.zeros(own.stride, "f4")
+    lib.pp_path_proximity(*question, pointer(features))
+    lib.pp_path_add_proximity_costs(*question, pointer(weights), pointer(costs))
+    assert costs.std() > 0
+    np.testing.assert_allclose(costs, weights @ features, atol=1e-4)
 
 
 def test_candidates_on_one_side_share_a_way(bundle_of):
@@ -61,10 +75,40 @@ def test_candidates_on_one_side_share_a_way(bundle_of):
     assert ways[0] == ways[1] != ways[2] == ways[3] == ways[4]
 
 
-def test_the_median_sides_with_the_majority(bundle_of):
-    line = np.empty((50, 2))
-    lib.pp_path_median_line(bundle_of(bows(0.2, -0.4)), [0.7, 0.3, 0], 0.001, 20, as_line(line))
-    assert line[25, 1] == pytest.approx(0.2, abs=0.01)
+def test_a_disc_that_all_pass_on_one_side_parts_no_ways(bundle_of):
+    discs, ways = as_discs(np.array([0.5, -2, 0, 0.5, 2, 0, 3, 0, 0.0])), ffi.new("uint64_t[4]")
+    lib.pp_path_ways_round(bundle_of(bows(-0.3, 0.05, 0.4)), (discs, 3), ways)
+    assert len(set(ways)) == 1
+
+
+def median_of(median, lines, weights, softness, rounds):
+    count, line = lines.shape[2], np.zeros((50, 2))
+    table = pointer(np.empty(count * lib.PP_PATH_LINE_VALUES, np.float32))
+    for row, own in enumerate(np.ascontiguousarray(lines.T, np.float64)):
+        lib.pp_path_put_line(as_line(own), row, count, table)
+    rows, shares = pointer(np.arange(count, dtype=np.int32)), pointer(np.float32(weights))
+    median((table, count, rows, shares, count), softness, rounds, as_line(line))
+    return line[1:-1]
+
+
+def test_the_median_sides_with_the_majority():
+    line = median_of(lib.pp_path_median_line, bows(0.2, -0.4), [0.7, 0.3], 0.001, 20)
+    assert line[24, 1] == pytest.approx(0.2, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("median", "within"), [(lib.pp_path_median_line, 1e-6), (lib.pp_path_smooth_median_line, 2e-3)]
+)
+def test_medians_are_those_of_a_plain_iteration(median, within):
+    rng = np.random.default_rng(0)
+    waves = np.sin(np.pi * np.outer(PROGRESS, [1, 2, 3])) / [10, 20, 40]
+    lines, weights = waves @ rng.normal(size=(2, 3, 30)), rng.random(30)
+    expected = np.average(lines, axis=2, weights=weights)
+    for _ in range(4):
+        pulls = weights / np.sqrt(((lines - expected[..., None]) ** 2).sum(axis=0) + 0.03**2)
+        expected = (pulls * lines).sum(axis=2) / pulls.sum(axis=1)
+    found = median_of(median, lines, weights, 0.03, 4)
+    np.testing.assert_allclose(found, expected.T[1:-1], atol=within)
 
 
 @pytest.mark.parametrize("seed", range(3))
