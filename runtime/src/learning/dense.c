@@ -2,8 +2,11 @@
 
 #include <string.h>
 
+#include "base/numbers.h"
+
 /* So many sums are kept apart, in registers, which lets a compiler use vector instructions. */
-enum { LANES = 8, BLOCK_BYTES = 128 };
+enum { LANES = 8, BLOCK_BYTES = 128, SMALL_BLOCK_BYTES = 16 };
+enum { LISTED = 128 }; /* Inputs that are sifted at a time. */
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `real` is a type. */
 #define DEFINE_DOT(name, real)                                                                     \
@@ -25,28 +28,32 @@ enum { LANES = 8, BLOCK_BYTES = 128 };
         return sum;                                                                                \
     }
 
+/* Adds to as many whole blocks of outputs as there are from `first`. `ROW` is the row for `at`. */
+#define ADD_BLOCKS(real, bytes, count, ROW)                                                        \
+    for (; first + (int64_t)((bytes) / sizeof(real)) <= columns;                                   \
+         first += (bytes) / sizeof(real)) {                                                        \
+        real sums[(bytes) / sizeof(real)];                                                         \
+        memcpy(sums, outputs + first, sizeof sums);                                                \
+        for (int64_t at = 0; at < (count); at++) {                                                 \
+            const real *weights = matrix + (ROW) * columns + first;                                \
+            for (size_t lane = 0; lane < (bytes) / sizeof(real); lane++) {                         \
+                sums[lane] += inputs[ROW] * weights[lane];                                         \
+            }                                                                                      \
+        }                                                                                          \
+        memcpy(outputs + first, sums, sizeof sums);                                                \
+    }
+
+#define ADD_ROWS(real, count, ROW)                                                                 \
+    int64_t first = 0;                                                                             \
+    ADD_BLOCKS(real, BLOCK_BYTES, count, ROW)                                                      \
+    ADD_BLOCKS(real, BLOCK_BYTES / 2, count, ROW)                                                  \
+    ADD_BLOCKS(real, SMALL_BLOCK_BYTES, count, ROW)                                                \
+    ADD_BLOCKS(real, sizeof(real), count, ROW)
+
 #define DEFINE_ACCUMULATE(name, real)                                                              \
     void name(const real *inputs, const real *matrix, int64_t rows, int64_t columns,               \
               real *outputs) {                                                                     \
-        enum { BLOCK = BLOCK_BYTES / sizeof(real) };                                               \
-        int64_t first = 0;                                                                         \
-        for (; first + BLOCK <= columns; first += BLOCK) {                                         \
-            real sums[BLOCK];                                                                      \
-            memcpy(sums, outputs + first, sizeof sums);                                            \
-            for (int64_t row = 0; row < rows; row++) {                                             \
-                const real *weights = matrix + row * columns + first;                              \
-                for (int lane = 0; lane < BLOCK; lane++) {                                         \
-                    sums[lane] += inputs[row] * weights[lane];                                     \
-                }                                                                                  \
-            }                                                                                      \
-            memcpy(outputs + first, sums, sizeof sums);                                            \
-        }                                                                                          \
-        for (int64_t row = 0; first < columns && row < rows; row++) {                              \
-            real input = inputs[row];                                                              \
-            for (int64_t column = first; column < columns; column++) {                             \
-                outputs[column] += input * matrix[row * columns + column];                         \
-            }                                                                                      \
-        }                                                                                          \
+        ADD_ROWS(real, rows, at)                                                                   \
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
@@ -54,3 +61,15 @@ DEFINE_DOT(pp_dot_f64, double)
 DEFINE_DOT(pp_dot_f32, float)
 DEFINE_ACCUMULATE(pp_accumulate_f64, double)
 DEFINE_ACCUMULATE(pp_accumulate_f32, float)
+
+void pp_accumulate_rectified_f32(const float *inputs, const float *matrix, int64_t rows,
+                                 int64_t columns, float *outputs) {
+    for (int64_t row = 0; row < rows;) {
+        int64_t listed[LISTED], count = 0;
+        for (int64_t end = pp_fewer(row + LISTED, rows); row < end; row++) {
+            listed[count] = row;
+            count += inputs[row] > 0;
+        }
+        ADD_ROWS(float, count, listed[at])
+    }
+}

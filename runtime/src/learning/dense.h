@@ -13,4 +13,9 @@ void pp_accumulate_f64(const double *inputs, const double *matrix, int64_t rows,
 void pp_accumulate_f32(const float *inputs, const float *matrix, int64_t rows, int64_t columns,
                        float *outputs);
 
+/* The same behind a rectifier: inputs that are not above 0 count as 0, and their rows are not read.
+ */
+void pp_accumulate_rectified_f32(const float *inputs, const float *matrix, int64_t rows,
+                                 int64_t columns, float *outputs);
+
 #endif

@@ -3,35 +3,50 @@
 #include "base/numbers.h"
 
 /* So many trees are walked in step, so that their waits for memory overlap. */
-enum { ABREAST = 8 };
+enum { ABREAST = 48 };
 
 pp_forest pp_read_forest(pp_reader *reader) {
     int64_t inputs = pp_read_whole(reader, "inputs", 0, INT32_MAX);
     int64_t trees = pp_read_rows(reader, "roots"), splits = pp_read_rows(reader, "feature");
     pp_forest forest = {.inputs = inputs, .trees = trees, .leaves = splits + trees};
     forest.roots = pp_read_i32(reader, "roots", trees, -forest.leaves, splits);
-    forest.feature = pp_read_i32(reader, "feature", splits, 0, inputs);
-    forest.children = pp_read_i32(reader, "children", 2 * splits, -forest.leaves, splits);
-    forest.threshold = pp_read_f32(reader, "threshold", splits);
+    const int32_t *feature = pp_read_i32(reader, "feature", splits, 0, inputs);
+    const int32_t *children = pp_read_i32(reader, "children", 2 * splits, -forest.leaves, splits);
+    const float *threshold = pp_read_f32(reader, "threshold", splits);
     int onward = trees > 0;
-    for (int64_t at = 0; forest.children && at < 2 * splits; at++) {
-        onward &= (forest.children[at] < 0) | (forest.children[at] > at / 2);
+    for (int64_t at = 0; children && at < 2 * splits; at++) {
+        onward &= (children[at] < 0) | (children[at] > at / 2);
     }
-    pp_expect(reader, onward, "trees without loops");
+    if (!pp_expect(reader, onward, "trees without loops")) {
+        return forest;
+    }
+    pp_split *own = PP_NEW(reader->arena, pp_split, splits);
+    for (int64_t at = 0; own && at < splits; at++) {
+        own[at] = (pp_split){threshold[at], feature[at], {children[2 * at], children[2 * at + 1]}};
+    }
+    forest.splits = own;
     return forest;
 }
 
-static void descend(const pp_forest *forest, const float *row, int64_t trees, int32_t *links) {
-    for (bool moved = true; moved;) {
-        moved = false;
-        for (int64_t tree = 0; tree < trees; tree++) {
-            int64_t split = links[tree];
-            if (split >= 0) {
-                bool right = row[forest->feature[split]] > forest->threshold[split];
-                links[tree] = forest->children[2 * split + right];
-                moved = true;
-            }
+/* Which way a row goes cannot be foreseen, so nothing here branches on it. */
+static void descend(const pp_forest *forest, const float *row, int64_t trees,
+                    int32_t *restrict links) {
+    int32_t walking[ABREAST];
+    int64_t count = 0;
+    for (int32_t tree = 0; tree < trees; tree++) {
+        walking[count] = tree;
+        count += links[tree] >= 0;
+    }
+    while (count > 0) {
+        int64_t left = 0;
+        for (int64_t at = 0; at < count; at++) {
+            int32_t tree = walking[at];
+            const pp_split *split = forest->splits + links[tree];
+            links[tree] = split->children[row[split->feature] > split->threshold];
+            walking[left] = tree;
+            left += links[tree] >= 0;
         }
+        count = left;
     }
 }
 

@@ -24,9 +24,11 @@ const float *pp_network_predict(const pp_network *network, const float *inputs, 
     for (int64_t at = 0; at < network->depth; at++) {
         const pp_layer *layer = &network->layers[at];
         memcpy(scratch, layer->bias, (size_t)layer->outputs * sizeof *scratch);
-        pp_accumulate_f32(inputs, layer->weights, layer->inputs, layer->outputs, scratch);
-        for (int64_t unit = 0; at + 1 < network->depth && unit < layer->outputs; unit++) {
-            scratch[unit] = scratch[unit] > 0 ? scratch[unit] : 0;
+        if (at == 0) {
+            pp_accumulate_f32(inputs, layer->weights, layer->inputs, layer->outputs, scratch);
+        } else {
+            pp_accumulate_rectified_f32(inputs, layer->weights, layer->inputs, layer->outputs,
+                                        scratch);
         }
         inputs = scratch;
         scratch += layer->outputs;

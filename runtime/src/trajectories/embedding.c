@@ -34,15 +34,14 @@ pp_stroke_new_embedding_room(pp_arena *arena, const pp_stroke_embedder *embedder
 }
 
 static double normal_score(const pp_stroke_embedder *embedder, int64_t column, double value) {
-    int64_t count = embedder->knot_count, below = 0;
+    int64_t count = embedder->knot_count;
     const double *knots = embedder->knots + column * count, *scores = embedder->scores;
     double slack = ROUNDING * fabs(value);
-    while (below < count && knots[below] < value - slack) {
-        below++;
-    }
-    int64_t end = below;
-    while (end < count && knots[end] <= value + slack) {
-        end++;
+    int64_t below = 0, end = 0;
+    /* Counting runs in vectors, and is quicker than a search whose branches cannot be foreseen. */
+    for (int64_t at = 0; at < count; at++) {
+        below += knots[at] < value - slack;
+        end += knots[at] <= value + slack;
     }
     if (end > below) { /* A value that fills several quantiles gets the middle of them. */
         return (scores[below] + scores[end - 1]) / 2;
@@ -50,7 +49,7 @@ static double normal_score(const pp_stroke_embedder *embedder, int64_t column, d
     if (below == 0 || below == count) {
         return scores[pp_fewer(below, count - 1)];
     }
-    double share = (value - knots[below - 1]) / (knots[below] - knots[below - 1]);
+    double share = pp_clamp((value - knots[below - 1]) / (knots[below] - knots[below - 1]), 0, 1);
     return scores[below - 1] * (1 - share) + scores[below] * share;
 }
 
@@ -64,11 +63,9 @@ void pp_stroke_embed(const pp_stroke_embedder *embedder, const double *scores, i
         }
         memcpy(units, embedder->bias, (size_t)hidden * sizeof *units);
         pp_accumulate_f32(inputs, embedder->weights, PP_STROKE_DESCRIPTORS, hidden, units);
-        for (int64_t at = 0; at < hidden; at++) {
-            units[at] = units[at] > 0 ? units[at] : 0;
-        }
         memset(room->projected, 0, (size_t)dimensions * sizeof *room->projected);
-        pp_accumulate_f32(units, embedder->projection, hidden, dimensions, room->projected);
+        pp_accumulate_rectified_f32(units, embedder->projection, hidden, dimensions,
+                                    room->projected);
         for (int64_t at = 0; at < dimensions; at++) {
             *embeddings++ = room->projected[at] - embedder->centre[at];
         }

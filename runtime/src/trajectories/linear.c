@@ -7,6 +7,7 @@
 #include "learning/dense.h"
 
 enum { MIN_FIELD_STROKES = 3 };           /* Fewer show no field. */
+enum { LISTED = 256 };                    /* Remembered strokes that are searched at a time. */
 static const double LEAST_SPREAD = 1e-12; /* For a player whose goal never moves. */
 static const double MAX_REACHES = 6;      /* Further off, a remembered stroke weighs nothing. */
 
@@ -42,20 +43,44 @@ static void field_features(const pp_path_prior *prior, field own, pp_path_ends e
     }
 }
 
+/* Of some strokes, those whose ends are near, with their weights. */
+typedef struct near_strokes {
+    int64_t rows[LISTED], count;
+    double weights[LISTED];
+} near_strokes;
+
+/* Which are near cannot be foreseen, so nothing branches on it. */
+static void find_near(const pp_path_ends *recent, int64_t first, int64_t end, pp_path_ends ends,
+                      double reach, near_strokes *found) {
+    double furthest = pp_square(MAX_REACHES) * reach;
+    int64_t count = 0;
+    for (int64_t at = first; at < end; at++) {
+        pp_point start = pp_sub(recent[at].start, ends.start);
+        pp_point goal = pp_sub(recent[at].goal, ends.goal);
+        double gap = pp_dot(start, start) + pp_dot(goal, goal);
+        found->rows[count] = at;
+        found->weights[count] = gap;
+        count += gap < furthest;
+    }
+    for (int64_t at = 0; at < count; at++) {
+        found->weights[at] = exp(-sqrt(found->weights[at] / reach));
+    }
+    found->count = count;
+}
+
 static void local_residual(const pp_path_prior *prior, const pp_path_kalman *kalman,
                            pp_path_ends ends, double *shape) {
     pp_point chord = pp_sub(ends.goal, ends.start);
     double reach = pp_square(prior->memory_reach) * pp_dot(chord, chord);
-    double furthest = pp_square(MAX_REACHES) * reach, sums[PP_PATH_RESIDUAL] = {0};
-    for (int64_t at = 0; at < kalman->remembered; at++) {
-        pp_point start = pp_sub(kalman->recent_ends[at].start, ends.start);
-        pp_point goal = pp_sub(kalman->recent_ends[at].goal, ends.goal);
-        double gap = pp_dot(start, start) + pp_dot(goal, goal);
-        if (gap < furthest) {
-            const float *residual = kalman->residuals + at * PP_PATH_RESIDUAL;
-            double weight = exp(-sqrt(gap / reach));
+    double sums[PP_PATH_RESIDUAL] = {0};
+    for (int64_t first = 0; first < kalman->remembered; first += LISTED) {
+        near_strokes found;
+        find_near(kalman->recent_ends, first, pp_fewer(first + LISTED, kalman->remembered), ends,
+                  reach, &found);
+        for (int64_t at = 0; at < found.count; at++) {
+            const float *residual = kalman->residuals + found.rows[at] * PP_PATH_RESIDUAL;
             for (int output = 0; output < PP_PATH_RESIDUAL; output++) {
-                sums[output] += weight * residual[output];
+                sums[output] += found.weights[at] * residual[output];
             }
         }
     }
