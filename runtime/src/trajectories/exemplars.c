@@ -35,7 +35,12 @@ void pp_path_suitability(const pp_path_sampling *sampling, const pp_path_ends *e
 void pp_path_keep_exemplar(pp_path_exemplars *exemplars, int64_t limit, pp_path_ends ends,
                            const double *design, int64_t width, const pp_path_point *path) {
     int64_t last = pp_fewer(exemplars->count, limit - 1), dropped = exemplars->count - last;
-    if (dropped) {
+    if (dropped && dropped <= exemplars->spare) {
+        exemplars->spare -= dropped;
+        exemplars->ends += dropped;
+        exemplars->design += dropped * width;
+        exemplars->paths += dropped * PP_PATH_VALUES;
+    } else if (dropped) {
         memmove(exemplars->ends, exemplars->ends + dropped, (size_t)last * sizeof ends);
         memmove(exemplars->design, exemplars->design + dropped * width,
                 (size_t)(last * width) * sizeof(float));

@@ -11,11 +11,11 @@ typedef struct pp_path_sampling {
     double length_tolerance, heading_tolerance, half_own, style_tolerance;
 } pp_path_sampling;
 
-/* A player's latest strokes, the oldest first. */
+/* A player's latest strokes, the oldest first. The arrays have `spare` rows beyond their limit. */
 typedef struct pp_path_exemplars {
     pp_path_ends *ends;
     float *design, *paths;
-    int64_t count;
+    int64_t count, spare;
 } pp_path_exemplars;
 
 /* Strokes of all players, with the coefficients that were predicted for each. */
@@ -32,7 +32,8 @@ pp_path_sampling pp_read_path_sampling(pp_reader *reader);
 void pp_path_suitability(const pp_path_sampling *sampling, const pp_path_ends *ends, int64_t count,
                          pp_path_ends wanted, double *odds);
 
-/* Adds a stroke, and drops the oldest beyond `limit`. Up to that, there must be room for it. */
+/* Adds a stroke, and drops the oldest beyond `limit`. Up to that, there must be room for it.
+ * While there are spare rows, the pointers move on and the other strokes stay where they are. */
 void pp_path_keep_exemplar(pp_path_exemplars *exemplars, int64_t limit, pp_path_ends ends,
                            const double *design, int64_t width, const pp_path_point *path);
 

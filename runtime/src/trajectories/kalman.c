@@ -160,6 +160,12 @@ static bool is_finite(const pp_path_prior *prior, const pp_path_kalman *kalman) 
 
 static void forget_oldest(pp_path_kalman *kalman, int64_t count) {
     kalman->remembered -= count;
+    if (count <= kalman->spare) {
+        kalman->spare -= count;
+        kalman->recent_ends += count;
+        kalman->residuals += count * PP_PATH_RESIDUAL;
+        return;
+    }
     size_t left = (size_t)kalman->remembered;
     memmove(kalman->recent_ends, kalman->recent_ends + count, left * sizeof(pp_path_ends));
     memmove(kalman->residuals, kalman->residuals + count * PP_PATH_RESIDUAL,

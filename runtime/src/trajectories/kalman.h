@@ -27,7 +27,8 @@ typedef struct pp_path_prior {
 } pp_path_prior;
 
 /* One player's filter, and the ends and residuals of their latest strokes, the oldest first.
- * `outdated` is how many of the strokes were drawn before the latest change point. */
+ * `outdated` is how many of the strokes were drawn before the latest change point. The memory has
+ * `spare` rows beyond its limit, into which its pointers move on as the oldest are dropped. */
 typedef struct pp_path_kalman {
     double *weights, *covariance, *trend;
     pp_path_ends *recent_ends;
@@ -35,6 +36,7 @@ typedef struct pp_path_kalman {
     int64_t remembered, strokes, outdated;
     double typical_residual;
     pp_path_runs runs;
+    int64_t spare;
 } pp_path_kalman;
 
 pp_path_prior pp_read_path_prior(pp_reader *reader);

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
+from playprint.core.library import lib
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats
 from playprint.messages import count_of, listing
@@ -25,11 +26,13 @@ from playprint.trajectories.encoding.objects import (
     with_radii,
 )
 from playprint.trajectories.encoding.strokes import Strokes
+from playprint.trajectories.live.binding import as_doubles
 from playprint.trajectories.live.geometry import goes_somewhere
 from playprint.trajectories.live.stroke import NO_DISCS, Situation, Stroke
 
 MAX_KINDS = 32  # Each adds features to every stroke.
 
+_PLAIN = MAX_COORDINATE / 4  # No distance or duration between smaller values is beyond the limit.
 _NO_OBJECTS = np.zeros((0, 4))
 _ENDS = ["start_x", "start_y", "goal_x", "goal_y"]
 
@@ -108,22 +111,30 @@ class Encoder:
         return Situation(ends, placed, numbers, discs, demands.bounds)
 
     @cached_property
-    def _known(self) -> dict[str, tuple[int, float]]:
-        return {name: (kind, self.radius_of(kind)) for kind, name in enumerate(self.kinds)}
+    def _known(self) -> dict[str, tuple[float, float]]:
+        return {name: (float(kind), self.radius_of(kind)) for kind, name in enumerate(self.kinds)}
 
     def _plain_objects(self, objects: Any) -> Floats | None:
         """The quick way, for a list of (kind, x, y) in which nothing is unknown or amiss."""
         if objects is None:
             return _NO_OBJECTS
-        if not isinstance(objects, list | tuple):
+        if not isinstance(objects, (list, tuple)):
             return None
-        known = self._known
+        known, count = self._known, len(objects)
+        values: list[float] = []
+        placed = np.empty((count, 4))
+        rows = as_doubles(placed)
         try:
-            rows = [((own := known[kind])[0], x + 0.0, y + 0.0, own[1]) for kind, x, y in objects]
-            placed = np.array(sorted(rows), dtype=np.float64).reshape(-1, 4)
+            for name, x, y in objects:
+                kind, radius = known[name]
+                values += kind, x, y, radius
+            rows[0 : 4 * count] = values
         except (KeyError, TypeError, ValueError, OverflowError):
             return None
-        return placed if np.vdot(placed, placed) < MAX_COORDINATE**2 else None
+        if not lib.pp_all_within(rows, 4 * count, _PLAIN):
+            return None
+        lib.pp_path_sort(rows, count, 4)
+        return placed
 
     def _checked_objects(self, objects: Objects | None, demands: Demands) -> tuple[Floats, Floats]:
         """The objects that the model knows, and the discs that are forbidden."""
@@ -237,10 +248,12 @@ def checked_points(points: Any) -> Floats:
         raise InputError(f"points must be rows of numbers (t, x, y): {error}") from None
     if rows.ndim != 2 or rows.shape[1] not in (2, 3):
         raise InputError(f"points has the shape {rows.shape}; give rows of (t, x, y) or (x, y)")
-    # One quick test passes nearly all strokes. It fails for NaN too.
-    if not np.vdot(rows, rows) < (MAX_COORDINATE / 2) ** 2:
-        rows = _finite_points(rows)
-    return rows.take(rows[:, 0].argsort(kind="stable"), axis=0) if rows.shape[1] == 3 else rows
+    # Two quick tests pass nearly all strokes. The first fails for NaN too.
+    if not lib.pp_all_within(values := as_doubles(rows), rows.size, _PLAIN):
+        values = as_doubles(rows := _finite_points(rows))
+    if rows.shape[1] == 2 or lib.pp_path_is_in_order(values, len(rows), 3):
+        return rows
+    return rows.take(rows[:, 0].argsort(kind="stable"), axis=0)
 
 
 def _finite_points(rows: Floats) -> Floats:

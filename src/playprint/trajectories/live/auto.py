@@ -36,6 +36,7 @@ from playprint.trajectories.live.variation import VariationSettings
 
 _SEEDS = 2**64
 _GROWTH = 0.125  # the spare room of a profile that learns, as a share of its strokes
+_MAX_GROWTH = 48  # strokes; a copy of a profile among so many costs little
 _OVERFLOW = "the numbers are too large for this model"
 _SAVED_TYPES: dict[int, type[np.generic]] = {
     lib.PP_U8: np.uint8,
@@ -46,12 +47,16 @@ _SAVED_TYPES: dict[int, type[np.generic]] = {
 
 @dataclass
 class _Spare:
-    """The whole of the arrays that a profile has the first rows of, and the strokes that fit."""
+    """The whole of the arrays that a profile has some rows of, and the strokes that still fit."""
 
     recent_ends: Floats
     residuals: Singles
     exemplars: Exemplars
     strokes: int
+
+    def __post_init__(self) -> None:
+        self.first_remembered = as_ends(self.recent_ends)
+        self.first_kept = as_ends(self.exemplars.ends)
 
 
 @storable(tag="auto", frozen=False)
@@ -73,23 +78,25 @@ class AutoProfile(WithoutCore):
 
     def make_room(self, prior: Prior, limit: int) -> None:
         """Let the core learn some more strokes, so that not each one copies all the others."""
-        kalman, more = self.kalman, 1 + int(_GROWTH * len(self.kalman.residuals))
+        kalman = self.kalman
+        more = min(1 + int(_GROWTH * len(kalman.residuals)), _MAX_GROWTH)
         kept, count = self.exemplars.with_room(more, limit), min(len(self.exemplars), limit)
-        self.core = self._player(kalman.make_room(prior, more), kept, count)
+        self.core = self._player(kalman.make_room(prior, more, more), kept, count)
+        self.core.exemplars.spare = max(len(kept) - limit, 0)
         self.core_spare = _Spare(kalman.recent_ends, kalman.residuals, kept, more)
         self.take_counts()
 
     def take_counts(self) -> None:
-        """Take over from the core what is not in the arrays, and how much of them is filled."""
+        """Take over from the core what is not in the arrays, and which of their rows are in use."""
         player, spare, kalman = self.core, self.core_spare, self.kalman
-        own = player.kalman
+        own, kept = player.kalman, player.exemplars
         kalman.take_counts(own)
-        if (count := own.remembered) != len(kalman.residuals):
-            kalman.recent_ends, kalman.residuals = (
-                spare.recent_ends[:count],
-                spare.residuals[:count],
-            )
-        self.exemplars = spare.exemplars.first(player.exemplars.count)
+        first = own.recent_ends - spare.first_remembered
+        end = first + own.remembered
+        kalman.recent_ends = spare.recent_ends[first:end]
+        kalman.residuals = spare.residuals[first:end]
+        first = kept.ends - spare.first_kept
+        self.exemplars = spare.exemplars.between(first, first + kept.count)
         if self.costs:
             self.costs.strokes = player.costs.strokes
 

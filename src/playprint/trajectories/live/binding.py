@@ -29,17 +29,18 @@ as_ends = _view("pp_path_ends")
 as_discs = _view("pp_path_disc")
 as_box = _view("pp_path_box")
 _as_objects = _view("pp_path_object")
+_SITUATION = ffi.typeof("pp_path_situation *")
 
 
 def converted(view: _View, values: ArrayLike) -> Any:
     """A view of any numbers as doubles. It keeps the copy alive, if one was needed."""
-    return view(np.ascontiguousarray(values, dtype=np.float64))
+    return view(np.ascontiguousarray(values, np.float64))
 
 
 def core_situation(situation: Situation) -> Any:
     """It points into the situation's arrays, and must not outlast them."""
     ends, objects, context, forbidden, _ = situation
-    own = ffi.new("pp_path_situation *")
+    own = ffi.new(_SITUATION)
     own.ends = as_ends(ends)[0]
     if len(context):
         own.context = as_doubles(context)

@@ -45,18 +45,13 @@ class Exemplars:
     def __len__(self) -> int:
         return len(self.ends)
 
-    def first(self, count: int) -> "Exemplars":
-        if count == len(self.ends):
-            return self
-        return Exemplars(self.ends[:count], self.design[:count], self.paths[:count])
+    def between(self, first: int, end: int) -> "Exemplars":
+        return Exemplars(self.ends[first:end], self.design[first:end], self.paths[first:end])
 
     def with_room(self, more: int, limit: int) -> "Exemplars":
-        """With empty rows for so many more strokes, up to the limit."""
-        return Exemplars(
-            with_room(self.ends, more, limit),
-            with_room(self.design, more, limit),
-            with_room(self.paths, more, limit),
-        )
+        """The latest, up to the limit, and then empty rows for so many more strokes."""
+        arrays = self.ends, self.design, self.paths
+        return Exemplars(*(with_room(each, more, limit, more) for each in arrays))
 
     def check(self) -> None:
         expect(

@@ -131,15 +131,15 @@ class KalmanState:
             else (),
         )
 
-    def make_room(self, prior: Prior, strokes: int) -> tuple[Any, ...]:
+    def make_room(self, prior: Prior, strokes: int, spare: int = 0) -> tuple[Any, ...]:
         """The `core_fields` with which so many can be learned. `take_counts` must follow."""
         limit = prior.settings.memory
         remembered = min(len(self.residuals), limit)
-        self.recent_ends = with_room(self.recent_ends, strokes, limit)
-        self.residuals = with_room(self.residuals, strokes, limit)
+        self.recent_ends = with_room(self.recent_ends, strokes, limit, spare)
+        self.residuals = with_room(self.residuals, strokes, limit, spare)
         if prior.changes and not self.runs:
             self.runs = Runs.empty(len(self.weights))
-        return self.core_fields(remembered)
+        return *self.core_fields(remembered), max(len(self.residuals) - limit, 0)
 
     def take_counts(self, own: Any) -> None:
         """Take over from a `pp_path_kalman` what is not in the arrays."""

@@ -32,10 +32,11 @@ def keep_latest(kept: NDArray[Any], added: NDArray[Any], limit: int) -> NDArray[
     return np.concatenate([kept[surplus:], added[-limit:]], dtype=kept.dtype)
 
 
-def with_room(kept: NDArray[Any], more: int, limit: int) -> NDArray[Any]:
-    """A memory for the core to add strokes to. Once it is full, the core drops the oldest."""
-    if len(kept) >= limit:
-        return kept[-limit:]
-    grown = np.empty((min(len(kept) + more, limit), *kept.shape[1:]), kept.dtype)
+def with_room(kept: NDArray[Any], more: int, limit: int, spare: int = 0) -> NDArray[Any]:
+    """A memory for the core to add strokes to, with at most `spare` rows beyond its limit."""
+    kept = kept[-limit:]
+    if (rows := min(len(kept) + more, limit + spare)) == len(kept):
+        return kept
+    grown = np.empty((rows, *kept.shape[1:]), kept.dtype)
     grown[: len(kept)] = kept
     return grown
