@@ -43,6 +43,26 @@ void pp_path_median_line(pp_path_lines lines, double softness, int64_t rounds, p
     pp_path_get_line((const float *)median, 1, 0, line);
 }
 
+/* A cubic through four even steps, a third of the way from the second value to the third. */
+static float a_third_on(float before, float from, float to, float after) {
+    return (60 * from + 30 * to - 5 * before - 4 * after) / 81;
+}
+
+/* Adds to the points beside the middle stretch, on one axis. Shifts are 0 at both ends of a line,
+ * which are two points from that stretch, and go on beyond them as a sine does. */
+static void spread_shifts(const float *shifts, float *before, float *after) {
+    float padded[POINTS + 4], *own = padded + 2;
+    memcpy(own, shifts, POINTS * sizeof *own);
+    own[-1] = -own[0] / 2;
+    own[-2] = -(own[0] + 2 * own[1]) / 3;
+    own[POINTS] = -own[POINTS - 1] / 2;
+    own[POINTS + 1] = -(own[POINTS - 1] + 2 * own[POINTS - 2]) / 3;
+    for (int at = 0; at < POINTS; at++) {
+        before[at] += a_third_on(own[at + 1], own[at], own[at - 1], own[at - 2]);
+        after[at] += a_third_on(own[at - 1], own[at], own[at + 1], own[at + 2]);
+    }
+}
+
 void pp_path_smooth_median_line(pp_path_lines lines, double softness, int64_t rounds,
                                 pp_point *line) {
     float values[STRETCHES][VALUES], shifts[VALUES];
@@ -54,11 +74,8 @@ void pp_path_smooth_median_line(pp_path_lines lines, double softness, int64_t ro
     for (int at = 0; at < VALUES; at++) {
         shifts[at] = values[MIDDLE][at] - shifts[at];
     }
-    /* The ends, which do not shift, are two points from the nearest of the middle stretch. */
-    for (int at = 0; at < VALUES; at++) {
-        float own = shifts[at];
-        values[BEFORE][at] += at % POINTS > 0 ? (2 * own + shifts[at - 1]) / 3 : own / 2;
-        values[AFTER][at] += at % POINTS < POINTS - 1 ? (2 * own + shifts[at + 1]) / 3 : own / 2;
+    for (int axis = 0; axis < VALUES; axis += POINTS) {
+        spread_shifts(shifts + axis, values[BEFORE] + axis, values[AFTER] + axis);
     }
     pp_path_get_line((const float *)values, 1, 0, line);
 }

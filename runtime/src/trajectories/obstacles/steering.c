@@ -13,7 +13,7 @@ enum { MAX_ROUNDS = 100 };  /* Of a median, which has settled long before. */
 enum { DISCS_A_COUNT = 4 }; /* Counting the candidates that are left costs half a disc. */
 /* The share of clear candidates under which moving them costs less than weighing the others. */
 static const double DROP_BELOW = 0.6;
-/* Of a way's odds. All candidates below it move a median by less than single precision does. */
+/* Of a way's odds. A lighter candidate is lost in the rounding of a median. */
 static const double NEGLIGIBLE = 1e-7;
 static const double MAX_LOG_ODDS = 50; /* Keeps the odds of a path that was drawn finite. */
 /* Where all candidates are equally likely, this leaves each of them a chance. */
@@ -180,16 +180,22 @@ static void weigh_candidates(const pp_path_steering *steering, const pp_path_sit
 /* Keeps the odds of the candidates that share the way round with most odds in all. */
 static void keep_likeliest_way(int64_t count, pp_path_steering_room *room) {
     uint64_t best = room->ways[0];
-    double most = 0, *left = room->left;
+    double most = 0, rest = INFINITY, *left = room->left;
     memcpy(left, room->odds, (size_t)count * sizeof *left);
-    for (int64_t first = 0; first < count; first++) {
+    for (int64_t first = 0; first < count && rest > most; first++) {
+        if (!(left[first] > 0)) {
+            continue;
+        }
+        uint64_t way = room->ways[first];
         double total = 0;
-        for (int64_t at = left[first] > 0 ? first : count; at < count; at++) {
-            double own = (room->ways[at] == room->ways[first]) * left[at];
+        rest = 0;
+        for (int64_t at = first; at < count; at++) {
+            double own = (room->ways[at] == way) * left[at];
             total += own;
             left[at] -= own;
+            rest += left[at];
         }
-        best = total > most ? room->ways[first] : best;
+        best = total > most ? way : best;
         most = pp_max(total, most);
     }
     for (int64_t at = 0; at < count; at++) {
