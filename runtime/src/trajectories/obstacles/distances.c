@@ -9,15 +9,13 @@ enum { ONWARD = 1, BACK = 2 }; /* The bits of `pending`. */
 /* Equal routes differ by less, and need not replace each other. */
 static const double ROUNDING = 1e-6;
 
-static inline bool relax(const double *costs, pp_path_distances *found, int32_t node, int32_t from,
+static inline void relax(const double *costs, pp_path_distances *found, int32_t node, int32_t from,
                          double half_length) {
     double distance = found->from_source[from] + half_length * (costs[node] + costs[from]);
-    bool shorter = distance < found->from_source[node] - ROUNDING;
-    if (shorter) {
+    if (distance < found->from_source[node] - ROUNDING) {
         found->from_source[node] = distance;
         found->previous[node] = (int16_t)from;
     }
-    return shorter;
 }
 
 static void relax_along(const double *costs, int32_t columns, int32_t row,
@@ -32,14 +30,30 @@ static void relax_along(const double *costs, int32_t columns, int32_t row,
     found->pending[row] = ONWARD | BACK;
 }
 
+/* Most rows are not improved. This finds that out in vectors, as it writes nothing. */
+static bool may_improve(const double *costs, const double *distances, int32_t first, int32_t end,
+                        int32_t offset, double half_length) {
+    int64_t shorter = 0;
+    for (int64_t node = first; node < end; node++) {
+        double distance =
+            distances[node + offset] + half_length * (costs[node] + costs[node + offset]);
+        shorter |= distance < distances[node] - ROUNDING;
+    }
+    return shorter;
+}
+
 static bool relax_across(const double *costs, int32_t columns, int32_t row, int32_t from,
                          pp_path_distances *found) {
     bool improved = false;
     for (int shift = -1; shift <= 1; shift++) {
         double half_length = shift ? sqrt(0.5) : 0.5;
-        for (int32_t column = shift < 0; column < columns - (shift > 0); column++) {
-            improved |= relax(costs, found, row * columns + column, from * columns + column + shift,
-                              half_length);
+        int32_t first = row * columns + (shift < 0), end = (row + 1) * columns - (shift > 0);
+        int32_t offset = (from - row) * columns + shift;
+        if (may_improve(costs, found->from_source, first, end, offset, half_length)) {
+            for (int32_t node = first; node < end; node++) {
+                relax(costs, found, node, node + offset, half_length);
+            }
+            improved = true;
         }
     }
     return improved;

@@ -72,7 +72,7 @@ void pp_path_plan(pp_path_planner *planner, pp_path_grid grid, pp_path_ends ends
     search->ends = ends;
     search->discs = discs;
     search->goal = pp_path_grid_nearest(&grid, ends.goal);
-    search->trials = search->found = 0;
+    search->trials = search->found = search->listed_count = 0;
     find_costs(search, core, widening);
     /* All routes share the two ends, whose cost would only hide their differences. */
     search->costs[start] = search->costs[search->goal] = 1;
@@ -82,17 +82,24 @@ void pp_path_plan(pp_path_planner *planner, pp_path_grid grid, pp_path_ends ends
     for (int32_t node = 0; node < nodes; node++) {
         search->open[node] =
             length_through(search, node) <= longest && goes_on_through(search, node);
+        search->listed[search->listed_count] = (int16_t)node;
+        search->listed_count += search->open[node];
     }
 }
 
-static int32_t best_open_node(const pp_path_search *search) {
-    int32_t best = PP_NONE, nodes = search->grid.x.count * search->grid.y.count;
+static int32_t best_open_node(pp_path_search *search) {
+    int32_t best = PP_NONE, count = 0;
+    for (int32_t at = 0; at < search->listed_count; at++) {
+        int16_t node = search->listed[at];
+        search->listed[count] = node;
+        count += search->open[node];
+    }
+    search->listed_count = count;
     double least = INFINITY;
-    for (int32_t node = 0; node < nodes; node++) {
-        if (search->open[node] && length_through(search, node) < least) {
-            least = length_through(search, node);
-            best = node;
-        }
+    for (int32_t at = 0; at < count; at++) {
+        double length = length_through(search, search->listed[at]);
+        best = length < least ? search->listed[at] : best;
+        least = pp_min(length, least);
     }
     return best;
 }

@@ -15,16 +15,17 @@ enum {
     PP_PATH_FINE_NODES = 240000  /* Room for 480 by 480, with their edges. */
 };
 
-/* `open` marks the nodes through which a route is still to be tried. */
+/* `open` marks the nodes through which a route is still to be tried, and `listed` has them all. */
 typedef struct pp_path_search {
     pp_path_grid grid;
     pp_path_ends ends;
     pp_path_discs discs;
-    int32_t goal, trials, found;
+    int32_t goal, trials, found, listed_count;
     uint64_t ways[PP_PATH_MOST_ROUTES];
     double costs[PP_PATH_GRID_NODES];
     pp_path_distances behind, ahead;
     bool open[PP_PATH_GRID_NODES];
+    int16_t listed[PP_PATH_GRID_NODES];
 } pp_path_search;
 
 /* The room of one search at a time, and the route that it has last found. */
