@@ -29,14 +29,13 @@ enum { LISTED = 128 }; /* Inputs that are sifted at a time. */
     }
 
 /* Adds to as many whole blocks of outputs as there are from `first`. `ROW` is the row for `at`. */
-#define ADD_BLOCKS(real, bytes, count, ROW)                                                        \
-    for (; first + (int64_t)((bytes) / sizeof(real)) <= columns;                                   \
-         first += (bytes) / sizeof(real)) {                                                        \
-        real sums[(bytes) / sizeof(real)];                                                         \
+#define ADD_BLOCKS(real, width, count, ROW)                                                        \
+    for (; first + (width) <= columns; first += (width)) {                                         \
+        real sums[width];                                                                          \
         memcpy(sums, outputs + first, sizeof sums);                                                \
         for (int64_t at = 0; at < (count); at++) {                                                 \
             const real *weights = matrix + (ROW) * columns + first;                                \
-            for (size_t lane = 0; lane < (bytes) / sizeof(real); lane++) {                         \
+            for (int lane = 0; lane < (width); lane++) {                                           \
                 sums[lane] += inputs[ROW] * weights[lane];                                         \
             }                                                                                      \
         }                                                                                          \
@@ -44,11 +43,12 @@ enum { LISTED = 128 }; /* Inputs that are sifted at a time. */
     }
 
 #define ADD_ROWS(real, count, ROW)                                                                 \
+    enum { BLOCK = BLOCK_BYTES / sizeof(real), SMALL_BLOCK = SMALL_BLOCK_BYTES / sizeof(real) };   \
     int64_t first = 0;                                                                             \
-    ADD_BLOCKS(real, BLOCK_BYTES, count, ROW)                                                      \
-    ADD_BLOCKS(real, BLOCK_BYTES / 2, count, ROW)                                                  \
-    ADD_BLOCKS(real, SMALL_BLOCK_BYTES, count, ROW)                                                \
-    ADD_BLOCKS(real, sizeof(real), count, ROW)
+    ADD_BLOCKS(real, BLOCK, count, ROW)                                                            \
+    ADD_BLOCKS(real, BLOCK / 2, count, ROW)                                                        \
+    ADD_BLOCKS(real, SMALL_BLOCK, count, ROW)                                                      \
+    ADD_BLOCKS(real, 1, count, ROW)
 
 #define DEFINE_ACCUMULATE(name, real)                                                              \
     void name(const real *inputs, const real *matrix, int64_t rows, int64_t columns,               \

@@ -10,21 +10,14 @@ pp_forest pp_read_forest(pp_reader *reader) {
     int64_t trees = pp_read_rows(reader, "roots"), splits = pp_read_rows(reader, "feature");
     pp_forest forest = {.inputs = inputs, .trees = trees, .leaves = splits + trees};
     forest.roots = pp_read_i32(reader, "roots", trees, -forest.leaves, splits);
-    const int32_t *feature = pp_read_i32(reader, "feature", splits, 0, inputs);
-    const int32_t *children = pp_read_i32(reader, "children", 2 * splits, -forest.leaves, splits);
-    const float *threshold = pp_read_f32(reader, "threshold", splits);
+    forest.feature = pp_read_i32(reader, "feature", splits, 0, inputs);
+    forest.children = pp_read_i32(reader, "children", 2 * splits, -forest.leaves, splits);
+    forest.threshold = pp_read_f32(reader, "threshold", splits);
     int onward = trees > 0;
-    for (int64_t at = 0; children && at < 2 * splits; at++) {
-        onward &= (children[at] < 0) | (children[at] > at / 2);
+    for (int64_t at = 0; forest.children && at < 2 * splits; at++) {
+        onward &= (forest.children[at] < 0) | (forest.children[at] > at / 2);
     }
-    if (!pp_expect(reader, onward, "trees without loops")) {
-        return forest;
-    }
-    pp_split *own = PP_NEW(reader->arena, pp_split, splits);
-    for (int64_t at = 0; own && at < splits; at++) {
-        own[at] = (pp_split){threshold[at], feature[at], {children[2 * at], children[2 * at + 1]}};
-    }
-    forest.splits = own;
+    pp_expect(reader, onward, "trees without loops");
     return forest;
 }
 
@@ -32,21 +25,24 @@ pp_forest pp_read_forest(pp_reader *reader) {
 static void descend(const pp_forest *forest, const float *row, int64_t trees,
                     int32_t *restrict links) {
     int32_t walking[ABREAST];
-    int64_t count = 0;
     for (int32_t tree = 0; tree < trees; tree++) {
-        walking[count] = tree;
-        count += links[tree] >= 0;
+        walking[tree] = tree;
     }
-    while (count > 0) {
+    for (int64_t count = trees; count > 0;) {
         int64_t left = 0;
         for (int64_t at = 0; at < count; at++) {
             int32_t tree = walking[at];
-            const pp_split *split = forest->splits + links[tree];
-            links[tree] = split->children[row[split->feature] > split->threshold];
             walking[left] = tree;
             left += links[tree] >= 0;
         }
         count = left;
+        for (int64_t at = 0; at < count; at++) {
+            int64_t split = links[walking[at]];
+            /* Both children are read beside the threshold, not after it. */
+            int32_t low = forest->children[2 * split], high = forest->children[2 * split + 1];
+            int32_t right = row[forest->feature[split]] > forest->threshold[split];
+            links[walking[at]] = low ^ ((low ^ high) & -right);
+        }
     }
 }
 

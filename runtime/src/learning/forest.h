@@ -4,15 +4,9 @@
 
 #include "base/reader.h"
 
-/* All of a split lies together, so that a step down a tree waits for memory once. */
-typedef struct pp_split {
-    float threshold;
-    int32_t feature, children[2];
-} pp_split;
-
 typedef struct pp_forest {
-    const int32_t *roots;
-    const pp_split *splits;
+    const int32_t *roots, *feature, *children;
+    const float *threshold;
     int64_t inputs, trees, leaves;
 } pp_forest;
 

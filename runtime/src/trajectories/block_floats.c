@@ -23,10 +23,10 @@ static int64_t steps_of(double steps, int64_t most) {
 
 void pp_path_block_round(pp_path_block block) {
     int32_t most = most_steps(block);
-    double step = ldexp(1, exponent_of(block));
+    double step = ldexp(1, exponent_of(block)), steps_a_unit = 1 / step; /* Exactly. */
     for (int64_t at = 0; at < block.count; at++) {
         float *value = block.values + at * block.stride;
-        *value = (float)(step * (double)(steps_of(*value / step, most) - most));
+        *value = (float)(step * (double)(steps_of(*value * steps_a_unit, most) - most));
     }
 }
 

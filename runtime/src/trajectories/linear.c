@@ -53,17 +53,19 @@ typedef struct near_strokes {
 static void find_near(const pp_path_ends *recent, int64_t first, int64_t end, pp_path_ends ends,
                       double reach, near_strokes *found) {
     double furthest = pp_square(MAX_REACHES) * reach;
-    int64_t count = 0;
+    double gaps[LISTED];
     for (int64_t at = first; at < end; at++) {
         pp_point start = pp_sub(recent[at].start, ends.start);
         pp_point goal = pp_sub(recent[at].goal, ends.goal);
-        double gap = pp_dot(start, start) + pp_dot(goal, goal);
+        gaps[at - first] = pp_dot(start, start) + pp_dot(goal, goal);
+    }
+    int64_t count = 0;
+    for (int64_t at = first; at < end; at++) {
         found->rows[count] = at;
-        found->weights[count] = gap;
-        count += gap < furthest;
+        count += gaps[at - first] < furthest;
     }
     for (int64_t at = 0; at < count; at++) {
-        found->weights[at] = exp(-sqrt(found->weights[at] / reach));
+        found->weights[at] = exp(-sqrt(gaps[found->rows[at] - first] / reach));
     }
     found->count = count;
 }

@@ -47,7 +47,8 @@ static pp_path_stretches find_neighbours(const pp_path_medians *medians,
     int64_t trees = medians->forest.trees, count = 0, *bounds = room->bounds;
     int32_t *restrict neighbours = room->neighbours;
     float *restrict totals = room->totals;
-    /* In a loop of their own, the waits for memory overlap. */
+    /* In a loop of their own, the waits for memory overlap. Each leaf gives way to its first
+     * stroke. */
     for (int64_t tree = 0; tree < trees; tree++) {
         bounds[2 * tree] = medians->starts[room->leaves[tree]];
         bounds[2 * tree + 1] = medians->starts[room->leaves[tree] + 1];

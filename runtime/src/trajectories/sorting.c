@@ -62,6 +62,8 @@ void pp_path_sort(double *rows, int64_t count, int64_t width) {
         sort_by_rank(rows, count);
     } else if (width == 1) { /* As a constant, it lets the compiler drop the inner loops. */
         sort_rows(rows, count, 1);
+    } else if (width == MAX_WIDTH) {
+        sort_rows(rows, count, MAX_WIDTH);
     } else {
         sort_rows(rows, count, width);
     }

@@ -1,6 +1,7 @@
 """Checked tables and single calls, turned into situations and strokes."""
 
 import math
+import struct
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import repeat
@@ -123,15 +124,14 @@ class Encoder:
         known, count = self._known, len(objects)
         values: list[float] = []
         placed = np.empty((count, 4))
-        rows = as_doubles(placed)
         try:
             for name, x, y in objects:
                 kind, radius = known[name]
                 values += kind, x, y, radius
-            rows[0 : 4 * count] = values
-        except (KeyError, TypeError, ValueError, OverflowError):
+            struct.pack_into(f"{4 * count}d", placed, 0, *values)
+        except (KeyError, TypeError, ValueError, OverflowError, struct.error):
             return None
-        if not lib.pp_all_within(rows, 4 * count, _PLAIN):
+        if not lib.pp_all_within(rows := as_doubles(placed), 4 * count, _PLAIN):
             return None
         lib.pp_path_sort(rows, count, 4)
         return placed
