@@ -5,7 +5,7 @@ import struct
 from collections.abc import Mapping
 from functools import cached_property
 from itertools import repeat
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 import polars as pl
@@ -123,7 +123,7 @@ class Encoder:
             return None
         known, count = self._known, len(objects)
         values: list[float] = []
-        placed = np.empty((count, 4))
+        placed: Any = np.empty((count, 4))  # NumPy declares it a buffer only from Python 3.12.
         try:
             for name, x, y in objects:
                 kind, radius = known[name]
@@ -134,7 +134,7 @@ class Encoder:
         if not lib.pp_all_within(rows := as_doubles(placed), 4 * count, _PLAIN):
             return None
         lib.pp_path_sort(rows, count, 4)
-        return placed
+        return cast("Floats", placed)
 
     def _checked_objects(self, objects: Objects | None, demands: Demands) -> tuple[Floats, Floats]:
         """The objects that the model knows, and the discs that are forbidden."""
