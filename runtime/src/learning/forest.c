@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 
 /* So many trees are walked in step, so that their waits for memory overlap. */
-enum { ABREAST = 8 };
+enum { ABREAST = 48 };
 
 pp_forest pp_read_forest(pp_reader *reader) {
     int64_t inputs = pp_read_whole(reader, "inputs", 0, INT32_MAX);
@@ -21,16 +21,27 @@ pp_forest pp_read_forest(pp_reader *reader) {
     return forest;
 }
 
-static void descend(const pp_forest *forest, const float *row, int64_t trees, int32_t *links) {
-    for (bool moved = true; moved;) {
-        moved = false;
-        for (int64_t tree = 0; tree < trees; tree++) {
-            int64_t split = links[tree];
-            if (split >= 0) {
-                bool right = row[forest->feature[split]] > forest->threshold[split];
-                links[tree] = forest->children[2 * split + right];
-                moved = true;
-            }
+/* Which way a row goes cannot be foreseen, so nothing here branches on it. */
+static void descend(const pp_forest *forest, const float *row, int64_t trees,
+                    int32_t *restrict links) {
+    int32_t walking[ABREAST];
+    for (int32_t tree = 0; tree < trees; tree++) {
+        walking[tree] = tree;
+    }
+    for (int64_t count = trees; count > 0;) {
+        int64_t left = 0;
+        for (int64_t at = 0; at < count; at++) {
+            int32_t tree = walking[at];
+            walking[left] = tree;
+            left += links[tree] >= 0;
+        }
+        count = left;
+        for (int64_t at = 0; at < count; at++) {
+            int64_t split = links[walking[at]];
+            /* Both children are read beside the threshold, not after it. */
+            int32_t low = forest->children[2 * split], high = forest->children[2 * split + 1];
+            int32_t right = row[forest->feature[split]] > forest->threshold[split];
+            links[walking[at]] = low ^ ((low ^ high) & -right);
         }
     }
 }
