@@ -1,5 +1,6 @@
 """The loaded core, and what it takes to call it. In a checkout, changed sources are built first."""
 
+import ctypes
 import runpy
 from importlib import import_module
 from pathlib import Path
@@ -23,7 +24,10 @@ _module = _built_module()
 _wide = _module.with_name(f"{_module.stem}{AVX2}.bin")
 _is_wide = import_module("numpy._core._multiarray_umath").__cpu_features__["AVX2"]
 ffi: Any = runpy.run_path(str(_module))["ffi"]
-lib: Any = ffi.dlopen(str(_wide if _is_wide and _wide.exists() else _module.with_suffix(".bin")))
+_file = str(_wide if _is_wide and _wide.exists() else _module.with_suffix(".bin"))
+lib: Any = ffi.dlopen(_file)
+# At exit, cffi unloads a library before its last objects are destroyed. ctypes never does.
+ctypes.CDLL(_file)
 
 _C_TYPES = {
     np.dtype(dtype): ffi.typeof(f"{name}[]")
