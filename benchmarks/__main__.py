@@ -31,6 +31,7 @@ BENCHMARKS = (
     "pieces",
     "profiles",
     "server_load",
+    "server_scale",
     "scale",
     "start_up",
 )

@@ -1,7 +1,6 @@
 """The C core on models of the demo's size: from Python, from C, and on the web."""
 
 import json
-import os
 import subprocess
 import sys
 import tempfile
@@ -24,13 +23,13 @@ from benchmarks.recorded_calls import (
     saved,
     watch,
 )
+from benchmarks.release import environments
 from playprint.cli import demo
 from playprint.core.building import TARGETS, host, zig
 from playprint.core.packs import open_pack
 from playprint.core.shipping import write_runtime
 from playprint.games import betting, maze_arena, microrts, space_navigator, wubble_arena
 
-RELEASE, ROOT = "187b328", Path(__file__).parents[1]
 FASTER = {"predict_one": 3, "learn_one": 3, "observe": 3, "act": 5}
 LIVE = ("predict", "path", "stroke", "odds", "choose", "play", "observe", "goal", "act", "look")
 NAMES = {
@@ -74,13 +73,8 @@ def _simulate(folder: Path) -> None:
 
 
 def _beside_the_release(folder: Path) -> Iterator[Figure]:
-    archive = subprocess.check_output(["git", "archive", RELEASE, "src"], cwd=ROOT)
-    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
     script = [sys.executable, "-P", Path(__file__).with_name("single_calls.py"), folder]
-    then, now = (
-        json.loads(subprocess.check_output(script, env=os.environ | {"PYTHONPATH": str(source)}))
-        for source in (folder / "src", ROOT / "src")
-    )
+    then, now = (json.loads(subprocess.check_output(script, env=e)) for e in environments(folder))
     for name in now:
         least = FASTER[name.split()[0]]
         beside = f"{now[name] * 1e6:.1f} against {then[name] * 1e6:.0f} microseconds"
