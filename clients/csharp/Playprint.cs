@@ -9,6 +9,7 @@ using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Net.WebSockets;
+using System.Runtime.CompilerServices;
 using System.Text;
 using System.Threading;
 using System.Threading.Tasks;
@@ -18,18 +19,81 @@ namespace Playprint
     /// <summary>Values by name: a call's arguments, a table's row, a bot's state.</summary>
     public sealed class Fields : Dictionary<string, object> { }
 
-    /// <summary>Collects the points of one stroke, as [t, x, y] with t from 0.</summary>
+    /// <summary>Collects the points of one stroke, as [t, x, y] with t in seconds from 0.</summary>
     public sealed class Stroke
     {
+        // Each point that a Stroke made, so that a copy or a part of Points is known too.
+        static readonly ConditionalWeakTable<object, object> Made = new ConditionalWeakTable<object, object>();
+
         public readonly List<double[]> Points = new List<double[]>();
         double began;
 
-        /// <summary>A point that is no later than the last is left out.</summary>
+        /// <summary>t is in seconds. A point that is no later than the last is left out.</summary>
         public void Add(double x, double y, double t)
         {
             if (Points.Count == 0) began = t;
             else if (t - began <= Points[Points.Count - 1][0]) return;
-            Points.Add(new[] { t - began, x, y });
+            var point = new[] { t - began, x, y };
+            Made.Add(point, null);
+            Points.Add(point);
+        }
+
+        internal static bool HasMade(object point) => point != null && Made.TryGetValue(point, out object _);
+    }
+
+    /// <summary>
+    /// A Stroke is in seconds. Other times are in the call's unit, the client's, or else the model's.
+    /// </summary>
+    static class TimeUnits
+    {
+        // These calls take time_unit if they have one of these arguments. Those of decisions have none.
+        static readonly string[] TimedCalls = "learn strokes predict paths identify record infer segment observe assess".Split(' ');
+        static readonly string[] TimedArguments = { "points", "strokes", "start", "rows", "t" };
+
+        public static Fields Stated(string call, Fields args, object unit)
+        {
+            Fields copy = Copy(args);
+            bool drawn = false, timed = false;
+            if (call == "act_many" && Has(args, "bots"))
+                copy["bots"] = Map(args["bots"], bot => bot is IDictionary ? Stating(Copy((IDictionary)bot), unit) : bot);
+            // A decision model's ghost acts too, but has no time, and refuses a unit.
+            else if (call == "act") timed = Has(args, "state") && Has(args["state"], "t");
+            else if (TimedCalls.Contains(call))
+            {
+                Func<object, object> note = point =>
+                {
+                    drawn |= Stroke.HasMade(point);
+                    return point;
+                };
+                if (Has(args, "points")) copy["points"] = Map(args["points"], note);
+                if (Has(args, "strokes")) copy["strokes"] = Map(args["strokes"], points => Map(points, note));
+                timed = TimedArguments.Any(args.ContainsKey);
+            }
+            if (drawn) copy["time_unit"] = "s";
+            return timed ? Stating(copy, unit) : copy;
+        }
+
+        static Fields Stating(Fields args, object unit)
+        {
+            if (unit != null && !args.ContainsKey("time_unit")) args["time_unit"] = unit;
+            return args;
+        }
+
+        static bool Has(object fields, string name)
+            => fields is Json ? !((Json)fields)[name].IsNull : (fields as IDictionary)?.Contains(name) == true;
+
+        static Fields Copy(IDictionary fields)
+        {
+            var copy = new Fields();
+            foreach (DictionaryEntry field in fields) copy[field.Key.ToString()] = field.Value;
+            return copy;
+        }
+
+        // A sequence is kept as a list, since it may not bear being read twice.
+        static object Map(object items, Func<object, object> change)
+        {
+            bool sequence = items is IEnumerable && !(items is string || items is IDictionary);
+            return sequence ? ((IEnumerable)items).Cast<object>().Select(change).ToList() : items;
         }
     }
 
@@ -46,6 +110,9 @@ namespace Playprint
         public int Status { get; internal set; }
 
         public bool Ok => Error == null;
+
+        /// <summary>What the server left out, repaired or doubts.</summary>
+        public IReadOnlyList<string> Warnings => Result["warnings"].Items.Select(each => each.Text).ToList();
     }
 
     /// <summary>
@@ -93,6 +160,12 @@ namespace Playprint
 
         /// <summary>Every call that fails, with or without a callback of its own.</summary>
         public event Action<Reply> Failed;
+
+        /// <summary>(call, message) for each of the server's warnings. With no handler, they are logged.</summary>
+        public event Action<string, string> Warned;
+
+        /// <summary>The unit of the times in calls that state none: "s", "ms", ..., or a tick rate.</summary>
+        public object TimeUnit { get; set; }
 
         public int OutboxLimit { get; set; } = 1000;
 
@@ -154,7 +227,7 @@ namespace Playprint
         void Ask(string name, string model, Fields args, Action<Reply> done, bool kept)
         {
             string id = (++lastId).ToString(CultureInfo.InvariantCulture);
-            var message = new Fields { ["id"] = id, ["call"] = name, ["args"] = args };
+            var message = new Fields { ["id"] = id, ["call"] = name, ["args"] = TimeUnits.Stated(name, args, TimeUnit) };
             if (model != null) message["model"] = model;
             byte[] bytes = Encoding.UTF8.GetBytes(Json.Write(message));
             var call = new Pending { Id = id, Name = name, Message = bytes, Done = done, Kept = kept };
@@ -221,7 +294,18 @@ namespace Playprint
             calls.Remove(call);
             reply.Call = call.Name;
             if (!reply.Ok) callbacks.Enqueue(() => Failed?.Invoke(reply));
+            foreach (string warning in reply.Warnings) callbacks.Enqueue(() => Warn(call.Name, warning));
             if (call.Done != null) callbacks.Enqueue(() => call.Done(reply));
+        }
+
+        void Warn(string call, string message)
+        {
+            if (Warned != null) Warned(call, message);
+#if UNITY_5_3_OR_NEWER
+            else UnityEngine.Debug.LogWarning($"playprint: {call}: {message}");
+#else
+            else Console.Error.WriteLine($"playprint: {call}: {message}");
+#endif
         }
 
         void Drop(string reason)

@@ -6,10 +6,13 @@ extends Node
 signal status_changed(connected, reason)
 # Every call that fails. With nothing connected to this signal, a failure is a warning.
 signal failed(reply)
+# Each of the server's warnings. With nothing connected to this signal, it is Godot's warning.
+signal warned(call_name, message)
 
 const Connection = preload("connection.gd")
 const Encoding = preload("encoding.gd")
 const Stroke = preload("stroke.gd")
+const TimeUnits = preload("time_units.gd")
 
 const FIRST_RETRY_SECONDS = 0.25
 const LONGEST_RETRY_SECONDS = 4.0
@@ -23,6 +26,8 @@ var outbox_limit = 1000
 # How long the server may owe an answer before the connection is remade.
 var timeout_seconds = 30.0
 var connected = false
+# The unit of the times in calls that state none: "s", "ms", ..., or a tick rate.
+var time_unit = null
 
 var _address = ""
 var _token = ""
@@ -66,6 +71,8 @@ func _process(_delta):
 	for pending in finished:
 		if pending.reply.error != "":
 			_report(pending.reply)
+		elif pending.reply.result is Dictionary:
+			_report_warnings(pending.reply)
 		pending.done.emit(pending.reply)
 
 
@@ -130,7 +137,8 @@ func _ask(call_name: String, model: String, args: Dictionary, kept: bool) -> Pen
 	pending.id = str(_last_id)
 	pending.name = call_name
 	pending.kept = kept
-	var message = {"id": pending.id, "call": call_name, "args": args}
+	var message = {"id": pending.id, "call": call_name}
+	message["args"] = TimeUnits.stated(call_name, args, time_unit)
 	if model != "":
 		message["model"] = model
 	pending.message = _encoding.encode(message).to_utf8_buffer()
@@ -208,6 +216,13 @@ func _report(reply: Dictionary) -> void:
 	if get_signal_connection_list("failed").is_empty():
 		push_warning("playprint: %s: %s" % [reply["call"], reply.error])
 	failed.emit(reply)
+
+
+func _report_warnings(reply: Dictionary) -> void:
+	for message in reply.result.get("warnings", []):
+		if get_signal_connection_list("warned").is_empty():
+			push_warning("playprint: %s: %s" % [reply["call"], message])
+		warned.emit(reply["call"], message)
 
 
 func _drop(reason: String) -> void:

@@ -6,6 +6,12 @@ const MESSAGE_BYTES = 1_000_000; // The server hangs up on a larger message.
 const NO_ANSWER = 0; // The status of an error that the server did not send.
 const TOO_LARGE = 413;
 const BUSY = 503;
+// These calls take `time_unit` if they have one of these arguments. Those of decisions have none.
+const TIMED_CALLS = "learn strokes predict paths identify record infer segment observe assess".split(" ");
+const TIMED_ARGUMENTS = ["points", "strokes", "start", "rows", "t"];
+
+// Each point that a Stroke made, so that a copy or a part of its points is known too.
+const pointsInSeconds = new WeakSet();
 
 /** A refused or unanswered call. `status` is the HTTP status, or 0 if no answer came. */
 export class PlayprintError extends Error {
@@ -16,7 +22,7 @@ export class PlayprintError extends Error {
   }
 }
 
-/** Collects the points of one stroke, as [t, x, y] with t from 0. */
+/** Collects the points of one stroke, as [t, x, y] with t in seconds from 0. */
 export class Stroke {
   points = [];
   #began = 0;
@@ -25,7 +31,9 @@ export class Stroke {
   add(x, y, t = performance.now() / 1000) {
     if (this.points.length === 0) this.#began = t;
     else if (t - this.#began <= this.points.at(-1)[0]) return;
-    this.points.push([t - this.#began, x, y]);
+    const point = [t - this.#began, x, y];
+    pointsInSeconds.add(point);
+    this.points.push(point);
   }
 }
 
@@ -33,6 +41,10 @@ export class Stroke {
 export class Playprint {
   /** Called with (connected, reason) after the first attempt to connect, and at each change. */
   onstatus = null;
+  /** Called with (call, message) for each of the server's warnings. Without it, they are logged. */
+  onwarning = null;
+  /** The unit of the times in calls that state none: "s", "ms", ..., or a tick rate. */
+  timeUnit = null;
 
   #address;
   #WebSocket;
@@ -55,6 +67,8 @@ export class Playprint {
     onstatus = null,
     outboxLimit = 1000,
     timeout = 30,
+    timeUnit = null,
+    onwarning = null,
   } = {}) {
     if (!url) throw new TypeError("url: give the address that `playprint serve` printed");
     if (!WebSocket) throw new TypeError("WebSocket: there is none built in here, so pass one");
@@ -67,6 +81,8 @@ export class Playprint {
     this.#outboxLimit = outboxLimit;
     this.#timeoutMs = timeout * 1000;
     this.onstatus = onstatus;
+    this.onwarning = onwarning;
+    this.timeUnit = timeUnit;
     this.#connect();
   }
 
@@ -115,11 +131,13 @@ export class Playprint {
         throw new PlayprintError(`the outbox is full, at ${this.#outboxLimit}`, NO_ANSWER);
       }
       const id = String(++this.#lastId);
-      const text = JSON.stringify({ id, call: name, model: model ?? undefined, args }, spellBigInt);
+      const message = { id, call: name, model: model ?? undefined };
+      message.args = withTimeUnit(name, args, this.timeUnit);
+      const text = JSON.stringify(message, spellBigInt);
       if (new TextEncoder().encode(text).length > MESSAGE_BYTES) {
         throw new PlayprintError("the message is too large; send it in parts", TOO_LARGE);
       }
-      const call = { id, text, kept, resolve, reject, sent: false };
+      const call = { id, name, text, kept, resolve, reject, sent: false };
       this.#calls.set(id, call);
       this.#send(call);
     });
@@ -163,6 +181,12 @@ export class Playprint {
       this.#fail(call, answer.error, answer.status);
     }
     this.#watchSilence(this.#inFlight().length > 0);
+    for (const warning of answer.result?.warnings ?? []) this.#warn(call.name, warning);
+  }
+
+  #warn(name, message) {
+    if (this.onwarning) this.onwarning(name, message);
+    else console.warn(`playprint: ${name}: ${message}`);
   }
 
   #inFlight() {
@@ -200,6 +224,27 @@ export class Playprint {
     this.#connected = false;
     if (changed) this.onstatus?.(false, reason);
   }
+}
+
+// A Stroke is in seconds. Other times are in the call's unit, the client's, or else the model's.
+function withTimeUnit(name, args, unit) {
+  if (!args) return args;
+  const stating = (part) =>
+    unit == null || part?.time_unit !== undefined ? part : { ...part, time_unit: unit };
+  if (name === "act_many" && Array.isArray(args.bots)) {
+    return { ...args, bots: args.bots.map(stating) };
+  }
+  // A decision model's ghost acts too, but has no time, and refuses a unit.
+  if (name === "act") return args.state?.t === undefined ? args : stating(args);
+  if (!TIMED_CALLS.includes(name)) return args;
+  if (isFromStroke(args.points) || args.strokes?.some?.(isFromStroke)) {
+    return { ...args, time_unit: "s" };
+  }
+  return TIMED_ARGUMENTS.some((field) => args[field] !== undefined) ? stating(args) : args;
+}
+
+function isFromStroke(points) {
+  return Array.isArray(points) && points.some((point) => pointsInSeconds.has(point));
 }
 
 function spellBigInt(_key, value) {
