@@ -188,6 +188,13 @@ namespace Playprint
             => Call("predict", model, args, done);
 
         /// <summary>
+        /// The call act for each bot (handle, state, others), in one message. The result's actions
+        /// have, in the same order, action and arrived, or else error and status.
+        /// </summary>
+        public void ActMany(IEnumerable<Fields> bots, Action<Reply> done)
+            => Call("act_many", null, new Fields { ["bots"] = bots }, done);
+
+        /// <summary>
         /// Send a stroke (player, points, objects, context) or a decision (player, action, episode,
         /// state, options), until it is acknowledged.
         /// </summary>

@@ -100,6 +100,12 @@ func predict(model: String, args: Dictionary) -> Pending:
 	return request("predict", model, args)
 
 
+# `act` for each of [{handle, state, others?}], in one message. The result's `actions` has, in
+# the same order, {action, arrived} or else {error, status}.
+func act_many(bots: Array) -> Pending:
+	return request("act_many", "", {"bots": bots})
+
+
 # Send a stroke, {player, points, objects?, context?}, or a decision,
 # {player, action, episode?, state?, options?}, again and again until it is acknowledged.
 func learn(model: String, args: Dictionary) -> Pending:

@@ -105,6 +105,14 @@ export class Playprint {
   }
 
   /**
+   * `act` for each of [{handle, state, others?}], in one message. The result's `actions` has, in
+   * the same order, {action, arrived} or else {error, status}.
+   */
+  actMany(bots) {
+    return this.call("act_many", null, { bots });
+  }
+
+  /**
    * Send a stroke, {player, points, objects?, context?}, or a decision,
    * {player, action, episode?, state?, options?}, again and again until it is acknowledged.
    */
