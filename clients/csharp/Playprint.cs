@@ -11,6 +11,7 @@ using System.Linq;
 using System.Net.WebSockets;
 using System.Runtime.CompilerServices;
 using System.Text;
+using System.Text.RegularExpressions;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -123,7 +124,8 @@ namespace Playprint
     {
         const double FirstRetrySeconds = 0.25, LongestRetrySeconds = 4;
         const int MessageBytes = 1000000; // The server hangs up on a larger message.
-        const int NoAnswer = 0, Success = 200, TooLarge = 413, Busy = 503;
+        const int NoAnswer = 0, Success = 200, Expired = 401, TooLarge = 413, TooFast = 429, Busy = 503;
+        const string PlayersToken = @"^eyJ[^.]*\.[^.]+\.[^.]+$"; // A JWT.
 
         sealed class Pending
         {
@@ -131,11 +133,9 @@ namespace Playprint
             public byte[] Message;
             public Action<Reply> Done;
             public bool Kept, Sent;
-            public double NotBefore;
         }
 
         readonly Uri address;
-        readonly string token;
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly List<Pending> calls = new List<Pending>(); // Unanswered, oldest first.
         readonly Queue<Action> callbacks = new Queue<Action>();
@@ -144,6 +144,10 @@ namespace Playprint
         bool closed;
         long lastId;
         double retryAt, retrySeconds = FirstRetrySeconds, silentSince;
+        string token;
+        bool rateLimited; // The connection was made with a player's token.
+        double backOffSeconds; // Above 0 from a 429 or 503 until the server accepts from the outbox again.
+        double heldUntil;
 
         public Client(string url, string token = null)
         {
@@ -180,6 +184,9 @@ namespace Playprint
         double Now => clock.Elapsed.TotalSeconds;
         bool AnswerOwed => !Connected || calls.Exists(call => call.Sent);
 
+        /// <summary>Use this token from the next connection on. The present one and the outbox stay.</summary>
+        public void SetToken(string token) => this.token = token;
+
         /// <summary>Make any call, once. It fails with status 0 if the server cannot be reached.</summary>
         public void Call(string name, string model = null, Fields args = null, Action<Reply> done = null)
             => Ask(name, model, args ?? new Fields(), done, kept: false);
@@ -210,7 +217,7 @@ namespace Playprint
         {
             if (connection != null) ReadConnection();
             else if (!closed && Now >= retryAt) Connect();
-            calls.ForEach(Send);
+            SendWaiting();
             // Callbacks come last, so one that throws or calls again finds the client in order.
             // Those that they add wait a frame: a retry that fails at once must not loop here.
             for (int due = callbacks.Count; due > 0 && callbacks.Count > 0; due--) callbacks.Dequeue()();
@@ -244,19 +251,38 @@ namespace Playprint
             else
             {
                 calls.Add(call);
-                Send(call);
+                SendWaiting();
             }
         }
 
         void Connect()
         {
+            rateLimited = Regex.IsMatch(token ?? "", PlayersToken);
             connection = new Connection(address, token);
             silentSince = Now;
         }
 
+        // Where a refusal is likely, the outbox goes one by one, so that none overtakes a refused one.
+        void SendWaiting()
+        {
+            if (!Connected) return;
+            bool oneByOne = rateLimited || backOffSeconds > 0, held = Now < heldUntil;
+            foreach (Pending call in calls)
+            {
+                if (!call.Sent && !(call.Kept && held)) Send(call);
+                held |= call.Kept && oneByOne;
+            }
+        }
+
+        void BackOff()
+        {
+            if (Now < heldUntil) return;
+            backOffSeconds = Math.Min(Math.Max(2 * backOffSeconds, FirstRetrySeconds), LongestRetrySeconds);
+            heldUntil = Now + backOffSeconds;
+        }
+
         void Send(Pending call)
         {
-            if (!Connected || call.Sent || Now < call.NotBefore) return;
             if (!AnswerOwed) silentSince = Now;
             call.Sent = true;
             connection.Send(call.Message);
@@ -271,7 +297,12 @@ namespace Playprint
                 silentSince = Now;
                 SetStatus(true, "");
             }
-            while (connection.Answers.TryDequeue(out Json answer)) Receive(answer);
+            while (connection.Answers.TryDequeue(out Json answer))
+            {
+                Receive(answer);
+                // The server reads a token only when a connection is made.
+                if (answer["status"].Number == Expired) ending = answer["error"].Text;
+            }
             if (ending != null) Drop(ending);
             else if (AnswerOwed && Now - silentSince > TimeoutSeconds) Drop("the server did not answer in time");
         }
@@ -284,13 +315,15 @@ namespace Playprint
             string id = answer["id"].Text, error = answer["error"].Text;
             Pending call = calls.Find(each => id == null ? each.Sent : each.Id == id);
             if (call == null) return;
-            if (error == null) Finish(call, new Reply { Result = answer["result"], Status = Success });
-            else if (call.Kept && answer["status"].Number == Busy)
+            call.Sent = false;
+            int status = error == null ? Success : (int)answer["status"].Number;
+            if (error == null)
             {
-                call.Sent = false;
-                call.NotBefore = Now + LongestRetrySeconds;
+                if (call.Kept) backOffSeconds = 0;
+                Finish(call, new Reply { Result = answer["result"], Status = status });
             }
-            else Fail(call, error, (int)answer["status"].Number);
+            else if (call.Kept && (status == TooFast || status == Busy)) BackOff();
+            else if (!call.Kept || status != Expired) Fail(call, error, status);
         }
 
         void Fail(Pending call, string error, int status)

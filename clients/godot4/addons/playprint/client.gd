@@ -19,8 +19,11 @@ const LONGEST_RETRY_SECONDS = 4.0
 const MESSAGE_BYTES = 1000000  # The server hangs up on a larger message.
 const NO_ANSWER = 0
 const SUCCESS = 200
+const EXPIRED = 401
 const TOO_LARGE = 413
+const TOO_FAST = 429
 const BUSY = 503
+const PLAYERS_TOKEN = "eyJ*.*.*"  # A JWT.
 
 var outbox_limit = 1000
 # How long the server may owe an answer before the connection is remade.
@@ -40,6 +43,10 @@ var _announced = false
 var _retry_at = 0.0
 var _retry_seconds = FIRST_RETRY_SECONDS
 var _silent_since = 0.0
+var _rate_limited = false  # The connection was made with a player's token.
+# Above 0 from a 429 or 503 until the server accepts from the outbox again.
+var _back_off_seconds = 0.0
+var _held_until = 0.0
 
 
 # A call on its way. `done` passes {call, result, error, status}; error is empty on success.
@@ -51,7 +58,6 @@ class Pending:
 	var message = PackedByteArray()
 	var kept = false
 	var sent = false
-	var not_before = 0.0
 	var reply = {}
 
 
@@ -83,6 +89,11 @@ func open(url: String, token: String = "") -> void:
 	_address = url.replace("http://", "ws://").replace("https://", "wss://").rstrip("/") + "/v1/ws"
 	_token = token
 	_connect()
+
+
+# Use this token from the next connection on. The present one and the outbox stay.
+func set_token(token: String) -> void:
+	_token = token
 
 
 # Hang up. Whatever is unanswered fails, the outbox too.
@@ -161,6 +172,7 @@ func _ask(call_name: String, model: String, args: Dictionary, kept: bool) -> Pen
 
 
 func _connect() -> void:
+	_rate_limited = _token.match(PLAYERS_TOKEN)
 	_connection = Connection.new(_address, _token)
 	_silent_since = _now()
 
@@ -172,16 +184,26 @@ func _oldest_sent():
 	return null
 
 
+# Where a refusal is likely, the outbox goes one by one, so that none overtakes a refused one.
 func _send_waiting() -> void:
 	if not connected:
 		return
 	if _oldest_sent() == null:
 		_silent_since = _now()
+	var one_by_one = _rate_limited or _back_off_seconds > 0.0
+	var held = _now() < _held_until
 	for pending in _calls.values():
-		if not pending.sent and _now() >= pending.not_before:
+		if not pending.sent and not (pending.kept and held):
 			pending.sent = _connection.send(pending.message)
 			if not pending.sent:
 				return
+		held = held or (pending.kept and one_by_one)
+
+
+func _back_off() -> void:
+	if _now() >= _held_until:
+		_back_off_seconds = clamp(2.0 * _back_off_seconds, FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS)
+		_held_until = _now() + _back_off_seconds
 
 
 func _read_connection() -> void:
@@ -203,13 +225,19 @@ func _receive(answer: Dictionary) -> void:
 	var pending = _oldest_sent() if answer.get("id") == null else _calls.get(answer.id)
 	if pending == null:
 		return
+	pending.sent = false
+	var status = int(answer.get("status", SUCCESS))
 	if not answer.has("error"):
+		if pending.kept:
+			_back_off_seconds = 0.0
 		_finish(pending, SUCCESS, "", answer.get("result"))
-	elif pending.kept and int(answer.status) == BUSY:
-		pending.sent = false
-		pending.not_before = _now() + LONGEST_RETRY_SECONDS
-	else:
-		_finish(pending, int(answer.status), answer.error)
+	elif pending.kept and status in [TOO_FAST, BUSY]:
+		_back_off()
+	elif not pending.kept or status != EXPIRED:
+		_finish(pending, status, answer.error)
+	if status == EXPIRED:
+		# The server reads a token only when a connection is made.
+		_connection.ending = answer.error
 
 
 func _finish(pending: Pending, status: int, error: String, result = null) -> void:

@@ -4,8 +4,11 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 const MESSAGE_BYTES = 1_000_000; // The server hangs up on a larger message.
 const NO_ANSWER = 0; // The status of an error that the server did not send.
+const EXPIRED = 401;
 const TOO_LARGE = 413;
+const TOO_FAST = 429;
 const BUSY = 503;
+const PLAYERS_TOKEN = /^eyJ[^.]*\.[^.]+\.[^.]+$/; // A JWT.
 // These calls take `time_unit` if they have one of these arguments. Those of decisions have none.
 const TIMED_CALLS = "learn strokes predict paths identify record infer segment observe assess".split(" ");
 const TIMED_ARGUMENTS = ["points", "strokes", "start", "rows", "t"];
@@ -58,6 +61,9 @@ export class Playprint {
   #retryMs = FIRST_RETRY_MS;
   #retryTimer = null;
   #silenceTimer = null;
+  #rateLimited = false; // The connection was made with a player's token.
+  #backOffMs = 0; // Above 0 from a 429 or 503 until the server accepts from the outbox again.
+  #backOffTimer = null;
 
   /** `timeout` is how many seconds the server may owe an answer before the connection is remade. */
   constructor({
@@ -75,8 +81,8 @@ export class Playprint {
     const address = new URL(url);
     address.protocol = address.protocol.replace("http", "ws");
     address.pathname = address.pathname.replace(/\/*$/, "/v1/ws");
-    if (token) address.searchParams.set("token", token);
-    this.#address = address.href;
+    this.#address = address;
+    if (token) this.setToken(token);
     this.#WebSocket = WebSocket;
     this.#outboxLimit = outboxLimit;
     this.#timeoutMs = timeout * 1000;
@@ -93,6 +99,12 @@ export class Playprint {
   /** How many strokes, decisions and records wait in the outbox. */
   get unacknowledged() {
     return [...this.#calls.values()].filter((call) => call.kept).length;
+  }
+
+  /** Use this token from the next connection on. The present one and the outbox stay. */
+  setToken(token) {
+    if (token) this.#address.searchParams.set("token", token);
+    else this.#address.searchParams.delete("token");
   }
 
   /** Make any call, once. It fails with status 0 if the server cannot be reached. */
@@ -129,6 +141,7 @@ export class Playprint {
   close() {
     this.#closed = true;
     clearTimeout(this.#retryTimer);
+    clearTimeout(this.#backOffTimer);
     this.#drop("the client is closed");
   }
 
@@ -147,12 +160,13 @@ export class Playprint {
       }
       const call = { id, name, text, kept, resolve, reject, sent: false };
       this.#calls.set(id, call);
-      this.#send(call);
+      this.#sendWaiting();
     });
   }
 
   #connect() {
-    const socket = (this.#socket = new this.#WebSocket(this.#address));
+    this.#rateLimited = PLAYERS_TOKEN.test(this.#address.searchParams.get("token") ?? "");
+    const socket = (this.#socket = new this.#WebSocket(this.#address.href));
     socket.onopen = () => this.#opened();
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onerror = () => this.#drop("the server is away, or refused the token or the origin");
@@ -163,12 +177,31 @@ export class Playprint {
   #opened() {
     this.#connected = true;
     this.#watchSilence(false);
-    for (const call of this.#calls.values()) this.#send(call);
+    this.#sendWaiting();
     this.onstatus?.(true, "");
   }
 
+  // Where a refusal is likely, the outbox goes one by one, so that none overtakes a refused one.
+  #sendWaiting() {
+    if (!this.connected) return;
+    const oneByOne = this.#rateLimited || this.#backOffMs > 0;
+    let held = this.#backOffTimer !== null;
+    for (const call of this.#calls.values()) {
+      if (!call.sent && !(call.kept && held)) this.#send(call);
+      held ||= call.kept && oneByOne;
+    }
+  }
+
+  #backOff() {
+    if (this.#backOffTimer !== null) return;
+    this.#backOffMs = Math.min(2 * this.#backOffMs || FIRST_RETRY_MS, LONGEST_RETRY_MS);
+    this.#backOffTimer = setTimeout(() => {
+      this.#backOffTimer = null;
+      this.#sendWaiting();
+    }, this.#backOffMs);
+  }
+
   #send(call) {
-    if (!this.connected || call.sent || !this.#calls.has(call.id)) return;
     call.sent = true;
     this.#socket.send(call.text);
     if (this.#silenceTimer === null) this.#watchSilence(true);
@@ -182,12 +215,16 @@ export class Playprint {
     call.sent = false;
     if (!answer.error) {
       this.#calls.delete(call.id);
+      if (call.kept) this.#backOffMs = 0;
       call.resolve(answer.result);
-    } else if (call.kept && answer.status === BUSY) {
-      setTimeout(() => this.#send(call), LONGEST_RETRY_MS);
-    } else {
+    } else if (call.kept && [TOO_FAST, BUSY].includes(answer.status)) {
+      this.#backOff();
+    } else if (!call.kept || answer.status !== EXPIRED) {
       this.#fail(call, answer.error, answer.status);
     }
+    // The server reads a token only when a connection is made.
+    if (answer.status === EXPIRED) return this.#drop(answer.error);
+    this.#sendWaiting();
     this.#watchSilence(this.#inFlight().length > 0);
     for (const warning of answer.result?.warnings ?? []) this.#warn(call.name, warning);
   }
