@@ -2,8 +2,8 @@ extends Reference
 # One attempt at a WebSocket. Nothing here waits.
 
 const BUFFER_SETTING = "network/limits/websocket_client/max_%s_buffer_kb"
-# Godot's default of 64 KB would not hold an exported profile.
-const BUFFER_KB = {"in": 16384, "out": 2048}
+# Godot's default is 64 KB. An export is up to 50 MB, and sizes are powers of two.
+const BUFFER_KB = {"in": 65536, "out": 2048}
 
 var opened = false
 var ending = ""  # Why it ended, or empty while it lasts.
@@ -14,13 +14,13 @@ var _lookup = IP.RESOLVER_INVALID_ID
 var _answers = []
 
 
-func _init(address: String, token: String):
+func _init(address: String, token: String, inbound_kb: int = BUFFER_KB["in"]):
 	_address = address
 	if token != "" and OS.has_feature("JavaScript"):
 		_address += "?token=" + token.percent_encode()
 	elif token != "":
 		_headers.append("Authorization: Bearer " + token)
-	_socket = _roomy_socket()
+	_socket = _roomy_socket({"in": inbound_kb, "out": BUFFER_KB["out"]})
 	_socket.connect("connection_established", self, "_on_opened")
 	_socket.connect("data_received", self, "_on_data")
 	_socket.connect("server_close_request", self, "_on_close_request")
@@ -59,12 +59,12 @@ func close() -> void:
 	_socket.disconnect_from_host()
 
 
-# The sizes can only be given as project settings, which the game's own sockets read too.
-func _roomy_socket() -> WebSocketClient:
+# The sizes are given as project settings, which the game's own sockets read too.
+func _roomy_socket(kb: Dictionary) -> WebSocketClient:
 	var before = {}
-	for way in BUFFER_KB:
+	for way in kb:
 		before[way] = ProjectSettings.get_setting(BUFFER_SETTING % way)
-		ProjectSettings.set_setting(BUFFER_SETTING % way, int(max(before[way], BUFFER_KB[way])))
+		ProjectSettings.set_setting(BUFFER_SETTING % way, int(max(before[way], kb[way])))
 	var socket = WebSocketClient.new()
 	for way in before:
 		ProjectSettings.set_setting(BUFFER_SETTING % way, before[way])

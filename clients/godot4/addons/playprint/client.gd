@@ -31,6 +31,8 @@ var timeout_seconds = 30.0
 var connected = false
 # The unit of the times in calls that state none: "s", "ms", ..., or a tick rate.
 var time_unit = null
+# The largest answer, from the next connection on. The default holds any export.
+var inbound_buffer_kb = 65536
 
 var _address = ""
 var _token = ""
@@ -47,6 +49,8 @@ var _rate_limited = false  # The connection was made with a player's token.
 # Above 0 from a 429 or 503 until the server accepts from the outbox again.
 var _back_off_seconds = 0.0
 var _held_until = 0.0
+# For ids. randi would repeat them in a game that sets a seed, and Godot 3's web builds lack Crypto.
+var _random = RandomNumberGenerator.new()
 
 
 # A call on its way. `done` passes {call, result, error, status}; error is empty on success.
@@ -62,6 +66,7 @@ class Pending:
 
 
 func _init():
+	_random.randomize()
 	process_mode = PROCESS_MODE_ALWAYS
 
 
@@ -86,7 +91,7 @@ func _process(_delta):
 func open(url: String, token: String = "") -> void:
 	if _connection != null:
 		_drop("the client was opened again")
-	_address = url.replace("http://", "ws://").replace("https://", "wss://").rstrip("/") + "/v1/ws"
+	_address = _address_of(url, OS.get_name())
 	_token = token
 	_connect()
 
@@ -136,6 +141,15 @@ func unacknowledged() -> int:
 	return count
 
 
+func _address_of(url: String, system: String) -> String:
+	var address = url.replace("http://", "ws://").replace("https://", "wss://").rstrip("/") + "/v1/ws"
+	# On Windows, Godot tries localhost as ::1 first, and waits 20 seconds or more to give that up.
+	var is_local = address.begins_with("ws://localhost:") or address.begins_with("ws://localhost/")
+	if system == "Windows" and is_local:
+		return "ws://127.0.0.1" + address.trim_prefix("ws://localhost")
+	return address
+
+
 func _now() -> float:
 	return Time.get_ticks_msec() / 1000.0
 
@@ -143,8 +157,9 @@ func _now() -> float:
 func _with_id(args: Dictionary) -> Dictionary:
 	var copy = args.duplicate()
 	if copy.get("id") == null:
-		# randi would repeat its ids in a game that sets a seed.
-		copy["id"] = Crypto.new().generate_random_bytes(16).hex_encode()
+		# The seed may depend on no more than the time since the start, so the date is added.
+		var date = int(Time.get_unix_time_from_system())
+		copy["id"] = "%d-%d-%d" % [date, _random.randi(), _random.randi()]
 	return copy
 
 
@@ -173,7 +188,7 @@ func _ask(call_name: String, model: String, args: Dictionary, kept: bool) -> Pen
 
 func _connect() -> void:
 	_rate_limited = _token.match(PLAYERS_TOKEN)
-	_connection = Connection.new(_address, _token)
+	_connection = Connection.new(_address, _token, inbound_buffer_kb)
 	_silent_since = _now()
 
 

@@ -1,8 +1,8 @@
 extends RefCounted
 # One attempt at a WebSocket. Nothing here waits.
 
-# Godot's default of 64 KB would not hold an exported profile.
-const INBOUND_BYTES = 16 << 20
+# Godot's default is 64 KB. An export is up to 50 MB, and sizes are powers of two.
+const INBOUND_BYTES = 64 << 20
 const OUTBOUND_BYTES = 2 << 20
 
 var opened = false
@@ -10,12 +10,12 @@ var ending = ""  # Why it ended, or empty while it lasts.
 var _socket = WebSocketPeer.new()
 
 
-func _init(address: String, token: String):
+func _init(address: String, token: String, inbound_kb: int = INBOUND_BYTES >> 10):
 	if token != "" and OS.has_feature("web"):
 		address += "?token=" + token.uri_encode()
 	elif token != "":
 		_socket.handshake_headers = PackedStringArray(["Authorization: Bearer " + token])
-	_socket.inbound_buffer_size = INBOUND_BYTES
+	_socket.inbound_buffer_size = inbound_kb << 10
 	_socket.outbound_buffer_size = OUTBOUND_BYTES
 	if _socket.connect_to_url(address) != OK:
 		_end()
