@@ -48,7 +48,7 @@ namespace Playprint
     static class TimeUnits
     {
         // These calls take time_unit if they have one of these arguments. Those of decisions have none.
-        static readonly string[] TimedCalls = "learn strokes predict paths identify record infer segment observe assess".Split(' ');
+        static readonly string[] TimedCalls = "learn strokes predict paths identify record infer segment observe".Split(' ');
         static readonly string[] TimedArguments = { "points", "strokes", "start", "rows", "t" };
 
         public static Fields Stated(string call, Fields args, object unit)

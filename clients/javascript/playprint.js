@@ -10,7 +10,7 @@ const TOO_FAST = 429;
 const BUSY = 503;
 const PLAYERS_TOKEN = /^eyJ[^.]*\.[^.]+\.[^.]+$/; // A JWT.
 // These calls take `time_unit` if they have one of these arguments. Those of decisions have none.
-const TIMED_CALLS = "learn strokes predict paths identify record infer segment observe assess".split(" ");
+const TIMED_CALLS = "learn strokes predict paths identify record infer segment observe".split(" ");
 const TIMED_ARGUMENTS = ["points", "strokes", "start", "rows", "t"];
 
 // Each point that a Stroke made, so that a copy or a part of its points is known too.

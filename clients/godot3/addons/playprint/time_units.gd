@@ -4,7 +4,7 @@ extends Reference
 const Stroke = preload("stroke.gd")
 
 # These calls take `time_unit` if they have one of these arguments. Those of decisions have none.
-const TIMED_CALLS = "learn strokes predict paths identify record infer segment observe assess"
+const TIMED_CALLS = "learn strokes predict paths identify record infer segment observe"
 const TIMED_ARGUMENTS = ["points", "strokes", "start", "rows", "t"]
 
 

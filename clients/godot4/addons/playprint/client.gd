@@ -48,7 +48,6 @@ var _silent_since = 0.0
 var _rate_limited = false  # The connection was made with a player's token.
 # Above 0 from a 429 or 503 until the server accepts from the outbox again.
 var _back_off_seconds = 0.0
-var _held_until = 0.0
 # For ids. randi would repeat them in a game that sets a seed, and Godot 3's web builds lack Crypto.
 var _random = RandomNumberGenerator.new()
 
@@ -62,6 +61,7 @@ class Pending:
 	var message = PackedByteArray()
 	var kept = false
 	var sent = false
+	var not_before = 0.0
 	var reply = {}
 
 
@@ -206,8 +206,9 @@ func _send_waiting() -> void:
 	if _oldest_sent() == null:
 		_silent_since = _now()
 	var one_by_one = _rate_limited or _back_off_seconds > 0.0
-	var held = _now() < _held_until
+	var held = false
 	for pending in _calls.values():
+		held = held or _now() < pending.not_before
 		if not pending.sent and not (pending.kept and held):
 			pending.sent = _connection.send(pending.message)
 			if not pending.sent:
@@ -215,10 +216,12 @@ func _send_waiting() -> void:
 		held = held or (pending.kept and one_by_one)
 
 
-func _back_off() -> void:
-	if _now() >= _held_until:
-		_back_off_seconds = clamp(2.0 * _back_off_seconds, FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS)
-		_held_until = _now() + _back_off_seconds
+func _back_off(refused: Pending) -> void:
+	for pending in _calls.values():
+		if _now() < pending.not_before:
+			return
+	_back_off_seconds = clamp(2.0 * _back_off_seconds, FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS)
+	refused.not_before = _now() + _back_off_seconds
 
 
 func _read_connection() -> void:
@@ -247,7 +250,7 @@ func _receive(answer: Dictionary) -> void:
 			_back_off_seconds = 0.0
 		_finish(pending, SUCCESS, "", answer.get("result"))
 	elif pending.kept and status in [TOO_FAST, BUSY]:
-		_back_off()
+		_back_off(pending)
 	elif not pending.kept or status != EXPIRED:
 		_finish(pending, status, answer.error)
 	if status == EXPIRED:

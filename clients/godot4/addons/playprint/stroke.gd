@@ -42,4 +42,6 @@ func _remember_beginning() -> void:
 	known.erase(_beginning(points))
 	known[_beginning(points)] = true
 	if known.size() > MOST_BEGINNINGS:
-		known.erase(known.keys()[0])
+		for oldest in known:
+			known.erase(oldest)
+			break
