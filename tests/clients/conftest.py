@@ -10,13 +10,19 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
+import playthings
+import polars as pl
 import pytest
 from live_server import Server, write_models
 
+import playprint as pp
+from playprint.server.tokens import player_token
+
 GAMES = Path(__file__).parent / "games"
 CLIENTS = Path(__file__).parents[2] / "clients"
-TOKEN = "a token/with+odd&letters="
+TOKEN = "a token/with+odd&letters=, long enough to sign with"
 PATIENCE_SECONDS = 60
+CALLS_A_SECOND = 10  # Of a player's token. Low, so that a few calls pass it.
 
 
 class Game:
@@ -30,11 +36,15 @@ class Game:
         self._deliver({"verb": verb, "number": number, "model": model, "args": {}, **fields})
         return number
 
-    def open(self, url=None, token=TOKEN, limit=1000, timeout=30):
+    def open(self, url=None, token=TOKEN, limit=1000, timeout=30, unit=None):
         """Returns the first word on the connection."""
         seen = len(self.statuses())
-        self.order("open", url=url or self._server.url, token=token, limit=limit, timeout=timeout)
+        url = url or self._server.url
+        self.order("open", url=url, token=token, limit=limit, timeout=timeout, unit=unit)
         return self.until(lambda: self.statuses()[seen:])[0]
+
+    def token_for(self, player, seconds=600):
+        return player_token(TOKEN, player, seconds)
 
     def close(self):
         self.order("close")
@@ -98,7 +108,11 @@ def _ordered_through_files(server, command, folder):
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
-    arguments = ["serve", *write_models(folder), "--data", folder / "data"]
+    strokes = playthings.arcs(each=10).with_columns(pl.col("t") * 1000)
+    in_ms = folder / "ghost-ms.playprint"
+    pp.TrajectoryModel().fit(pp.read_strokes(strokes, time_unit="ms")).save(in_ms)
+    arguments = ["serve", *write_models(folder), in_ms, "--data", folder / "data"]
+    arguments += ["--rate-limit", CALLS_A_SECOND]
     with Server(*arguments, env={"PLAYPRINT_TOKEN": TOKEN}) as running:
         yield running
 

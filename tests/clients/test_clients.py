@@ -1,6 +1,7 @@
 """Every client that can be run here does the same, against a real server."""
 
 import json
+import time
 from contextlib import contextmanager, suppress
 from threading import Thread
 
@@ -14,8 +15,11 @@ from websockets.sync.server import serve
 
 import playprint as pp
 from playprint.games.maze_arena import simulate
+from playprint.server import limits
 
 ARC = playthings.arc(0.2, (0, 0), (400, 0)).tolist()
+ARC_IN_MS = [[1000 * t, x, y] for t, x, y in ARC]
+WAY = {"start": [0, 0], "goal": [400, 0]}
 
 
 @contextmanager
@@ -33,6 +37,17 @@ def bow_of(game, player):
 
 def kept(game, player):
     return game.call("export", player=player)["records"]
+
+
+def decide(game, player, pots):
+    turns = ({"state": {"hand": "fair", "pot": pot}, "action": "call"} for pot in pots)
+    return [game.order("learn", "cards", args={"player": player, **turn}) for turn in turns]
+
+
+def echo(socket):
+    with suppress(ConnectionClosed):
+        for message in map(json.loads, socket):
+            socket.send(json.dumps({"id": message["id"], "result": message["args"]}))
 
 
 @pytest.mark.parametrize("bow", [0.2, -0.2])
@@ -57,6 +72,56 @@ def test_a_stroke_starts_at_0_and_skips_points_that_are_no_later(game, language)
     points = [[7, 0, 0], [7, 1, 1], [7.5, 4, 2], [8, 8, 0]]
     game.do("draw", "ghost", player=f"{language} hand", points=points)
     assert kept(game, f"{language} hand")[0]["points"] == [[0, 0, 0], [0.5, 4, 2], [1, 8, 0]]
+
+
+def test_a_stroke_is_in_seconds_and_raw_points_in_the_models_unit(game, language):
+    player = f"{language} pace"
+    for verb, points in [("draw", ARC), ("learn", ARC_IN_MS)] * 3:
+        learned = game.do(verb, "ghost-ms", player=player, points=points)
+        assert learned == {"learned": True, "duplicate": False}
+    assert [record["time_unit"] for record in kept(game, player)] == ["s", "ms"] * 3
+    assert "warnings" not in game.do("identify_copy", "ghost-ms", points=ARC)
+    for stated, duration in [({}, 500), ({"time_unit": "s"}, 0.5)]:
+        path = game.do("predict", "ghost-ms", player=player, **WAY, **stated)
+        assert path["points"][-1][0] == pytest.approx(duration, rel=0.2)
+
+
+def test_a_stroke_goes_before_a_calls_unit_and_that_before_the_clients(unopened):
+    with mock_server(echo) as url:
+        unopened.open(url=url, unit=60)
+        sent = [
+            unopened.do("draw", "ghost", points=ARC),
+            unopened.do("draw", "ghost", points=ARC, time_unit="ms"),
+            unopened.do("identify_copy", "ghost", points=ARC),
+            unopened.do("learn", "ghost", points=ARC_IN_MS, time_unit="ms"),
+            unopened.do("learn", "ghost", points=ARC_IN_MS, time_unit=None),
+            unopened.do("learn", "ghost", points=ARC_IN_MS),
+            unopened.do("predict", "ghost", **WAY),
+            unopened.do("record", "runner", rows=[{"t": 0}]),
+            unopened.call("identify", "ghost", strokes=[ARC_IN_MS]),
+            unopened.call("observe", t=0),
+            unopened.call("act", state={"t": 0}),
+            *unopened.do("act_many", None, bots=[{"state": {"t": 0}}])["bots"],
+        ]
+        unopened.close()
+    assert [args["time_unit"] for args in sent] == ["s"] * 3 + ["ms", None] + [60] * 7
+
+
+def test_the_clients_unit_is_left_out_of_calls_without_times(unopened, language):
+    unopened.open(unit="ms")
+    state = {"hand": "fair", "pot": 1}
+    unopened.result(*decide(unopened, f"{language} untimed", [1]))
+    unopened.do("predict", "cards", state=state)
+    unopened.call("act", handle=unopened.call("spawn", "cards")["handle"], state=state)
+
+
+def test_a_wrong_unit_is_warned_of(game, language):
+    seen = len(game.events())
+    stroke = {"player": f"{language} slip", "points": ARC_IN_MS, "time_unit": "s"}
+    assert not game.do("learn", "ghost-ms", **stroke)["learned"]
+    warned = [event for event in game.events()[seen:] if "warning" in event]
+    assert warned[0]["call"] == "learn"
+    assert "check time_unit" in warned[0]["warning"]
 
 
 def test_a_duplicate_counts_once(game, language):
@@ -105,6 +170,15 @@ def test_a_bot_is_spawned_and_acts(game):
     game.call("go_to", handle=handle, goal=None)
     game.call("close", handle=handle)
     assert game.reply(game.order("call", name="close", args={"handle": handle}))["status"] == 404
+
+
+def test_many_bots_act_in_one_call_and_one_fails_alone(game):
+    state = simulate("courtyard", players=1, lives=1, seconds=1).drop("player", "episode")
+    one, twin = (game.call("spawn", "runner", seed=1)["handle"] for _ in range(2))
+    bots = [{"handle": handle, "state": state.row(0, named=True)} for handle in ("gone", one)]
+    failed, acted = game.do("act_many", None, bots=bots)["actions"]
+    assert failed["status"] == 404
+    assert acted == game.call("act", **bots[1] | {"handle": twin})
 
 
 def test_a_player_is_watched_and_a_match_is_played(game):
@@ -195,6 +269,90 @@ def test_a_stroke_waits_for_a_busy_server(javascript, csharp, godot3):
         for game, number in zip(games, orders, strict=True):
             game.result(number)
             game.close()
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_refused_record_is_sent_again_ahead_of_later_ones(unopened, status):
+    refused, accepted = [], []
+
+    def refuse_twice(socket):
+        with suppress(ConnectionClosed):
+            for message in map(json.loads, socket):
+                answer = {"result": {}}
+                if message["call"] == "learn":
+                    sent = message["args"]["state"]["pot"], message["args"]["id"]
+                    if len(refused) < 2:
+                        refused.append(sent)
+                        answer = {"error": "not now", "status": status}
+                    else:
+                        accepted.append(sent)
+                socket.send(json.dumps({"id": message["id"], **answer}))
+
+    with mock_server(refuse_twice) as url:
+        unopened.open(url=url)
+        orders = decide(unopened, "ada", [0])
+        unopened.call("ping")  # Its answer follows the first refusal.
+        for number in orders + decide(unopened, "ada", [1, 2]):
+            unopened.result(number)
+        unopened.close()
+    assert refused == [accepted[0]] * 2
+    assert [pot for pot, _ in accepted] == [0, 1, 2]
+
+
+def test_decisions_outlast_the_rate_limit_in_their_order(game, language):
+    def refusals():
+        return game.call("status")["calls"].get("learn", {}).get("refused", 0)
+
+    player, before = f"{language} hasty", refusals()
+    game.close()
+    game.open(token=game.token_for(player))
+    for number in decide(game, player, range(32)):
+        game.result(number)
+    game.close()
+    game.open()
+    assert refusals() > before
+    assert [each["state"]["pot"] for each in kept(game, player)] == list(range(32))
+
+
+def test_decisions_wait_for_a_fresh_token(javascript, csharp, godot3):
+    games, orders = {"late 1": javascript, "late 2": csharp, "late 3": godot3}, {}
+    for player, game in games.items():
+        assert game.open(token=game.token_for(player, seconds=2.5))["connected"]
+    time.sleep(2.5)
+    for player, game in games.items():
+        orders[player] = decide(game, player, range(3))
+        game.until(lambda game=game: not game.statuses()[-1]["connected"])
+        assert "expired" in game.statuses()[-1]["reason"]
+        game.order("set_token", token=game.token_for(player))
+    for player, game in games.items():
+        for number in orders[player]:
+            game.result(number)
+        assert [each["state"]["pot"] for each in kept(game, player)] == [0, 1, 2]
+        game.close()
+
+
+def test_godot_takes_an_answer_as_large_as_any_export(godot3):
+    def answer_at_length(socket):
+        with suppress(ConnectionClosed):
+            for message in map(json.loads, socket):
+                answer = json.dumps({"id": message["id"], "result": {}})
+                socket.send(answer.ljust(limits.EXPORT_BYTES))
+
+    with mock_server(answer_at_length) as url:
+        godot3.open(url=url)
+        godot3.call("export", player="ada")
+        godot3.close()
+
+
+def test_godot_on_windows_dials_localhost_by_its_address(godot3):
+    godot3.open()
+    for url, address in {
+        "http://localhost:8000/": "ws://127.0.0.1:8000/v1/ws",
+        "http://localhost.example": "ws://localhost.example/v1/ws",
+        "https://localhost:8000": "wss://localhost:8000/v1/ws",
+    }.items():
+        assert godot3.reply(godot3.order("dial_on_windows", url=url))["address"] == address
+    godot3.close()
 
 
 def test_godot_sends_vectors_as_numbers(godot3):

@@ -24,11 +24,11 @@ def test_the_godot_4_add_on_parses_and_passes_the_linter(tmp_path):
     subprocess.run(command, env=os.environ | {"HOME": str(tmp_path)}, check=True)
 
 
-@pytest.mark.parametrize("script", ["client.gd", "stroke.gd"])
+@pytest.mark.parametrize("script", ["client.gd", "stroke.gd", "time_units.gd"])
 def test_both_godot_add_ons_offer_the_same(script):
     def members(version):
         text = (CLIENTS / version / "addons/playprint" / script).read_text(encoding="utf-8")
-        return re.findall(r"^(?:func|signal|var|const) .*", text, re.MULTILINE)
+        return re.findall(r"^(?:static func|func|signal|var|const) .*", text, re.MULTILINE)
 
     assert members("godot3") == members("godot4")
 

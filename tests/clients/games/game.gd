@@ -40,13 +40,31 @@ func _tell_status(connected, reason):
 	_tell({"connected": connected, "reason": reason})
 
 
+func _tell_warning(call_name, warning):
+	_tell({"call": call_name, "warning": warning})
+
+
 func _open(order):
 	client = Playprint.new()
 	root.add_child(client)
 	client.outbox_limit = order.limit
 	client.timeout_seconds = order.timeout
 	client.connect("status_changed", self, "_tell_status")
+	client.connect("warned", self, "_tell_warning")
+	client.time_unit = order.unit
 	client.open(order.url, order.token)
+
+
+func _set_token(order):
+	client.set_token(order.token)
+
+
+func _act_many(order):
+	return client.act_many(order.args.bots)
+
+
+func _dial_on_windows(order):
+	_tell({"order": order.number, "address": client._address_of(order.url, "Windows")})
 
 
 func _close(_order):
@@ -69,11 +87,21 @@ func _record(order):
 	return client.record(order.model, order.args)
 
 
-func _draw(order):
+func _drawn(points):
 	var stroke = Playprint.Stroke.new()
-	for point in order.args.points:
+	for point in points:
 		stroke.add(Vector2(point[1], point[2]), point[0])
-	return client.learn(order.model, {"player": order.args.player, "points": stroke.points})
+	return stroke.points
+
+
+func _draw(order):
+	order.args.points = _drawn(order.args.points)
+	return _learn(order)
+
+
+func _identify_copy(order):
+	var strokes = [_drawn(order.args.points).duplicate()]
+	return client.request("identify", order.model, {"strokes": strokes})
 
 
 func _learn_as_number(order):
