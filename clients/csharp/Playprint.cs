@@ -9,7 +9,9 @@ using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Net.WebSockets;
+using System.Runtime.CompilerServices;
 using System.Text;
+using System.Text.RegularExpressions;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -18,18 +20,81 @@ namespace Playprint
     /// <summary>Values by name: a call's arguments, a table's row, a bot's state.</summary>
     public sealed class Fields : Dictionary<string, object> { }
 
-    /// <summary>Collects the points of one stroke, as [t, x, y] with t from 0.</summary>
+    /// <summary>Collects the points of one stroke, as [t, x, y] with t in seconds from 0.</summary>
     public sealed class Stroke
     {
+        // Each point that a Stroke made, so that a copy or a part of Points is known too.
+        static readonly ConditionalWeakTable<object, object> Made = new ConditionalWeakTable<object, object>();
+
         public readonly List<double[]> Points = new List<double[]>();
         double began;
 
-        /// <summary>A point that is no later than the last is left out.</summary>
+        /// <summary>t is in seconds. A point that is no later than the last is left out.</summary>
         public void Add(double x, double y, double t)
         {
             if (Points.Count == 0) began = t;
             else if (t - began <= Points[Points.Count - 1][0]) return;
-            Points.Add(new[] { t - began, x, y });
+            var point = new[] { t - began, x, y };
+            Made.Add(point, null);
+            Points.Add(point);
+        }
+
+        internal static bool HasMade(object point) => point != null && Made.TryGetValue(point, out object _);
+    }
+
+    /// <summary>
+    /// A Stroke is in seconds. Other times are in the call's unit, the client's, or else the model's.
+    /// </summary>
+    static class TimeUnits
+    {
+        // These calls take time_unit if they have one of these arguments. Those of decisions have none.
+        static readonly string[] TimedCalls = "learn strokes predict paths identify record infer segment observe".Split(' ');
+        static readonly string[] TimedArguments = { "points", "strokes", "start", "rows", "t" };
+
+        public static Fields Stated(string call, Fields args, object unit)
+        {
+            Fields copy = Copy(args);
+            bool drawn = false, timed = false;
+            if (call == "act_many" && Has(args, "bots"))
+                copy["bots"] = Map(args["bots"], bot => bot is IDictionary ? Stating(Copy((IDictionary)bot), unit) : bot);
+            // A decision model's ghost acts too, but has no time, and refuses a unit.
+            else if (call == "act") timed = Has(args, "state") && Has(args["state"], "t");
+            else if (TimedCalls.Contains(call))
+            {
+                Func<object, object> note = point =>
+                {
+                    drawn |= Stroke.HasMade(point);
+                    return point;
+                };
+                if (Has(args, "points")) copy["points"] = Map(args["points"], note);
+                if (Has(args, "strokes")) copy["strokes"] = Map(args["strokes"], points => Map(points, note));
+                timed = TimedArguments.Any(args.ContainsKey);
+            }
+            if (drawn) copy["time_unit"] = "s";
+            return timed ? Stating(copy, unit) : copy;
+        }
+
+        static Fields Stating(Fields args, object unit)
+        {
+            if (unit != null && !args.ContainsKey("time_unit")) args["time_unit"] = unit;
+            return args;
+        }
+
+        static bool Has(object fields, string name)
+            => fields is Json ? !((Json)fields)[name].IsNull : (fields as IDictionary)?.Contains(name) == true;
+
+        static Fields Copy(IDictionary fields)
+        {
+            var copy = new Fields();
+            foreach (DictionaryEntry field in fields) copy[field.Key.ToString()] = field.Value;
+            return copy;
+        }
+
+        // A sequence is kept as a list, since it may not bear being read twice.
+        static object Map(object items, Func<object, object> change)
+        {
+            bool sequence = items is IEnumerable && !(items is string || items is IDictionary);
+            return sequence ? ((IEnumerable)items).Cast<object>().Select(change).ToList() : items;
         }
     }
 
@@ -46,6 +111,9 @@ namespace Playprint
         public int Status { get; internal set; }
 
         public bool Ok => Error == null;
+
+        /// <summary>What the server left out, repaired or doubts.</summary>
+        public IReadOnlyList<string> Warnings => Result["warnings"].Items.Select(each => each.Text).ToList();
     }
 
     /// <summary>
@@ -56,7 +124,8 @@ namespace Playprint
     {
         const double FirstRetrySeconds = 0.25, LongestRetrySeconds = 4;
         const int MessageBytes = 1000000; // The server hangs up on a larger message.
-        const int NoAnswer = 0, Success = 200, TooLarge = 413, Busy = 503;
+        const int NoAnswer = 0, Success = 200, Expired = 401, TooLarge = 413, TooFast = 429, Busy = 503;
+        const string PlayersToken = @"^eyJ[^.]*\.[^.]+\.[^.]+$"; // A JWT.
 
         sealed class Pending
         {
@@ -64,11 +133,9 @@ namespace Playprint
             public byte[] Message;
             public Action<Reply> Done;
             public bool Kept, Sent;
-            public double NotBefore;
         }
 
         readonly Uri address;
-        readonly string token;
         readonly Stopwatch clock = Stopwatch.StartNew();
         readonly List<Pending> calls = new List<Pending>(); // Unanswered, oldest first.
         readonly Queue<Action> callbacks = new Queue<Action>();
@@ -77,6 +144,10 @@ namespace Playprint
         bool closed;
         long lastId;
         double retryAt, retrySeconds = FirstRetrySeconds, silentSince;
+        string token;
+        bool rateLimited; // The connection was made with a player's token.
+        double backOffSeconds; // Above 0 from a 429 or 503 until the server accepts from the outbox again.
+        double heldUntil;
 
         public Client(string url, string token = null)
         {
@@ -94,6 +165,12 @@ namespace Playprint
         /// <summary>Every call that fails, with or without a callback of its own.</summary>
         public event Action<Reply> Failed;
 
+        /// <summary>(call, message) for each of the server's warnings. With no handler, they are logged.</summary>
+        public event Action<string, string> Warned;
+
+        /// <summary>The unit of the times in calls that state none: "s", "ms", ..., or a tick rate.</summary>
+        public object TimeUnit { get; set; }
+
         public int OutboxLimit { get; set; } = 1000;
 
         /// <summary>How long the server may owe an answer before the connection is remade.</summary>
@@ -107,12 +184,22 @@ namespace Playprint
         double Now => clock.Elapsed.TotalSeconds;
         bool AnswerOwed => !Connected || calls.Exists(call => call.Sent);
 
+        /// <summary>Use this token from the next connection on. The present one and the outbox stay.</summary>
+        public void SetToken(string token) => this.token = token;
+
         /// <summary>Make any call, once. It fails with status 0 if the server cannot be reached.</summary>
         public void Call(string name, string model = null, Fields args = null, Action<Reply> done = null)
             => Ask(name, model, args ?? new Fields(), done, kept: false);
 
         public void Predict(string model, Fields args, Action<Reply> done)
             => Call("predict", model, args, done);
+
+        /// <summary>
+        /// The call act for each bot (handle, state, others), in one message. The result's actions
+        /// have, in the same order, action and arrived, or else error and status.
+        /// </summary>
+        public void ActMany(IEnumerable<Fields> bots, Action<Reply> done)
+            => Call("act_many", null, new Fields { ["bots"] = bots }, done);
 
         /// <summary>
         /// Send a stroke (player, points, objects, context) or a decision (player, action, episode,
@@ -130,7 +217,7 @@ namespace Playprint
         {
             if (connection != null) ReadConnection();
             else if (!closed && Now >= retryAt) Connect();
-            calls.ForEach(Send);
+            SendWaiting();
             // Callbacks come last, so one that throws or calls again finds the client in order.
             // Those that they add wait a frame: a retry that fails at once must not loop here.
             for (int due = callbacks.Count; due > 0 && callbacks.Count > 0; due--) callbacks.Dequeue()();
@@ -154,7 +241,7 @@ namespace Playprint
         void Ask(string name, string model, Fields args, Action<Reply> done, bool kept)
         {
             string id = (++lastId).ToString(CultureInfo.InvariantCulture);
-            var message = new Fields { ["id"] = id, ["call"] = name, ["args"] = args };
+            var message = new Fields { ["id"] = id, ["call"] = name, ["args"] = TimeUnits.Stated(name, args, TimeUnit) };
             if (model != null) message["model"] = model;
             byte[] bytes = Encoding.UTF8.GetBytes(Json.Write(message));
             var call = new Pending { Id = id, Name = name, Message = bytes, Done = done, Kept = kept };
@@ -164,19 +251,38 @@ namespace Playprint
             else
             {
                 calls.Add(call);
-                Send(call);
+                SendWaiting();
             }
         }
 
         void Connect()
         {
+            rateLimited = Regex.IsMatch(token ?? "", PlayersToken);
             connection = new Connection(address, token);
             silentSince = Now;
         }
 
+        // Where a refusal is likely, the outbox goes one by one, so that none overtakes a refused one.
+        void SendWaiting()
+        {
+            if (!Connected) return;
+            bool oneByOne = rateLimited || backOffSeconds > 0, held = Now < heldUntil;
+            foreach (Pending call in calls)
+            {
+                if (!call.Sent && !(call.Kept && held)) Send(call);
+                held |= call.Kept && oneByOne;
+            }
+        }
+
+        void BackOff()
+        {
+            if (Now < heldUntil) return;
+            backOffSeconds = Math.Min(Math.Max(2 * backOffSeconds, FirstRetrySeconds), LongestRetrySeconds);
+            heldUntil = Now + backOffSeconds;
+        }
+
         void Send(Pending call)
         {
-            if (!Connected || call.Sent || Now < call.NotBefore) return;
             if (!AnswerOwed) silentSince = Now;
             call.Sent = true;
             connection.Send(call.Message);
@@ -191,7 +297,12 @@ namespace Playprint
                 silentSince = Now;
                 SetStatus(true, "");
             }
-            while (connection.Answers.TryDequeue(out Json answer)) Receive(answer);
+            while (connection.Answers.TryDequeue(out Json answer))
+            {
+                Receive(answer);
+                // The server reads a token only when a connection is made.
+                if (answer["status"].Number == Expired) ending = answer["error"].Text;
+            }
             if (ending != null) Drop(ending);
             else if (AnswerOwed && Now - silentSince > TimeoutSeconds) Drop("the server did not answer in time");
         }
@@ -204,13 +315,15 @@ namespace Playprint
             string id = answer["id"].Text, error = answer["error"].Text;
             Pending call = calls.Find(each => id == null ? each.Sent : each.Id == id);
             if (call == null) return;
-            if (error == null) Finish(call, new Reply { Result = answer["result"], Status = Success });
-            else if (call.Kept && answer["status"].Number == Busy)
+            call.Sent = false;
+            int status = error == null ? Success : (int)answer["status"].Number;
+            if (error == null)
             {
-                call.Sent = false;
-                call.NotBefore = Now + LongestRetrySeconds;
+                if (call.Kept) backOffSeconds = 0;
+                Finish(call, new Reply { Result = answer["result"], Status = status });
             }
-            else Fail(call, error, (int)answer["status"].Number);
+            else if (call.Kept && (status == TooFast || status == Busy)) BackOff();
+            else if (!call.Kept || status != Expired) Fail(call, error, status);
         }
 
         void Fail(Pending call, string error, int status)
@@ -221,7 +334,18 @@ namespace Playprint
             calls.Remove(call);
             reply.Call = call.Name;
             if (!reply.Ok) callbacks.Enqueue(() => Failed?.Invoke(reply));
+            foreach (string warning in reply.Warnings) callbacks.Enqueue(() => Warn(call.Name, warning));
             if (call.Done != null) callbacks.Enqueue(() => call.Done(reply));
+        }
+
+        void Warn(string call, string message)
+        {
+            if (Warned != null) Warned(call, message);
+#if UNITY_5_3_OR_NEWER
+            else UnityEngine.Debug.LogWarning($"playprint: {call}: {message}");
+#else
+            else Console.Error.WriteLine($"playprint: {call}: {message}");
+#endif
         }
 
         void Drop(string reason)

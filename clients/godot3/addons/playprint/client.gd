@@ -6,23 +6,33 @@ extends Node
 signal status_changed(connected, reason)
 # Every call that fails. With nothing connected to this signal, a failure is a warning.
 signal failed(reply)
+# Each of the server's warnings. With nothing connected to this signal, it is Godot's warning.
+signal warned(call_name, message)
 
 const Connection = preload("connection.gd")
 const Encoding = preload("encoding.gd")
 const Stroke = preload("stroke.gd")
+const TimeUnits = preload("time_units.gd")
 
 const FIRST_RETRY_SECONDS = 0.25
 const LONGEST_RETRY_SECONDS = 4.0
 const MESSAGE_BYTES = 1000000  # The server hangs up on a larger message.
 const NO_ANSWER = 0
 const SUCCESS = 200
+const EXPIRED = 401
 const TOO_LARGE = 413
+const TOO_FAST = 429
 const BUSY = 503
+const PLAYERS_TOKEN = "eyJ*.*.*"  # A JWT.
 
 var outbox_limit = 1000
 # How long the server may owe an answer before the connection is remade.
 var timeout_seconds = 30.0
 var connected = false
+# The unit of the times in calls that state none: "s", "ms", ..., or a tick rate.
+var time_unit = null
+# The largest answer, from the next connection on. The default holds any export.
+var inbound_buffer_kb = 65536
 
 var _address = ""
 var _token = ""
@@ -35,6 +45,11 @@ var _announced = false
 var _retry_at = 0.0
 var _retry_seconds = FIRST_RETRY_SECONDS
 var _silent_since = 0.0
+var _rate_limited = false  # The connection was made with a player's token.
+# Above 0 from a 429 or 503 until the server accepts from the outbox again.
+var _back_off_seconds = 0.0
+# For ids. randi would repeat them in a game that sets a seed, and Godot 3's web builds lack Crypto.
+var _random = RandomNumberGenerator.new()
 
 
 # A call on its way. `done` passes {call, result, error, status}; error is empty on success.
@@ -51,6 +66,7 @@ class Pending:
 
 
 func _init():
+	_random.randomize()
 	pause_mode = PAUSE_MODE_PROCESS
 
 
@@ -66,6 +82,8 @@ func _process(_delta):
 	for pending in finished:
 		if pending.reply.error != "":
 			_report(pending.reply)
+		elif pending.reply.result is Dictionary:
+			_report_warnings(pending.reply)
 		pending.emit_signal("done", pending.reply)
 
 
@@ -73,9 +91,14 @@ func _process(_delta):
 func open(url: String, token: String = "") -> void:
 	if _connection != null:
 		_drop("the client was opened again")
-	_address = url.replace("http://", "ws://").replace("https://", "wss://").rstrip("/") + "/v1/ws"
+	_address = _address_of(url, OS.get_name())
 	_token = token
 	_connect()
+
+
+# Use this token from the next connection on. The present one and the outbox stay.
+func set_token(token: String) -> void:
+	_token = token
 
 
 # Hang up. Whatever is unanswered fails, the outbox too.
@@ -91,6 +114,12 @@ func request(call_name: String, model: String = "", args: Dictionary = {}) -> Pe
 
 func predict(model: String, args: Dictionary) -> Pending:
 	return request("predict", model, args)
+
+
+# `act` for each of [{handle, state, others?}], in one message. The result's `actions` has, in
+# the same order, {action, arrived} or else {error, status}.
+func act_many(bots: Array) -> Pending:
+	return request("act_many", "", {"bots": bots})
 
 
 # Send a stroke, {player, points, objects?, context?}, or a decision,
@@ -112,6 +141,15 @@ func unacknowledged() -> int:
 	return count
 
 
+func _address_of(url: String, system: String) -> String:
+	var address = url.replace("http://", "ws://").replace("https://", "wss://").rstrip("/") + "/v1/ws"
+	# On Windows, Godot tries localhost as ::1 first, and waits 20 seconds or more to give that up.
+	var is_local = address.begins_with("ws://localhost:") or address.begins_with("ws://localhost/")
+	if system == "Windows" and is_local:
+		return "ws://127.0.0.1" + address.trim_prefix("ws://localhost")
+	return address
+
+
 func _now() -> float:
 	return OS.get_ticks_msec() / 1000.0
 
@@ -119,8 +157,9 @@ func _now() -> float:
 func _with_id(args: Dictionary) -> Dictionary:
 	var copy = args.duplicate()
 	if copy.get("id") == null:
-		# randi would repeat its ids in a game that sets a seed.
-		copy["id"] = Crypto.new().generate_random_bytes(16).hex_encode()
+		# The seed may depend on no more than the time since the start, so the date is added.
+		var date = OS.get_unix_time()
+		copy["id"] = "%d-%d-%d" % [date, _random.randi(), _random.randi()]
 	return copy
 
 
@@ -130,7 +169,8 @@ func _ask(call_name: String, model: String, args: Dictionary, kept: bool) -> Pen
 	pending.id = str(_last_id)
 	pending.name = call_name
 	pending.kept = kept
-	var message = {"id": pending.id, "call": call_name, "args": args}
+	var message = {"id": pending.id, "call": call_name}
+	message["args"] = TimeUnits.stated(call_name, args, time_unit)
 	if model != "":
 		message["model"] = model
 	pending.message = _encoding.encode(message).to_utf8()
@@ -147,7 +187,8 @@ func _ask(call_name: String, model: String, args: Dictionary, kept: bool) -> Pen
 
 
 func _connect() -> void:
-	_connection = Connection.new(_address, _token)
+	_rate_limited = _token.match(PLAYERS_TOKEN)
+	_connection = Connection.new(_address, _token, inbound_buffer_kb)
 	_silent_since = _now()
 
 
@@ -158,16 +199,29 @@ func _oldest_sent():
 	return null
 
 
+# Where a refusal is likely, the outbox goes one by one, so that none overtakes a refused one.
 func _send_waiting() -> void:
 	if not connected:
 		return
 	if _oldest_sent() == null:
 		_silent_since = _now()
+	var one_by_one = _rate_limited or _back_off_seconds > 0.0
+	var held = false
 	for pending in _calls.values():
-		if not pending.sent and _now() >= pending.not_before:
+		held = held or _now() < pending.not_before
+		if not pending.sent and not (pending.kept and held):
 			pending.sent = _connection.send(pending.message)
 			if not pending.sent:
 				return
+		held = held or (pending.kept and one_by_one)
+
+
+func _back_off(refused: Pending) -> void:
+	for pending in _calls.values():
+		if _now() < pending.not_before:
+			return
+	_back_off_seconds = clamp(2.0 * _back_off_seconds, FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS)
+	refused.not_before = _now() + _back_off_seconds
 
 
 func _read_connection() -> void:
@@ -189,13 +243,19 @@ func _receive(answer: Dictionary) -> void:
 	var pending = _oldest_sent() if answer.get("id") == null else _calls.get(answer.id)
 	if pending == null:
 		return
+	pending.sent = false
+	var status = int(answer.get("status", SUCCESS))
 	if not answer.has("error"):
+		if pending.kept:
+			_back_off_seconds = 0.0
 		_finish(pending, SUCCESS, "", answer.get("result"))
-	elif pending.kept and int(answer.status) == BUSY:
-		pending.sent = false
-		pending.not_before = _now() + LONGEST_RETRY_SECONDS
-	else:
-		_finish(pending, int(answer.status), answer.error)
+	elif pending.kept and status in [TOO_FAST, BUSY]:
+		_back_off(pending)
+	elif not pending.kept or status != EXPIRED:
+		_finish(pending, status, answer.error)
+	if status == EXPIRED:
+		# The server reads a token only when a connection is made.
+		_connection.ending = answer.error
 
 
 func _finish(pending: Pending, status: int, error: String, result = null) -> void:
@@ -208,6 +268,13 @@ func _report(reply: Dictionary) -> void:
 	if get_signal_connection_list("failed").empty():
 		push_warning("playprint: %s: %s" % [reply["call"], reply.error])
 	emit_signal("failed", reply)
+
+
+func _report_warnings(reply: Dictionary) -> void:
+	for message in reply.result.get("warnings", []):
+		if get_signal_connection_list("warned").empty():
+			push_warning("playprint: %s: %s" % [reply["call"], message])
+		emit_signal("warned", reply["call"], message)
 
 
 func _drop(reason: String) -> void:

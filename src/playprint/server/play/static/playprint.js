@@ -4,8 +4,17 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 const MESSAGE_BYTES = 1_000_000; // The server hangs up on a larger message.
 const NO_ANSWER = 0; // The status of an error that the server did not send.
+const EXPIRED = 401;
 const TOO_LARGE = 413;
+const TOO_FAST = 429;
 const BUSY = 503;
+const PLAYERS_TOKEN = /^eyJ[^.]*\.[^.]+\.[^.]+$/; // A JWT.
+// These calls take `time_unit` if they have one of these arguments. Those of decisions have none.
+const TIMED_CALLS = "learn strokes predict paths identify record infer segment observe".split(" ");
+const TIMED_ARGUMENTS = ["points", "strokes", "start", "rows", "t"];
+
+// Each point that a Stroke made, so that a copy or a part of its points is known too.
+const pointsInSeconds = new WeakSet();
 
 /** A refused or unanswered call. `status` is the HTTP status, or 0 if no answer came. */
 export class PlayprintError extends Error {
@@ -16,7 +25,7 @@ export class PlayprintError extends Error {
   }
 }
 
-/** Collects the points of one stroke, as [t, x, y] with t from 0. */
+/** Collects the points of one stroke, as [t, x, y] with t in seconds from 0. */
 export class Stroke {
   points = [];
   #began = 0;
@@ -25,7 +34,9 @@ export class Stroke {
   add(x, y, t = performance.now() / 1000) {
     if (this.points.length === 0) this.#began = t;
     else if (t - this.#began <= this.points.at(-1)[0]) return;
-    this.points.push([t - this.#began, x, y]);
+    const point = [t - this.#began, x, y];
+    pointsInSeconds.add(point);
+    this.points.push(point);
   }
 }
 
@@ -33,6 +44,10 @@ export class Stroke {
 export class Playprint {
   /** Called with (connected, reason) after the first attempt to connect, and at each change. */
   onstatus = null;
+  /** Called with (call, message) for each of the server's warnings. Without it, they are logged. */
+  onwarning = null;
+  /** The unit of the times in calls that state none: "s", "ms", ..., or a tick rate. */
+  timeUnit = null;
 
   #address;
   #WebSocket;
@@ -46,6 +61,9 @@ export class Playprint {
   #retryMs = FIRST_RETRY_MS;
   #retryTimer = null;
   #silenceTimer = null;
+  #rateLimited = false; // The connection was made with a player's token.
+  #backOffMs = 0; // Above 0 from a 429 or 503 until the server accepts from the outbox again.
+  #backOffTimer = null;
 
   /** `timeout` is how many seconds the server may owe an answer before the connection is remade. */
   constructor({
@@ -55,18 +73,22 @@ export class Playprint {
     onstatus = null,
     outboxLimit = 1000,
     timeout = 30,
+    timeUnit = null,
+    onwarning = null,
   } = {}) {
     if (!url) throw new TypeError("url: give the address that `playprint serve` printed");
     if (!WebSocket) throw new TypeError("WebSocket: there is none built in here, so pass one");
     const address = new URL(url);
     address.protocol = address.protocol.replace("http", "ws");
     address.pathname = address.pathname.replace(/\/*$/, "/v1/ws");
-    if (token) address.searchParams.set("token", token);
-    this.#address = address.href;
+    this.#address = address;
+    if (token) this.setToken(token);
     this.#WebSocket = WebSocket;
     this.#outboxLimit = outboxLimit;
     this.#timeoutMs = timeout * 1000;
     this.onstatus = onstatus;
+    this.onwarning = onwarning;
+    this.timeUnit = timeUnit;
     this.#connect();
   }
 
@@ -79,6 +101,12 @@ export class Playprint {
     return [...this.#calls.values()].filter((call) => call.kept).length;
   }
 
+  /** Use this token from the next connection on. The present one and the outbox stay. */
+  setToken(token) {
+    if (token) this.#address.searchParams.set("token", token);
+    else this.#address.searchParams.delete("token");
+  }
+
   /** Make any call, once. It fails with status 0 if the server cannot be reached. */
   call(name, model, args = {}) {
     return this.#ask(name, model, args, false);
@@ -86,6 +114,14 @@ export class Playprint {
 
   predict(model, args) {
     return this.call("predict", model, args);
+  }
+
+  /**
+   * `act` for each of [{handle, state, others?}], in one message. The result's `actions` has, in
+   * the same order, {action, arrived} or else {error, status}.
+   */
+  actMany(bots) {
+    return this.call("act_many", null, { bots });
   }
 
   /**
@@ -105,6 +141,7 @@ export class Playprint {
   close() {
     this.#closed = true;
     clearTimeout(this.#retryTimer);
+    clearTimeout(this.#backOffTimer);
     this.#drop("the client is closed");
   }
 
@@ -115,18 +152,21 @@ export class Playprint {
         throw new PlayprintError(`the outbox is full, at ${this.#outboxLimit}`, NO_ANSWER);
       }
       const id = String(++this.#lastId);
-      const text = JSON.stringify({ id, call: name, model: model ?? undefined, args }, spellBigInt);
+      const message = { id, call: name, model: model ?? undefined };
+      message.args = withTimeUnit(name, args, this.timeUnit);
+      const text = JSON.stringify(message, spellBigInt);
       if (new TextEncoder().encode(text).length > MESSAGE_BYTES) {
         throw new PlayprintError("the message is too large; send it in parts", TOO_LARGE);
       }
-      const call = { id, text, kept, resolve, reject, sent: false };
+      const call = { id, name, text, kept, resolve, reject, sent: false };
       this.#calls.set(id, call);
-      this.#send(call);
+      this.#sendWaiting();
     });
   }
 
   #connect() {
-    const socket = (this.#socket = new this.#WebSocket(this.#address));
+    this.#rateLimited = PLAYERS_TOKEN.test(this.#address.searchParams.get("token") ?? "");
+    const socket = (this.#socket = new this.#WebSocket(this.#address.href));
     socket.onopen = () => this.#opened();
     socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
     socket.onerror = () => this.#drop("the server is away, or refused the token or the origin");
@@ -137,12 +177,31 @@ export class Playprint {
   #opened() {
     this.#connected = true;
     this.#watchSilence(false);
-    for (const call of this.#calls.values()) this.#send(call);
+    this.#sendWaiting();
     this.onstatus?.(true, "");
   }
 
+  // Where a refusal is likely, the outbox goes one by one, so that none overtakes a refused one.
+  #sendWaiting() {
+    if (!this.connected) return;
+    const oneByOne = this.#rateLimited || this.#backOffMs > 0;
+    let held = this.#backOffTimer !== null;
+    for (const call of this.#calls.values()) {
+      if (!call.sent && !(call.kept && held)) this.#send(call);
+      held ||= call.kept && oneByOne;
+    }
+  }
+
+  #backOff() {
+    if (this.#backOffTimer !== null) return;
+    this.#backOffMs = Math.min(2 * this.#backOffMs || FIRST_RETRY_MS, LONGEST_RETRY_MS);
+    this.#backOffTimer = setTimeout(() => {
+      this.#backOffTimer = null;
+      this.#sendWaiting();
+    }, this.#backOffMs);
+  }
+
   #send(call) {
-    if (!this.connected || call.sent || !this.#calls.has(call.id)) return;
     call.sent = true;
     this.#socket.send(call.text);
     if (this.#silenceTimer === null) this.#watchSilence(true);
@@ -156,13 +215,23 @@ export class Playprint {
     call.sent = false;
     if (!answer.error) {
       this.#calls.delete(call.id);
+      if (call.kept) this.#backOffMs = 0;
       call.resolve(answer.result);
-    } else if (call.kept && answer.status === BUSY) {
-      setTimeout(() => this.#send(call), LONGEST_RETRY_MS);
-    } else {
+    } else if (call.kept && [TOO_FAST, BUSY].includes(answer.status)) {
+      this.#backOff();
+    } else if (!call.kept || answer.status !== EXPIRED) {
       this.#fail(call, answer.error, answer.status);
     }
+    // The server reads a token only when a connection is made.
+    if (answer.status === EXPIRED) return this.#drop(answer.error);
+    this.#sendWaiting();
     this.#watchSilence(this.#inFlight().length > 0);
+    for (const warning of answer.result?.warnings ?? []) this.#warn(call.name, warning);
+  }
+
+  #warn(name, message) {
+    if (this.onwarning) this.onwarning(name, message);
+    else console.warn(`playprint: ${name}: ${message}`);
   }
 
   #inFlight() {
@@ -200,6 +269,27 @@ export class Playprint {
     this.#connected = false;
     if (changed) this.onstatus?.(false, reason);
   }
+}
+
+// A Stroke is in seconds. Other times are in the call's unit, the client's, or else the model's.
+function withTimeUnit(name, args, unit) {
+  if (!args) return args;
+  const stating = (part) =>
+    unit == null || part?.time_unit !== undefined ? part : { ...part, time_unit: unit };
+  if (name === "act_many" && Array.isArray(args.bots)) {
+    return { ...args, bots: args.bots.map(stating) };
+  }
+  // A decision model's ghost acts too, but has no time, and refuses a unit.
+  if (name === "act") return args.state?.t === undefined ? args : stating(args);
+  if (!TIMED_CALLS.includes(name)) return args;
+  if (isFromStroke(args.points) || args.strokes?.some?.(isFromStroke)) {
+    return { ...args, time_unit: "s" };
+  }
+  return TIMED_ARGUMENTS.some((field) => args[field] !== undefined) ? stating(args) : args;
+}
+
+function isFromStroke(points) {
+  return Array.isArray(points) && points.some((point) => pointsInSeconds.has(point));
 }
 
 function spellBigInt(_key, value) {
