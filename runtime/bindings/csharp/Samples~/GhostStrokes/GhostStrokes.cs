@@ -2,10 +2,13 @@ using System;
 using System.IO;
 using Playprint.Runtime;
 using UnityEngine;
+#if ENABLE_INPUT_SYSTEM
+using UnityEngine.InputSystem;
+#endif
 
 /// <summary>
 /// Drag with the mouse, and a line joins the same two points in your manner. What is learned is
-/// kept between runs. It uses the Input Manager, and a pack of strokes logged in pixels.
+/// kept between runs. It needs a pack of strokes logged in pixels.
 /// </summary>
 [RequireComponent(typeof(LineRenderer))]
 public class GhostStrokes : MonoBehaviour
@@ -43,9 +46,15 @@ public class GhostStrokes : MonoBehaviour
 
     void Update()
     {
-        if (Input.GetMouseButton(0))
+#if ENABLE_INPUT_SYSTEM
+        bool pressed = Pointer.current != null && Pointer.current.press.isPressed;
+        Vector2 mouse = pressed ? Pointer.current.position.ReadValue() : Vector2.zero;
+#else
+        bool pressed = Input.GetMouseButton(0);
+        Vector2 mouse = Input.mousePosition;
+#endif
+        if (pressed)
         {
-            Vector3 mouse = Input.mousePosition;
             if (count < stroke.Length)
                 stroke[count++] = new PathPoint(Time.unscaledTimeAsDouble, mouse.x, mouse.y);
             return;
