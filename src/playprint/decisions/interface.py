@@ -1,14 +1,18 @@
 """What the server, the reports and the command need of a model, beyond its public methods."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from playprint.decisions.analysis.identification import discounted, log_likelihoods
+from playprint.decisions.analysis.lasting import lasting_odds
+from playprint.decisions.analysis.styles import ALIKE, LEAST_DECISIONS, TOO_FEW, find_styles
 from playprint.decisions.analysis.styles import Styles as Styles
-from playprint.decisions.analysis.styles import find_styles
+from playprint.decisions.analysis.traits import Comparison
 from playprint.decisions.encoding.encoder import Options, State
 from playprint.decisions.fitted import Profile as Profile
 from playprint.decisions.live.choice import NONE
@@ -56,3 +60,41 @@ def styles_of(model: DecisionModel) -> Styles:
     """What `styles` and `types` say, found once, with the figures behind the words."""
     with model._lock:
         return find_styles(model._fitted)
+
+
+class ActionShares(NamedTuple):
+    """The share of the stored scenes in which a player, and the population, take each action.
+
+    `description` is as in `model.styles()`.
+    """
+
+    decisions: int
+    description: str
+    actions: Sequence[str]
+    own: Floats
+    usual: Floats
+
+
+def prepare_shares(model: DecisionModel, player: str) -> Callable[[], ActionShares] | None:
+    """Copy a player's profile, if there is one. The function that is returned needs no lock."""
+    with model._lock:
+        fitted = model._fitted
+        if player not in fitted.profiles:
+            return None
+        profile = deepcopy(replace(fitted.profiles[player], episodes={}))
+
+    def shares() -> ActionShares:
+        batch, actions = fitted.scenes.batch, fitted.encoder.actions
+        odds_of = lasting_odds(fitted.method, batch)
+        odds, usual_odds = odds_of(profile.method), odds_of(None)
+        description = TOO_FEW
+        if profile.decisions >= LEAST_DECISIONS:
+            traits = Comparison(fitted.encoder, batch, usual_odds).traits(odds, profile.decisions)
+            description = "; ".join(trait.words for trait in traits) or ALIKE
+        own, usual = (
+            np.bincount(batch.actions, each, len(actions))[: len(actions)] / len(batch.counts)
+            for each in (odds, usual_odds)
+        )
+        return ActionShares(profile.decisions, description, actions, own, usual)
+
+    return shares

@@ -8,12 +8,13 @@ from playprint.server.calls import (
     decisions,
     general,
     operation,
+    portraits,
     strategy,
     trajectories,
 )
 from playprint.server.served import Served
 
-_MODULES = (general, operation, trajectories, decisions, activities, bots, strategy)
+_MODULES = (general, operation, trajectories, decisions, activities, bots, strategy, portraits)
 CALLS = tuple(call for module in _MODULES for call in module.CALLS)
 SERVED: dict[str, type[Served[Any]]] = {
     "trajectories": trajectories.ServedTrajectories,
