@@ -10,7 +10,11 @@ FILES = "/console/"
 PAGES = {"/": "index.html", "/docs": "docs.html"}
 
 _HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    # The address may hold the token.
+    "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
 }
 
