@@ -9,10 +9,21 @@ const TYPES = { string: "text", boolean: "true or false" };
 export function fieldTable(fields, areArguments, withCode) {
   const rows = flattened(fields).map(({ name, required, schema, place }) => {
     const hasDefault = areArguments && schema.default != null;
-    const notes = [...new Set(limitsOf(schema)), hasDefault && `by default ${JSON.stringify(schema.default)}`];
+    const notes = [
+      ...new Set(limitsOf(schema)),
+      hasDefault && `by default ${JSON.stringify(schema.default)}`,
+    ];
     return [
-      [html("code", name), areArguments && html("p.muted.small", required ? "required" : "optional", place && `, in the ${place}`)],
-      [html("p", typeOf(schema)), html("p", withCode(schema.description ?? "")), html("p.muted.small", notes.filter(Boolean).join("; "))],
+      [
+        html("code", name),
+        areArguments &&
+          html("p.muted.small", required ? "required" : "optional", place && `, in the ${place}`),
+      ],
+      [
+        html("p", typeOf(schema)),
+        html("p", withCode(schema.description ?? "")),
+        html("p.muted.small", notes.filter(Boolean).join("; ")),
+      ],
     ];
   });
   return table([["Field", ".field"], "Type, meaning and limits"], rows);
@@ -51,7 +62,10 @@ function limitsOf(schema) {
 }
 
 function range(least, most, unit) {
-  const written = (value) => (Math.abs(value) >= 1e9 ? value.toExponential(1).replace(".0", "").replace("+", "") : value.toLocaleString("en", { maximumFractionDigits: 9 }));
+  const written = (value) =>
+    Math.abs(value) >= 1e9
+      ? value.toExponential(1).replace(".0", "").replace("+", "")
+      : value.toLocaleString("en", { maximumFractionDigits: 9 });
   if (most == null) return least != null && `at least ${written(least)}${unit}`;
   return `${least == null ? "up" : written(least)} to ${written(most)}${unit}`;
 }

@@ -3,7 +3,8 @@
 const TOKENS = /"(?:[^"\\]|\\.)*"|[{}[\],:]|[^\s{}[\],:"]+/g;
 const LINE = 72; // characters, within which a list or an object stays on one line
 
-const spaced = (tokens) => tokens.map((token) => (token === "," || token === ":" ? `${token} ` : token)).join("");
+const spaced = (tokens) =>
+  tokens.map((token) => (token === "," || token === ":" ? `${token} ` : token)).join("");
 
 export const oneLine = (text) => spaced(text.match(TOKENS) ?? []);
 

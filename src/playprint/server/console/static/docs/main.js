@@ -34,7 +34,9 @@ const method = (route) => html(`span.method.${route.method.toLowerCase()}`, rout
 const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? html("code", part) : part));
 
 function section(title, fields, areArguments) {
-  const content = fields.length ? fieldTable(fields, areArguments, withCode) : html("p.muted", "None.");
+  const content = fields.length
+    ? fieldTable(fields, areArguments, withCode)
+    : html("p.muted", "None.");
   return html("section.card.stack.close", html("h2", title), content);
 }
 
@@ -47,7 +49,15 @@ function routeList(current) {
       html("span", route.call),
       html("span.muted.small", route.ending),
     );
-  const groups = Object.entries(JOBS).map(([job, title]) => [html("h2", title), routes.filter((route) => route.job === job).map(link)]);
+  const groups = Object.entries(JOBS).map(([job, title]) => [
+    html("h2", title),
+    routes.filter((route) => route.job === job).map(link),
+  ]);
   const open = matchMedia("(min-width: 801px)").matches;
-  return html("details.card.routes", { open }, html("summary", `All ${routes.length} routes`), html("nav", { "aria-label": "Routes" }, groups));
+  return html(
+    "details.card.routes",
+    { open },
+    html("summary", `All ${routes.length} routes`),
+    html("nav", { "aria-label": "Routes" }, groups),
+  );
 }

@@ -9,8 +9,14 @@ const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
 /** `values` has the text of each parameter. `body` is JSON text, or null if the route has none. */
 export function requestOf(route, values, body) {
   const given = route.parameters.filter(({ name }) => values[name] !== "");
-  const query = String(new URLSearchParams(given.filter((each) => each.in === "query").map(({ name }) => [name, values[name]])));
-  const path = route.path.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(values[name])) + (query && `?${query}`);
+  const query = String(
+    new URLSearchParams(
+      given.filter((each) => each.in === "query").map(({ name }) => [name, values[name]]),
+    ),
+  );
+  const path =
+    route.path.replace(/{(\w+)}/g, (_, name) => encodeURIComponent(values[name])) +
+    (query && `?${query}`);
   const hasDots = given.some((each) => each.in === "path" && fitsNoPath(values[each.name]));
   const message = messageOf(route, given, values, body);
   const curl = [
@@ -19,12 +25,14 @@ export function requestOf(route, values, body) {
     route.method !== "GET" && `-X ${route.method}`,
     quoted(location.origin + path),
     token() && '-H "Authorization: Bearer $PLAYPRINT_TOKEN"',
-    body != null && `-H 'Content-Type: application/json' -d ${quoted(isJson(body) ? oneLine(body) : body)}`,
+    body != null &&
+      `-H 'Content-Type: application/json' -d ${quoted(isJson(body) ? oneLine(body) : body)}`,
   ];
   return {
     curl: curl.filter(Boolean).join(" "),
     message,
-    send: () => (hasDots && message ? overWebSocket(message) : overHttp(route.method, path, { body })),
+    send: () =>
+      hasDots && message ? overWebSocket(message) : overHttp(route.method, path, { body }),
   };
 }
 
@@ -35,7 +43,10 @@ function messageOf(route, given, values, body) {
     const isNumber = schema.type === "integer" && /^\d+$/.test(values[name]);
     return `"${name}": ${JSON.stringify(isNumber ? Number(values[name]) : values[name])}`;
   };
-  const args = [...given.filter(({ name }) => name !== "model").map(pair), oneLine(body ?? "{}").slice(1, -1)];
+  const args = [
+    ...given.filter(({ name }) => name !== "model").map(pair),
+    oneLine(body ?? "{}").slice(1, -1),
+  ];
   const model = given.filter(({ name }) => name === "model").map(pair);
   return `{${['"id": 1', `"call": "${route.call}"`, ...model, `"args": {${args.filter(Boolean).join(", ")}}`].join(", ")}}`;
 }

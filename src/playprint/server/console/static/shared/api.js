@@ -64,11 +64,16 @@ export async function post(path, body, signal) {
 
 export const modelPath = (model) => `/v1/models/${encodeURIComponent(model)}`;
 
-const PLAYER_ROUTES = { player: ["GET", "players"], export: ["GET", "exports"], erase: ["DELETE", "players"] };
+const PLAYER_ROUTES = {
+  player: ["GET", "players"],
+  export: ["GET", "exports"],
+  erase: ["DELETE", "players"],
+};
 
 /** The JSON text that "player", "export" or "erase" answers. */
 export async function callOnPlayer(call, player) {
-  if (fitsNoPath(player)) return accepted(await overWebSocket(JSON.stringify({ id: 1, call, args: { player } })));
+  if (fitsNoPath(player))
+    return accepted(await overWebSocket(JSON.stringify({ id: 1, call, args: { player } })));
   const [method, folder] = PLAYER_ROUTES[call];
   return accepted(await overHttp(method, `/v1/${folder}/${encodeURIComponent(player)}`));
 }

@@ -5,7 +5,8 @@ const rounded = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
 
 export const count = (value) => whole.format(value);
 export const percent = (share) => `${count(100 * share)}%`;
-export const counted = (value, one, many = `${one}s`) => `${count(value)} ${value === 1 ? one : many}`;
+export const counted = (value, one, many = `${one}s`) =>
+  `${count(value)} ${value === 1 ? one : many}`;
 
 /** Three digits, or all those before the point. A dash stands for no value. */
 export function figure(value) {

@@ -29,12 +29,14 @@ export function start(view) {
     leave();
     keepToken(null);
     admitted = false;
+    main.ariaBusy = null;
     signOut.hidden = true;
     fill(main, tokenForm(complaint, show)).querySelector("input").focus();
   }
 
   async function show() {
     const signal = leave();
+    main.ariaBusy = "true";
     try {
       // Unlike health, this is closed to players' tokens.
       if (!admitted) await get("/v1/players?limit=1", signal);
@@ -45,13 +47,17 @@ export function start(view) {
       document.querySelector("#version").textContent = health.version;
       signOut.hidden = !token();
       fill(main, content);
-      (main.querySelector("[data-focus]") ?? main.querySelector("h1"))?.focus({ preventScroll: true });
+      (main.querySelector("[data-focus]") ?? main.querySelector("h1"))?.focus({
+        preventScroll: true,
+      });
       scrollTo(0, 0);
     } catch (error) {
       if (signal.aborted) return;
       if (error.status === 403 && token()) return askForToken(REFUSED[403]);
       const retry = html("button", { onclick: show }, "Try again");
       fill(main, html("div.stack", notice("bad", error.message), html("p", retry)));
+    } finally {
+      if (!signal.aborted) main.ariaBusy = null;
     }
   }
 
@@ -74,7 +80,13 @@ export function start(view) {
 const isToken = (text) => /^[ -~]+$/.test(text);
 
 function tokenForm(complaint, proceed) {
-  const field = html("input", { type: "password", required: true, autocomplete: "off", pattern: "[ -~]+", title: "ASCII characters" });
+  const field = html("input", {
+    type: "password",
+    required: true,
+    autocomplete: "off",
+    pattern: "[ -~]+",
+    title: "ASCII characters",
+  });
   function onsubmit(event) {
     event.preventDefault();
     keepToken(field.value.trim());
@@ -84,7 +96,10 @@ function tokenForm(complaint, proceed) {
     "form.card.stack.sign-in",
     { onsubmit },
     html("h1", "Sign in"),
-    html("p.muted", "Give the token that the server was started with. It is kept until you close this tab."),
+    html(
+      "p.muted",
+      "Give the token that the server was started with. It is kept until you close this tab.",
+    ),
     complaint && notice("bad", complaint),
     labelled("Token", field),
     html("button.primary", "Sign in"),

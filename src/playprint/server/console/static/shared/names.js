@@ -9,7 +9,9 @@ const HIDDEN = /([\p{Cc}\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]|^ | 
 const ESCAPES = { "\n": "\\n", "\r": "\\r", "\t": "\\t", " ": "␣" };
 
 export function shownName(name) {
-  const parts = name.split(HIDDEN).map((part, at) => (at % 2 ? html("span.hidden-character", escaped(part)) : part));
+  const parts = name
+    .split(HIDDEN)
+    .map((part, at) => (at % 2 ? html("span.hidden-character", escaped(part)) : part));
   return html("bdi.name", parts);
 }
 
@@ -19,7 +21,12 @@ function escaped(character) {
 
 /** Like an input, which would drop a newline. Enter submits, and Shift+Enter adds a newline. */
 export function nameField(value, attributes = {}) {
-  const field = html("textarea.line", { rows: 1, spellcheck: "false", autocapitalize: "off", ...attributes });
+  const field = html("textarea.line", {
+    rows: 1,
+    spellcheck: "false",
+    autocapitalize: "off",
+    ...attributes,
+  });
   field.value = value;
   field.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;

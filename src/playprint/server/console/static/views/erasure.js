@@ -12,9 +12,12 @@ export function confirmErasure(name, kept) {
     { "aria-labelledby": "erase-title" },
     html(
       "div.stack",
-      html("h2", { id: "erase-title" }, "Erase ", shownName(name), "?"),
+      html("h2", { id: "erase-title" }, "Erase “", shownName(name), "”?"),
       html("p", kept),
-      html("p", "Their records and profiles in every model are deleted, and their live ghosts, bots, watches and games end. Model files are not changed. This cannot be undone."),
+      html(
+        "p",
+        "Their records and profiles in every model are deleted, and their live ghosts, bots, watches and games end. Model files are not changed. This cannot be undone.",
+      ),
       html(
         "div.row",
         html("button", { autofocus: true, onclick: close("") }, "Cancel"),
@@ -42,6 +45,7 @@ export function erasureReport({ erased, in_base_models: files, warnings = [] }) 
         `Still in the model file of ${files.join(", ")}, which was fitted on this player.`,
         "The server no longer uses their style, and keeps a digest of the name to remember that. To take them out of the file, fit it again without their data.",
       ),
-    warnings.length > 0 && notice("warn", "The erasure may not be complete on disk. The server says:", ...warnings),
+    warnings.length > 0 &&
+      notice("warn", "The erasure may not be complete on disk. The server says:", ...warnings),
   ];
 }

@@ -16,20 +16,25 @@ const TILES = [
   { key: "refused", title: "Refused a second", unit: "" },
 ];
 
-let samples = [];
-
 export async function loadView({ signal }) {
-  const read = async () => ({ status: await get("/v1/status", signal), time: performance.now() / 1000 });
+  const read = async () => ({
+    status: await get("/v1/status", signal),
+    time: performance.now() / 1000,
+  });
   const [alerts, calls, errors] = [html("div.stack.close"), html("div"), html("div")];
   const [totals, tiles] = [html("p.muted"), html("div.tiles")];
   let last = await read();
+  let samples = [];
 
   function draw(rates) {
     const { status } = last;
     update(alerts, alertsOf(status));
     update(calls, callsTable(status, rates));
     update(errors, errorsTable(status.errors));
-    fill(tiles, TILES.map((each) => tile(each, rates)));
+    fill(
+      tiles,
+      TILES.map((each) => tile(each, samples)),
+    );
     totals.textContent = [
       counted(status.workers, "worker"),
       counted(status.connections, "connection"),
@@ -43,12 +48,17 @@ export async function loadView({ signal }) {
       if (!document.hidden) {
         const reading = await read();
         const rates = ratesBetween(last, reading);
-        samples = rates ? [...samples, rates].filter(({ time }) => time > rates.time - CHART_SECONDS) : [];
+        samples = rates
+          ? [...samples, rates].filter(({ time }) => time > rates.time - CHART_SECONDS)
+          : [];
         last = reading;
         draw(rates);
       }
     } catch (error) {
-      update(alerts, notice("bad", `${error.message} The figures below are the last that were read.`));
+      update(
+        alerts,
+        notice("bad", `${error.message} The figures below are the last that were read.`),
+      );
     }
     setTimeout(poll, POLL_MS);
   }
@@ -74,17 +84,21 @@ function update(element, content) {
   if (fresh.textContent !== element.textContent) fill(element, [...fresh.childNodes]);
 }
 
-function tile({ key, title, unit }, rates) {
-  const points = samples.map((each) => [1 + (each.time - samples.at(-1).time) / CHART_SECONDS, each[key]]);
+function tile({ key, title, unit }, samples) {
+  const span = samples.length > 1 ? samples.at(-1).time - samples[0].time : 0;
+  const points = samples.map((each) => [span && (each.time - samples[0].time) / span, each[key]]);
   const known = points.map(([, value]) => value).filter((value) => value != null);
   const written = (value) => (value == null ? "–" : figure(value) + unit);
   const peak = known.length ? Math.max(...known) : null;
   return html(
     "section.card.tile",
     html("h2", title),
-    html("p.value", written(rates?.[key])),
-    sparkline(points, peak || 1, `${title}, over the last two minutes`),
-    html("p.muted.small", `2 min peak: ${written(peak)}`),
+    html("p.value", written(samples.at(-1)?.[key])),
+    sparkline(points, peak || 1, `${title}, over the last ${count(span)} seconds`),
+    html(
+      "p.muted.small",
+      span && peak != null ? `Peak in ${count(span)} s: ${written(peak)}` : "No peak yet",
+    ),
   );
 }
 
@@ -94,7 +108,8 @@ function alertsOf({ store_error, models }) {
     store_error && notice("bad", `The store does not answer: ${store_error}`),
     models.map(({ name, reload_error, set_aside }) => [
       reload_error && notice("bad", [`The newer file of ${name} is not served. `, link()]),
-      set_aside > 0 && notice("warn", [`${name} has set aside ${counted(set_aside, "record")}. `, link()]),
+      set_aside > 0 &&
+        notice("warn", [`${name} has set aside ${counted(set_aside, "record")}. `, link()]),
     ]),
   ];
 }
@@ -109,7 +124,12 @@ function callsTable({ calls }, rates) {
       figure((1000 * seconds) / answered),
       html(refused ? "span.bad" : "span.muted", count(refused)),
     ]);
-  const numbers = [["Answered", ".number"], ["A second", ".number.wide"], ["Mean, ms", ".number"], ["Refused", ".number"]];
+  const numbers = [
+    ["Answered", ".number"],
+    ["A second", ".number.wide"],
+    ["Mean, ms", ".number"],
+    ["Refused", ".number"],
+  ];
   return table([["Call", ".tight"], ...numbers], rows);
 }
 

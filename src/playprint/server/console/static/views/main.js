@@ -24,7 +24,13 @@ start((health, signal) => {
 });
 
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.closest("input, textarea, dialog")) return;
+  if (
+    event.key !== "/" ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.target.closest("input, textarea, dialog")
+  )
+    return;
   event.preventDefault();
   const search = document.querySelector("#search");
   if (search) search.focus();

@@ -13,7 +13,10 @@ export async function modelsView({ signal }) {
     "div.stack",
     html("h1", { tabindex: -1 }, "Models"),
     store_error && notice("bad", `The store does not answer: ${store_error}`),
-    html("div.cards", models.map((model) => modelCard(model, signal))),
+    html(
+      "div.cards",
+      models.map((model) => modelCard(model, signal)),
+    ),
   );
 }
 
@@ -27,22 +30,39 @@ function modelCard({ name, kind, fit, reload_error, set_aside, partly_learned, f
   return html(
     "section.card.stack.close",
     html("div.row", html("h2", name), html("span.badge", kind)),
-    reload_error && notice("bad", "A newer file could not be loaded, so the older fit is still served.", reload_error),
-    set_aside > 0 && notice("warn", `Set aside: ${counted(set_aside, "stored record")} that this fit cannot learn. Nothing is deleted.`),
-    partly_learned > 0 && notice("warn", `Learned without some value: ${counted(partly_learned, "stored record")}.`),
+    reload_error &&
+      notice(
+        "bad",
+        "A newer file could not be loaded, so the older fit is still served.",
+        reload_error,
+      ),
+    set_aside > 0 &&
+      notice(
+        "warn",
+        `Set aside: ${counted(set_aside, "stored record")} that this fit cannot learn. Nothing is deleted.`,
+      ),
+    partly_learned > 0 &&
+      notice("warn", `Learned without some value: ${counted(partly_learned, "stored record")}.`),
     faults.length > 0 && table(["Reason", ["Records", ".number"]], faults.map(faultRow)),
     facts,
   );
 }
 
 function faultRow({ reason, set_aside, records, player, id }) {
-  const example = html("p.muted.small", `${set_aside ? "Set aside" : "Partly learned"}, such as ${id} of `, playerLink(player));
+  const example = html(
+    "p.muted.small",
+    `${set_aside ? "Set aside" : "Partly learned"}, such as ${id} of `,
+    playerLink(player),
+  );
   return [[html("p", reason), example], count(records)];
 }
 
 function factList(summary) {
   const facts = Object.entries(summary).map(([key, value]) => [inWords(key), written(value)]);
-  return html("dl.facts", facts.map(([key, text]) => text && [html("dt", key), html("dd", text)]));
+  return html(
+    "dl.facts",
+    facts.map(([key, text]) => text && [html("dt", key), html("dd", text)]),
+  );
 }
 
 function written(value) {
@@ -51,6 +71,11 @@ function written(value) {
   if (typeof value !== "object") return String(value);
   const items = Array.isArray(value)
     ? value.map(written)
-    : Object.entries(value).map(([key, each]) => `${key.replaceAll("_", " ")}: ${written(each) || "none"}`);
-  return items.slice(0, LISTED).join(", ") + (items.length > LISTED ? ` and ${items.length - LISTED} more` : "");
+    : Object.entries(value).map(
+        ([key, each]) => `${key.replaceAll("_", " ")}: ${written(each) || "none"}`,
+      );
+  return (
+    items.slice(0, LISTED).join(", ") +
+    (items.length > LISTED ? ` and ${items.length - LISTED} more` : "")
+  );
 }

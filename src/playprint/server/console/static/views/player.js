@@ -13,7 +13,11 @@ const DOWNLOAD_MS = 60_000; // for which the browser may still read an export
 export async function playerView({ health, query, signal }) {
   const name = query.get("name");
   if (!name) return playersView({ query, signal });
-  const [kept, messages, portraits] = [html("p.muted"), html("div.stack.close"), html("div.stack")];
+  const [kept, messages, portraits] = [
+    html("p.muted"),
+    html("div.stack.close"),
+    html("div.portraits"),
+  ];
 
   async function refresh() {
     const counts = JSON.parse(await callOnPlayer("player", name));
@@ -77,7 +81,9 @@ async function drawPortraits(element, models, player, signal) {
 }
 
 async function download(name) {
-  const href = URL.createObjectURL(new Blob([await callOnPlayer("export", name)], { type: "application/json" }));
+  const href = URL.createObjectURL(
+    new Blob([await callOnPlayer("export", name)], { type: "application/json" }),
+  );
   const stem = [...name.replace(/[^\p{L}\p{N}_-]+/gu, "_")].slice(0, 50).join("");
   html("a", { href, download: `player-${stem}.json` }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);

@@ -9,7 +9,13 @@ const PAGE = 50;
 const TYPING_MS = 200; // without a key, after which the search is sent
 
 /** What is kept of a player, each with its singular. */
-export const RECORDS = { strokes: "stroke", decisions: "decision", episodes: "episode", tracks: "track", matches: "match" };
+export const RECORDS = {
+  strokes: "stroke",
+  decisions: "decision",
+  episodes: "episode",
+  tracks: "track",
+  matches: "match",
+};
 
 const COLUMNS = [
   "Player",
@@ -30,6 +36,7 @@ export function playersView({ query, signal }) {
     "data-focus": matchMedia("(pointer: fine)").matches,
   });
   const list = table(COLUMNS, []);
+  list.classList.add("players");
   const rows = list.tBodies[0];
   const state = html("div.grow.muted", { role: "status" });
   const more = html("button", { hidden: true, onclick: () => load(next) }, "Show more");
@@ -40,7 +47,10 @@ export function playersView({ query, signal }) {
     const own = (asking = new AbortController());
     const text = search.value.normalize("NFC");
     try {
-      const page = await get(`/v1/players?${new URLSearchParams({ search: text, after, limit: PAGE })}`, own.signal);
+      const page = await get(
+        `/v1/players?${new URLSearchParams({ search: text, after, limit: PAGE })}`,
+        own.signal,
+      );
       const added = page.players.map(playerRow);
       if (!after) rows.replaceChildren();
       rows.append(...added);
@@ -92,7 +102,10 @@ export function playersView({ query, signal }) {
       "form.stack.close",
       { onsubmit, role: "search" },
       html("div.row", html("div.grow", search), html("button", "Open name")),
-      html("p.muted.small", "The list has those with stored records. To see a player who is only in a model's file, type the whole name and open it."),
+      html(
+        "p.muted.small",
+        "The list has those with stored records. To see a player who is only in a model's file, type the whole name and open it.",
+      ),
     ),
     html("section.card.stack.close", list, html("div.row", state, more)),
   );
@@ -102,7 +115,12 @@ function playerRow(player) {
   const counts = Object.keys(RECORDS).map((key) => player[key]);
   const cells = counts.map((each) => (each ? count(each) : html("span.muted", "–")));
   const total = counts.reduce((a, b) => a + b);
-  return tableRow(COLUMNS, [playerLink(player.player), player.models.join(", "), ...cells, count(total)]);
+  return tableRow(COLUMNS, [
+    playerLink(player.player),
+    player.models.join(", "),
+    ...cells,
+    count(total),
+  ]);
 }
 
 function listed(shown, hasMore, search) {
