@@ -7,7 +7,7 @@ import pytest
 
 # Left to itself it would hardly ever guess a model's name or a handle, and so never get far.
 TARGETS = {
-    "ghost": ("strokes|paths|/styles|/identities", None),
+    "ghost": ("strokes|paths|portraits|/styles|/identities", None),
     "cards": ("decisions|probabilities|ghosts|choices|decision-identities", "ghosts"),
     "doings": ("episodes|labels|fluents|segments|watches|samples", "watches"),
     "runner": ("tracks|bots|actions|goals", "bots"),
