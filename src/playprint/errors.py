@@ -1,8 +1,6 @@
 """The exceptions and the warning that playprint raises."""
 
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 
 
@@ -102,11 +100,12 @@ def warn(message: str, *, stacklevel: int = 3) -> None:
         collected.append(message)
 
 
-@contextmanager
-def collected_warnings() -> Iterator[list[str]]:
+class collected_warnings:  # noqa: N801
     """Gather what `warn` is told in this task or thread alone, which Python's filters cannot."""
-    token = _collected.set(messages := list[str]())
-    try:
-        yield messages
-    finally:
-        _collected.reset(token)
+
+    def __enter__(self) -> list[str]:
+        self._token = _collected.set(messages := list[str]())
+        return messages
+
+    def __exit__(self, *_: object) -> None:
+        _collected.reset(self._token)

@@ -12,9 +12,11 @@ from websockets.sync.client import connect
 import playprint as pp
 from playprint.server import limits
 from playprint.server.app import create_app
+from playprint.server.calls import CALLS
 from playprint.server.guard import Access
 from playprint.server.refusal import RefusedError
 from playprint.server.sessions import Kept, LiveObjects
+from playprint.server.tokens import Allowances
 
 TOKEN, FRIEND = "a-token-that-is-as-long-as-its-hash", "https://game.example"
 
@@ -93,7 +95,7 @@ def test_a_failing_disk_acknowledges_nothing(serve, models, monkeypatch):
     service = serve(models["ghost"])
 
     async def send(record):
-        transport = httpx.ASGITransport(create_app(service, Access()))
+        transport = httpx.ASGITransport(create_app(service, Access(), Allowances(1), CALLS))
         async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as client:
             return await client.post("/v1/models/ghost/strokes", json=record)
 

@@ -1,4 +1,4 @@
-"""The web application: guard, routes, WebSocket and pages, put together."""
+"""The web application: guard, routes and pages, put together."""
 
 import mimetypes
 from collections.abc import Sequence
@@ -10,11 +10,10 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.types import ASGIApp
 
 import playprint
 from playprint.server.call import Call
-from playprint.server.calls import CALLS
 from playprint.server.calls.operation import prometheus_text
 from playprint.server.console import pages
 from playprint.server.guard import Access, Guard
@@ -22,23 +21,19 @@ from playprint.server.refusal import RefusedError
 from playprint.server.routes import CALLER, add_routes, refusal
 from playprint.server.service import Service
 from playprint.server.tokens import Allowances
-from playprint.server.websocket import WebSocketEndpoint
 
 
 def create_app(
-    service: Service, access: Access, *, calls: Sequence[Call] = (), static: Path | None = None
+    service: Service,
+    access: Access,
+    allowances: Allowances,
+    calls: Sequence[Call],
+    static: Path | None = None,
 ) -> ASGIApp:
-    """`calls` are served beside the usual ones, and the folder `static` in the console's place."""
-    allowances, calls = Allowances(access.rate), (*CALLS, *calls)
-    http, websocket = _routes(service, calls, static), WebSocketEndpoint(service, calls, allowances)
-
-    async def either(scope: Scope, receive: Receive, send: Send) -> None:
-        is_ours = scope["type"] == "websocket" and scope["path"] == "/v1/ws"
-        await (websocket if is_ours else http)(scope, receive, send)
-
+    """The folder `static` is served in the console's place."""
     # Outermost, so that a browser may ask before it sends a token, and can read a refusal.
     return CORSMiddleware(
-        Guard(either, access, allowances, service.metrics),
+        Guard(_routes(service, calls, static), access, allowances, service.metrics),
         allow_origins=[each.lower() for each in access.origins],
         allow_methods=["*"],
         allow_headers=["*"],
@@ -71,7 +66,7 @@ def _routes(service: Service, calls: Sequence[Call], static: Path | None) -> Fas
         app.router.add_route(path, page, include_in_schema=False)
     # Windows may have scripts down as plain text, which a browser refuses to run as modules.
     mimetypes.add_type("text/javascript", ".js")
-    app.mount(pages.FILES, StaticFiles(directory=pages.STATIC))
+    app.mount(pages.FILES, pages.Files(directory=pages.STATIC))
     if static:
         app.mount("/", StaticFiles(directory=static, html=True))
     return app

@@ -8,7 +8,6 @@ from typing import Any, get_type_hints
 from pydantic import TypeAdapter, ValidationError
 
 from playprint.errors import collected_warnings
-from playprint.messages import Wording, using_wording
 from playprint.server.refusal import RefusedError
 from playprint.server.schemas import Answer, Arguments, Name, Result
 from playprint.server.served import Served
@@ -17,8 +16,6 @@ from playprint.server.sessions import Kept
 from playprint.server.tokens import Caller
 
 _MOST_WARNINGS = 10  # in one answer, to keep it small
-# A game sends `rows`, and has no use for the options of a command.
-_CALLERS_WORDING = Wording(frame_name="rows", suggests_mapping=False)
 _NAME: TypeAdapter[str] = TypeAdapter(Name)
 _PLAYER_FIELDS = ("player", "opponent")
 
@@ -74,7 +71,7 @@ class Call:
         began = perf_counter()
         if context.caller:
             self._check_reach(context, context.caller, arguments)
-        with collected_warnings() as warnings, using_wording(_CALLERS_WORDING):
+        with collected_warnings() as warnings:
             result = await self.run(context, arguments)
         context.service.metrics.answered(self.names[0], perf_counter() - began)
         return result | {"warnings": warnings[:_MOST_WARNINGS]} if warnings else result

@@ -5,8 +5,10 @@ from typing import Any
 from pydantic_core import from_json
 
 from playprint.errors import InputError
+from playprint.messages import using_wording
 from playprint.server.carrying import UNREADABLE, Body, for_columns, left_out_fault, lost_fault
 from playprint.server.frames import as_frame
+from playprint.server.refusal import CALLERS_WORDING
 from playprint.server.served import Served
 from playprint.server.store.games import StoredGame
 from playprint.server.store.snapshots import Fault
@@ -33,7 +35,8 @@ class GameReader:
 
     def check(self, body: Body) -> None:
         if rows := self._rows(body)[0]:
-            interface.encoded_games(self.model, as_frame(rows))
+            with using_wording(CALLERS_WORDING):
+                interface.encoded_games(self.model, as_frame(rows))
 
     def read(self, stored: list[StoredGame]) -> tuple[dict[int, PlayedGame], list[Fault]]:
         """By turn. One that fails is set aside alone. One that the fit has already is left out."""

@@ -4,6 +4,7 @@ import asyncio
 import ipaddress
 import math
 import secrets
+from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from urllib.parse import parse_qs, urlsplit
@@ -50,9 +51,10 @@ class Access:
             if origin not in ("*", "null") and (origin.count("/") != 2 or "://" not in origin):
                 raise InputError(f"the origin {origin!r} should be like https://game.example:8443")
 
-    def check(self, scope: Scope) -> Caller | None:
+    def check(
+        self, path: str, query: str, headers: Mapping[str, str], *, is_websocket: bool = False
+    ) -> Caller | None:
         """Returns the caller, if the token is a player's."""
-        headers = Headers(scope=scope)
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if not self._is_our_name(host):
             raise RefusedError(403, f"Host: {host!r} is not this server's name; see --allow-host")
@@ -60,9 +62,10 @@ class Access:
         if origin is not None and origin.lower() not in own and "*" not in own:
             raise RefusedError(403, f"Origin: {origin!r} is foreign; see --allow-origin")
         # A browser sends no token with a page's scripts, which hold no data.
-        if not self.token or scope["path"].startswith(pages.FILES):
+        if not self.token or path.startswith(pages.FILES):
             return None
-        token = _token_of(scope, headers)
+        # A browser can give a header neither to a WebSocket nor to a page.
+        token = _token_of(headers, query if is_websocket or path in pages.PAGES else "")
         if secrets.compare_digest(token, self.token.encode()):
             return None
         return caller_of(token, self.token)
@@ -80,7 +83,7 @@ class Access:
 
 
 class Guard:
-    """Refuses what `Access` does not allow, and what is over the limits."""
+    """Refuses the HTTP requests that `Access` does not allow, or that are over the limits."""
 
     def __init__(
         self, app: ASGIApp, access: Access, allowances: Allowances, metrics: Metrics
@@ -90,14 +93,13 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with ExitStack() as held:
             try:
-                scope[CALLER] = caller = self._access.check(scope)
-                size = 0
+                query, headers = scope["query_string"].decode("latin-1"), Headers(scope=scope)
+                scope[CALLER] = caller = self._access.check(scope["path"], query, headers)
                 if caller:
                     held.enter_context(self._allowances.connection(caller))
                     if scope["path"] in pages.PAGES:
                         raise RefusedError(403, "Authorization: this needs the server's own token")
-                if scope["type"] == "http":
-                    receive, size = await _whole_body(receive)
+                receive, size = await _whole_body(receive)
                 if caller:
                     self._allowances.spend(caller, size)
             except RefusedError as error:
@@ -105,13 +107,9 @@ class Guard:
             return await self._app(scope, receive, send)
 
     def _refusal(self, scope: Scope, error: RefusedError) -> Response:
-        if error.status == 401 and scope["type"] == "http" and scope["path"] in pages.PAGES:
+        if error.status == 401 and scope["path"] in pages.PAGES:
             return pages.page(scope["path"], 401)  # It is empty, and asks for the token.
-        response = refusal(error, self._metrics)
-        if scope["type"] == "websocket":
-            # Older versions of uvicorn add their own, and clients refuse the two.
-            del response.headers["content-length"]
-        return response
+        return refusal(error, self._metrics)
 
 
 async def _whole_body(receive: Receive) -> tuple[Receive, int]:
@@ -138,14 +136,11 @@ async def _whole_body(receive: Receive) -> tuple[Receive, int]:
     return replay, len(body)
 
 
-def _token_of(scope: Scope, headers: Headers) -> bytes:
+def _token_of(headers: Mapping[str, str], query: str) -> bytes:
     scheme, _, token = headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer":
-        # A browser can give a header neither to a WebSocket nor to a page.
-        in_address = scope["type"] == "websocket" or scope["path"] in pages.PAGES
-        query = parse_qs(scope["query_string"].decode("latin-1")) if in_address else {}
-        token = query.get("token", [""])[0]
-    return token.strip().encode()
+        token = parse_qs(query).get("token", [""])[0]
+    return token.strip().encode(errors="replace")
 
 
 def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:

@@ -7,6 +7,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from playprint.errors import InputError, PlayprintError
+from playprint.messages import Wording
+
+CALLERS_WORDING = Wording(frame_name="rows", suggests_mapping=False)
+"""A game sends `rows`, and has no use for the options of a command."""
 
 _MOST_FAULTS = 3  # fields named in one refusal; more would hide the first
 _LONGEST_MESSAGE = 500  # characters, since a message may quote the caller's input

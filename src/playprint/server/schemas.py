@@ -16,11 +16,9 @@ from pydantic import (
 
 from playprint.server import limits
 
-Name = Annotated[
-    str,
-    Field(strict=True, min_length=1, max_length=limits.NAME_LENGTH),
-    AfterValidator(lambda name: unicodedata.normalize("NFC", name)),
-]
+RawName = Annotated[str, Field(strict=True, min_length=1, max_length=limits.NAME_LENGTH)]
+"""For names that the model composes itself, and that come by the dozen."""
+Name = Annotated[RawName, AfterValidator(lambda name: unicodedata.normalize("NFC", name))]
 Number = Annotated[float, Field(strict=True, ge=-1e15, le=1e15)]
 Seed = Annotated[int, Field(ge=0, le=2**63)]
 Text = Annotated[StrictStr, Field(max_length=limits.NAME_LENGTH)]

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from playprint.errors import InputError, collected_warnings
-from playprint.messages import listing
+from playprint.messages import listing, using_wording
 from playprint.progress import announce
 from playprint.server.gateway import Gateway
 from playprint.server.metrics import Metrics
 from playprint.server.model_files import Loaded, load_file
 from playprint.server.profiles import ServedProfiles
-from playprint.server.refusal import RefusedError
+from playprint.server.refusal import CALLERS_WORDING, RefusedError
 from playprint.server.served import Served
 from playprint.server.sessions import LiveObjects
 from playprint.server.store import Database, erasure
@@ -59,7 +59,8 @@ class Service:
     async def in_turn(self, work: Callable[[], _Result]) -> _Result:
         """Work on tables in a thread, one piece at a time, so that quick calls keep their pace."""
         async with self._heavy:
-            return await asyncio.to_thread(work)
+            with using_wording(CALLERS_WORDING):
+                return await asyncio.to_thread(work)
 
     def model(self, name: object) -> Served[Any]:
         if not isinstance(name, str) or name not in self.models:

@@ -8,21 +8,26 @@ import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import uvicorn
 
-from playprint.server import connections, limits
+from playprint.server import connections
 from playprint.server.app import create_app
 from playprint.server.call import Call
-from playprint.server.calls import SERVED
+from playprint.server.calls import CALLS, SERVED
+from playprint.server.conversation import Switchboard
 from playprint.server.guard import Access
 from playprint.server.service import Service
 from playprint.server.store import open_store
+from playprint.server.tokens import Allowances
 from playprint.server.upkeep import upkeep
+from playprint.server.websocket import WebSocket
 
 # Python lets a thread keep the interpreter for 5 ms, which quick calls would have to wait out.
 _SWITCH_SECONDS = 0.001
+_OBJECTS_A_COLLECTION = 10_000  # Python's 700 are those of a few strokes, which never form cycles.
 _BACKLOG = 2048  # connections that the system holds until they are accepted; uvicorn's usual
 _LAST_CALLS_SECONDS = 4  # that calls under way are given at a stop
 
@@ -46,8 +51,9 @@ def work(setup: Setup, listener: socket.socket, ready: Callable[[], None]) -> No
         closing(open_store(setup.store, shared=setup.workers > 1)) as store,
         closing(Service(setup.models, store, SERVED)) as service,
     ):
+        shared = service, setup.access, Allowances(setup.access.rate), (*CALLS, *setup.calls)
         config = uvicorn.Config(
-            create_app(service, setup.access, calls=setup.calls, static=setup.static),
+            create_app(*shared, setup.static),
             log_level="warning",
             # An access log would hold players' names, and outlast their erasure.
             access_log=False,
@@ -55,9 +61,7 @@ def work(setup: Setup, listener: socket.socket, ready: Callable[[], None]) -> No
             proxy_headers=False,
             http=connections.limited_protocol(connections.most_connections()),
             backlog=connections.ACCEPTED_AT_ONCE,
-            ws="websockets-sansio",
-            ws_max_size=limits.BODY_BYTES,
-            ws_per_message_deflate=False,
+            ws=partial(WebSocket, Switchboard(*shared)),  # type: ignore[arg-type]
             timeout_graceful_shutdown=_LAST_CALLS_SECONDS,
         )
         server = _Server(config, service, ready, reload=setup.reload)
@@ -66,6 +70,7 @@ def work(setup: Setup, listener: socket.socket, ready: Callable[[], None]) -> No
             signal.signal(each, lambda *_: setattr(server, "should_exit", True))
         # What is loaded by now stays for good, and looking through it would stall a frame.
         gc.freeze()
+        gc.set_threshold(_OBJECTS_A_COLLECTION)
         sys.setswitchinterval(_SWITCH_SECONDS)
         server.run([listener])
 

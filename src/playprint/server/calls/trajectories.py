@@ -23,6 +23,7 @@ from playprint.server.schemas import (
     Learned,
     Name,
     Number,
+    RawName,
     Result,
     Row,
     Seed,
@@ -40,10 +41,11 @@ Place = tuple[Number, Number]
 Points = Annotated[
     list[tuple[Number, Number, Number]], Field(min_length=1, max_length=limits.POINTS)
 ]
-Objects = Annotated[
-    list[tuple[Name, Number, Number] | tuple[Name, Number, Number, Number | None]],
-    Field(max_length=limits.OBJECTS),
+Thing = Annotated[
+    tuple[RawName, Number, Number] | tuple[RawName, Number, Number, Number | None],
+    Field(union_mode="left_to_right"),
 ]
+Objects = Annotated[list[Thing], Field(max_length=limits.OBJECTS)]
 Kinds = Annotated[list[Name], Field(max_length=limits.OBJECTS)]
 Margins = Annotated[dict[Name, Number], Field(max_length=limits.OBJECTS)]
 

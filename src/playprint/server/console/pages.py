@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from starlette.responses import Response
+from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
 STATIC = Path(__file__).parent / "static"
 FILES = "/console/"
@@ -17,6 +19,15 @@ _HEADERS = {
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
 }
+
+
+class Files(StaticFiles):
+    """A browser asks each time whether one has changed, so that an upgrade leaves none stale."""
+
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        response = await super().get_response(path, scope)
+        response.headers["Cache-Control"] = "no-cache"
+        return response
 
 
 def page(path: str, status: int = 200) -> Response:
