@@ -14,7 +14,7 @@ from benchmarks.servers import CALLS, load, serving
 from playprint.games.space_navigator import simulate
 
 PLAYERS, SECONDS, ROUNDS = 200, 15, 2
-CURVE, CURVE_SECONDS = (100, 200, 400, 600, 800, 1000, 1200, 1500, 2000), 10
+CURVE, CURVE_SECONDS = (100, 200, 300, 400, 500, 600, 700, 800, 1000, 1500), 10
 FRAME_MS, SATURATED_MS = 16, 500
 
 

@@ -115,9 +115,8 @@ def test_workers_agree_and_stop_cleanly_on_sigterm(models, tmp_path, capfd, work
                 fresh.post("/strokes", json=stroke("p", number)).raise_for_status()
             assert path == model.predict_one(player="p", **WAY).tolist()
             model.learn_one(player="p", points=stroke("p", number)["points"])
-        found = metrics(server)
-        assert found[("playprint_workers",)] == workers
-        assert found["playprint_call_seconds_count", "learn"] == 12
+        assert metrics(server)[("playprint_workers",)] == workers
+        eventually(lambda: metrics(server).get(("playprint_call_seconds_count", "learn")) == 12)
         with connect(server.ws, proxy=None) as talking:
             server.process.terminate()
             with pytest.raises(ConnectionClosed, match="1012"):

@@ -2,7 +2,6 @@
 
 import asyncio
 import threading
-import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import SimpleQueue
@@ -14,10 +13,10 @@ _LARGEST_BATCH = 256
 
 
 class Batcher(Generic[_Item, _Result]):
-    """A thread gives `run` all that came in during its last run, and a `pause` after that."""
+    """A thread gives `run` all that came in during its last run. So batches grow with the load."""
 
-    def __init__(self, run: Callable[[list[_Item]], Sequence[_Result]], pause: float = 0) -> None:
-        self._run, self._pause = run, pause
+    def __init__(self, run: Callable[[list[_Item]], Sequence[_Result]]) -> None:
+        self._run = run
         self._queue: SimpleQueue[tuple[_Item, asyncio.Future[_Result]] | None] = SimpleQueue()
         self._thread = threading.Thread(target=self._work, daemon=True)
         self._thread.start()
@@ -40,8 +39,6 @@ class Batcher(Generic[_Item, _Result]):
                 self._answer([item for item, _ in batch], [future for _, future in batch])
             if len(batch) < len(taken):
                 return
-            if self._pause:
-                time.sleep(self._pause)
 
     def _answer(self, items: list[_Item], futures: list[asyncio.Future[_Result]]) -> None:
         results: Sequence[_Result] | Exception

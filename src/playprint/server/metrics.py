@@ -2,9 +2,7 @@
 
 import os
 import time
-from collections import deque
-from collections.abc import Callable
-from functools import cache
+from collections import defaultdict, deque
 from typing import Any
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
@@ -32,7 +30,7 @@ class Metrics:
         )
         self._cpu = Counter("playprint_cpu_seconds", "Of all workers.", registry=own)
         self._cpu_counted = 0.0
-        self._seconds_of: Callable[[str], Histogram] = cache(self._seconds.labels)
+        self._answered: dict[str, list[float]] = defaultdict(list)
 
         def gauge(name: str, meaning: str, *labels: str) -> Gauge:
             summed = {"registry": own, "multiprocess_mode": "livesum"}
@@ -45,13 +43,19 @@ class Metrics:
         self.reload_failed = gauge("reload_failed", "A new file could not be served.", "model")
 
     def answered(self, call: str, seconds: float) -> None:
-        self._seconds_of(call).observe(seconds)
+        self._answered[call].append(seconds)
 
     def refused(self, call: str, status: int, message: str) -> None:
         self._refusals.labels(call, status).inc()
         self.errors.append({"time": time.time(), "call": call, "status": status, "error": message})
 
-    def count_cpu(self) -> None:
+    def update(self) -> None:
+        """The histogram is several times quicker when it is told many calls at once."""
+        while self._answered:
+            call, times = self._answered.popitem()
+            histogram = self._seconds.labels(call)
+            for seconds in times:
+                histogram.observe(seconds)
         self._cpu.inc((spent := time.process_time()) - self._cpu_counted)
         self._cpu_counted = spent
 

@@ -90,7 +90,7 @@ class Service:
     def count(self) -> None:
         """Bring this worker's gauges up to date."""
         metrics = self.metrics
-        metrics.count_cpu()
+        metrics.update()
         metrics.connections.set(len(self.connections))
         metrics.live_objects.set(len(self.live))
         for name, served in self.models.items():
