@@ -33,7 +33,8 @@ class Client:
     def events(self, count):
         found = []
         while len(found) < count:
-            assert (data := self.socket.recv(2**16))
+            data = self.socket.recv(2**16)
+            assert data
             self.library.receive_data(data)
             found += self.library.events_received()
         return found
