@@ -186,7 +186,7 @@ def test_profiles_of_every_schema_version_open_whole(version, tmp_path):
         assert Record("名前", "ghost", "stroke", "1", body) in records.every(store, "名前")
         assert erasure.among(["gone", "名前"], erasure.remembered(store)) == ["gone"]
         [(model, turn)] = records.heads(store, [])[1].items()
-        assert games.count(store, model, 0, turn) == 1
+        assert games.turns(store, model, 0, turn) == {1}
 
 
 def test_newer_or_damaged_profiles_are_refused_and_left_alone(tmp_path):

@@ -76,7 +76,8 @@ class ServedStrategy(ServedProfiles[StrategyModel]):
 
     def start(self) -> None:
         super().start()
-        self.case_base = CaseBase(self, self._games, self._latest_turn())
+        latest = records.heads(self.store, [])[1].get(self.name, 0)
+        self.case_base = CaseBase.load(self, self._games, latest)
 
     def warm(self) -> None:
         interface.warm_up(self.case_base.model)
@@ -109,7 +110,7 @@ class ServedStrategy(ServedProfiles[StrategyModel]):
             if self._may_be_outdated or self.case_base.is_due:
                 self._may_be_outdated = False
                 try:
-                    if renewed := await asyncio.to_thread(self._renewed):
+                    if renewed := await asyncio.to_thread(self.case_base.renewed):
                         async with self._learning:
                             await asyncio.to_thread(renewed.learn_up_to, self.case_base.last)
                             self.case_base = renewed
@@ -150,13 +151,6 @@ class ServedStrategy(ServedProfiles[StrategyModel]):
         if (latest := self.gateway.counters.get(self.name, 0)) > self.case_base.last:
             async with self._learning:
                 await asyncio.to_thread(self.case_base.learn_up_to, latest)
-
-    def _latest_turn(self) -> int:
-        return records.heads(self.store, [])[1].get(self.name, 0)
-
-    def _renewed(self) -> CaseBase | None:
-        outdated = self.case_base.is_due or self.case_base.has_erased_games()
-        return CaseBase(self, self._games, self._latest_turn()) if outdated else None
 
     def _numeric(self) -> list[str]:
         return [name for name, numeric in self._games.numeric.items() if numeric]

@@ -25,9 +25,10 @@ def between(store: Database, model: str, fit: str, after: int, last: int) -> lis
     return [StoredGame(*row) for row in rows]
 
 
-def count(store: Database, model: str, after: int, last: int) -> int:
-    query = "SELECT count(*) FROM games WHERE model = ? AND turn > ? AND turn <= ?"
-    return int(store.query(query, model, after, last)[0][0])
+def turns(store: Database, model: str, after: int, last: int) -> set[int]:
+    """Those that have not been erased."""
+    query = "SELECT turn FROM games WHERE model = ? AND turn > ? AND turn <= ?"
+    return {turn for (turn,) in store.query(query, model, after, last)}
 
 
 def keep(store: Database, model: str, fit: str, learned: Mapping[int, bytes]) -> None:
