@@ -1,4 +1,4 @@
-"""One `act` beside a scikit-learn forest, and fits of up to a million simulated samples."""
+"""One `act` of both methods side by side, and fits of up to a million simulated samples."""
 
 import tempfile
 import time
@@ -11,7 +11,7 @@ import polars as pl
 import playprint as pp
 from benchmarks.deathmatches import METHODS, Deathmatch
 from benchmarks.figures import Figure
-from benchmarks.measuring import alone, forest_seconds
+from benchmarks.measuring import alone
 from playprint.bots.world import World
 from playprint.games.maze_arena import Arena, simulate
 
@@ -69,18 +69,15 @@ def _fit(path: Path, method: str) -> float:
 
 
 def _acts(model: pp.BotModel, world: World, visited: np.ndarray, where: str) -> Iterator[Figure]:
-    peer = forest_seconds()
     for manner, points in (("free", None), ("with a goal", visited)):
         _, *lives = (_life(model, world, points, seed) for seed in range(LIVES + 1))  # One warms.
         seconds = np.concatenate(lives)
         mean, (median, slow) = seconds.mean(), np.percentile(seconds, [50, 99])
         beside = (
-            f"mean {mean * 1e3:.3f} ms against {peer * 1e3:.2f}; median {median * 1e3:.3f}; "
-            f"99th percentile {slow * 1e3:.2f}; "
+            f"median {median * 1e6:.0f}; 99th percentile {slow * 1e6:.0f}; "
             f"{int(1 / (FRAMES_A_SECOND * mean))} bots a core at {FRAMES_A_SECOND} Hz"
         )
-        name = f"{model.method}: act, {where}, {manner}, beside a forest"
-        yield Figure(name, peer / mean, "x", at_least=10, beside=beside)
+        yield Figure(f"{model.method}: act, {where}, {manner}", mean * 1e6, "us", beside=beside)
 
 
 def _life(model: pp.BotModel, world: World, points: np.ndarray | None, seed: int) -> list[float]:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesRegressor
 
 
 def seconds_each(call: Callable[[Any], object], arguments: Iterable[Any]) -> np.ndarray:
@@ -21,14 +20,6 @@ def seconds_each(call: Callable[[Any], object], arguments: Iterable[Any]) -> np.
         call(argument)
         seconds.append(time.perf_counter() - start)
     return np.array(seconds[10:])
-
-
-def forest_seconds() -> float:
-    """The peer of every single call: the median one-row predict of a forest of 100 trees."""
-    rng = np.random.default_rng(0)
-    rows = rng.normal(size=(5000, 20))
-    forest = ExtraTreesRegressor(100, min_samples_leaf=5, random_state=0).fit(rows, rows[:, 0])
-    return float(np.median(seconds_each(forest.predict, rows[:300, None])))
 
 
 def alone(job: Callable[..., Any], *arguments: Any) -> tuple[Any, float, float]:

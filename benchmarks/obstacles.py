@@ -9,7 +9,7 @@ import polars as pl
 
 import playprint as pp
 from benchmarks.figures import Figure
-from benchmarks.measuring import forest_seconds, seconds_each
+from benchmarks.measuring import seconds_each
 from benchmarks.real_data import folder
 from playprint.trajectories.live.geometry import acd, clearance, to_path
 
@@ -105,7 +105,7 @@ def _speed(name: str, model: pp.TrajectoryModel, tests: list[Test]) -> Figure:
         questions.append(tests[at].question | {"objects": [*objects, *more][:OBJECTS]})
     seconds = seconds_each(lambda question: model.predict_one(**question), questions)
     median, slow = np.percentile(seconds, [50, 99])
-    beside = f"median {median * 1e3:.2f} ms, {forest_seconds() / median:.0f}x a forest's speed"
+    beside = f"median {median * 1e3:.2f} ms"
     return Figure(
         f"{name}: predict_one, 50 objects, 99th percentile", slow * 1e3, "ms", 1, None, beside
     )

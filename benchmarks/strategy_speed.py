@@ -10,13 +10,12 @@ import polars as pl
 
 import playprint as pp
 from benchmarks.figures import Figure
-from benchmarks.measuring import alone, forest_seconds
+from benchmarks.measuring import alone
 
 GAMES, OBSERVATIONS, MAPS, PARAMETERS, UNITS, PHASES = 975, 448_567, 3, 27, 10, 5
 
 
 def figures() -> Iterator[Figure]:
-    peer = forest_seconds()
     pp.StrategyModel().fit(simulated(0).filter(pl.col("game") < 60))  # Compiling is no part of it.
     for times in (1, 10):
         with tempfile.TemporaryDirectory() as folder:
@@ -27,7 +26,7 @@ def figures() -> Iterator[Figure]:
         yield Figure(f"{size}: fit", fit, "s", at_most=30 if first else None)
         yield Figure(f"{size}: peak memory", peak, "MB", at_most=1000 if first else None)
         for mode, seconds in selections.items():
-            beside = f"{peer / seconds:.1f}x as fast as a forest's one row"
+            beside = f"{selections['om'] / seconds:.1f}x as fast as the paper's method"
             budget = 1 if first else None
             yield Figure(
                 f"{size}: select, {mode}", 1e3 * seconds, "ms", at_most=budget, beside=beside

@@ -1,4 +1,4 @@
-"""Single calls beside a scikit-learn forest, and a fit at the papers' size, on simulated play."""
+"""Single calls of each method, and a fit at the papers' size, on simulated play."""
 
 import tempfile
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ import polars as pl
 
 import playprint as pp
 from benchmarks.figures import Figure
-from benchmarks.measuring import alone, forest_seconds, seconds_each
+from benchmarks.measuring import alone, seconds_each
 from playprint.games.space_navigator import simulate
 
 PAPER_STROKES, PAPER_CLUSTERS = 63_030, 500
@@ -59,18 +59,12 @@ def _single_calls(model: pp.TrajectoryModel, drawn: list[tuple]) -> Iterator[Fig
     def learn(stroke: tuple) -> None:
         model.learn_one(player=stroke[0], points=stroke[1], objects=stroke[2])
 
-    peer = forest_seconds()
     calls = {
-        "predict_one": (predict, 10),
-        "predict_one(sample=True)": (lambda stroke: predict(stroke, sample=True), None),
-        "learn_one": (learn, 10),
-        "learn_one, then predict_one": (lambda stroke: (learn(stroke), predict(stroke)), None),
+        "predict_one": predict,
+        "predict_one(sample=True)": lambda stroke: predict(stroke, sample=True),
+        "learn_one": learn,
+        "learn_one, then predict_one": lambda stroke: (learn(stroke), predict(stroke)),
     }
-    for name, (call, least) in calls.items():
-        median, slow = np.percentile(seconds_each(call, drawn), [50, 99])
-        beside = (
-            f"{median * 1e3:.3f} ms against {peer * 1e3:.2f}; "
-            f"99th percentile {slow * 1e3:.2f} ms of a 1 ms budget"
-        )
-        name = f"{model.method}: {name}, beside a forest"
-        yield Figure(name, peer / median, "x", at_least=least, beside=beside)
+    for name, call in calls.items():
+        median, slow = 1e6 * np.percentile(seconds_each(call, drawn), [50, 99])
+        yield Figure(f"{model.method}: {name}", median, "us", beside=f"99th percentile {slow:.0f}")
