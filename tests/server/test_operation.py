@@ -4,13 +4,12 @@ import json
 import shutil
 import socket
 import sys
-import time
 from contextlib import ExitStack
 
 import httpx
 import playthings
 import pytest
-from live_server import Server
+from live_server import Server, eventually
 from prometheus_client.parser import text_string_to_metric_families
 from server_calls import WAY, stroke
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -25,13 +24,6 @@ unix_only = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no s
 def metrics(server):
     families = text_string_to_metric_families(server.http.get("/metrics").text)
     return {(s.name, *s.labels.values()): s.value for each in families for s in each.samples}
-
-
-def eventually(holds):
-    deadline = time.monotonic() + 120
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def test_metrics_count_calls_and_refusals_and_name_no_player(server, call):

@@ -7,6 +7,8 @@ import socket
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from live_server import eventually
+from server_calls import stroke
 from websockets.client import ClientProtocol
 from websockets.exceptions import InvalidStatus
 from websockets.frames import Close, Opcode
@@ -88,3 +90,26 @@ def test_a_frame_that_ends_the_connection_gets_its_code(server, frame, code):
 def test_there_is_no_websocket_at_another_path(server):
     with pytest.raises(InvalidStatus, match="404"):
         connect(server.ws + "s", proxy=None)
+
+
+def test_messages_sent_just_before_closing_take_effect(server):
+    client = Client(server)
+    with client.socket:
+        for number in range(30):
+            message = {"call": "learn", "model": "ghost", "args": stroke("hasty", number)}
+            client.library.send_text(json.dumps(message).encode())
+        client.library.send_close()
+        client.socket.sendall(client.output())
+        while client.socket.recv(2**16):
+            pass
+    eventually(lambda: server.http.get("/v1/players/hasty").json()["strokes"] == 30)
+
+
+def test_pings_are_not_read_while_their_answers_are_not(server):
+    client = Client(server)
+    with client.socket:
+        client.library.send_ping(b"x" * 125)
+        pings = client.output() * 1000
+        client.socket.settimeout(2)
+        with pytest.raises(TimeoutError):
+            client.socket.sendall(pings * 500)

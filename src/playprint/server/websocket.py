@@ -30,13 +30,14 @@ _PING_SECONDS = 20  # of silence. After as many again, the other end is taken to
 
 
 class WebSocket(asyncio.Protocol):
-    """Its messages are answered in order."""
+    """Its messages are answered in order. Those that came before it closed still take effect."""
 
     def __init__(self, switchboard: Switchboard, server_state: ServerState, **_: object) -> None:
         self._switchboard, self._server = switchboard, server_state
         self._library = ServerProtocol(max_size=limits.BODY_BYTES)
         self._loop, self._held = asyncio.get_running_loop(), ExitStack()
-        self._unread, self._fragments = bytearray(), list[bytes]()
+        self._unread = bytearray()
+        self._begun: bytearray | None = None  # a message whose last fragment is still to come
         self._waiting: deque[bytes] = deque()
         self._wake = self._loop.create_future()
         self._can_write, self._is_stopping, self._silences = True, False, 0
@@ -65,6 +66,7 @@ class WebSocket(asyncio.Protocol):
 
     def pause_writing(self) -> None:
         self._can_write = False
+        self._transport.pause_reading()  # or the answers to its pings would pile up
 
     def resume_writing(self) -> None:
         self._can_write = True
@@ -90,7 +92,7 @@ class WebSocket(asyncio.Protocol):
         end = start + size if is_sound else mask
         if len(unread) < end:
             return False
-        if is_sound and unread[0] in _WHOLE_MESSAGES and not self._fragments:
+        if is_sound and unread[0] in _WHOLE_MESSAGES and self._begun is None:
             self._waiting.append(frames.apply_mask(unread[start:end], unread[mask:start]))  # type: ignore[attr-defined]
         else:
             self._hand_on(bytes(unread[:end]))
@@ -103,10 +105,11 @@ class WebSocket(asyncio.Protocol):
             if isinstance(event, Request):
                 self._open(event)
             elif isinstance(event, Frame) and event.opcode in frames.DATA_OPCODES:
-                self._fragments.append(bytes(event.data))
+                self._begun = self._begun or bytearray()
+                self._begun += event.data
                 if event.fin:
-                    self._waiting.append(b"".join(self._fragments))
-                    self._fragments.clear()
+                    self._waiting.append(bytes(self._begun))
+                    self._begun = None
         self._flush()
 
     def _open(self, request: Request) -> None:
@@ -131,9 +134,9 @@ class WebSocket(asyncio.Protocol):
     async def _answer_all(self, conversation: Conversation) -> None:
         transport, spent = self._transport, 0.0
         try:
-            while not (self._is_stopping or transport.is_closing()):
-                if not (self._waiting and self._can_write):
-                    if not (self._waiting or transport.is_reading()):
+            while not self._is_stopping and (self._waiting or not transport.is_closing()):
+                if not (self._waiting and (self._can_write or transport.is_closing())):
+                    if self._can_write and not transport.is_reading():
                         transport.resume_reading()
                     self._wake, spent = self._loop.create_future(), 0.0
                     await self._wake
