@@ -45,7 +45,7 @@ def limited_protocol(most: int) -> type[asyncio.Protocol]:
     class Limited(H11Protocol):
         def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
             super().connection_made(transport)
-            self.loop.call_later(limits.BODY_SECONDS, self._close_if_silent)
+            self._expect_request()
             if len(self.connections) - len(spare) > most:
                 spare[transport] = None
                 self.loop.call_later(_SPARE_SECONDS, turn_away, transport)
@@ -60,10 +60,19 @@ def limited_protocol(most: int) -> type[asyncio.Protocol]:
 
         def connection_lost(self, exc: Exception | None) -> None:
             spare.pop(self.transport, None)
+            self._deadline.cancel()
             super().connection_lost(exc)
 
-        def _close_if_silent(self) -> None:
-            if self.cycle is None and self in self.connections:
+        def on_response_complete(self) -> None:
+            self._deadline.cancel()
+            self._expect_request()
+            super().on_response_complete()
+
+        def _expect_request(self) -> None:
+            self._deadline = self.loop.call_later(limits.BODY_SECONDS, self._give_up, self.cycle)
+
+        def _give_up(self, last_request: object) -> None:
+            if self.cycle is last_request and self in self.connections:
                 self.transport.close()
 
     def turn_away(transport: asyncio.Transport) -> None:
