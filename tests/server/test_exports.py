@@ -1,5 +1,8 @@
 """No odd record makes an export unfit for `fit`."""
 
+import shutil
+from pathlib import Path
+
 import polars as pl
 import pytest
 import skirmish
@@ -9,6 +12,7 @@ import playprint as pp
 from playprint.errors import collected_warnings
 from playprint.games.maze_arena import simulate
 from playprint.server.exporting import as_tables
+from playprint.server.store import FILE
 
 EPOCH = 1_700_000_000_000
 
@@ -70,3 +74,23 @@ def test_records_take_the_column_names_of_the_latest_fit(serve, models, life, tm
     pp.BotModel().fit(theirs, columns={"x": "East"}).save(path := tmp_path / "runner.playprint")
     (server := serve(path))("record", player="p", id="2", rows=theirs.to_dicts())
     assert exported(server, "tracks")[0]["East"].to_list() == life["x"].to_list() * 2
+
+
+def test_of_two_records_that_clash_the_later_is_left_out(serve, models):
+    server, game = serve(models["commander"]), skirmish.matches(1)
+    for name in ("p", "q"):
+        server(
+            "record",
+            player=name,
+            id="1",
+            rows=game.with_columns(pl.col("player") + name).to_dicts(),
+        )
+    table, [warning] = exported(server, "matches")
+    assert "'1' of 'q'" in warning
+    assert len(pp.read_matches(table)) == len(game)
+
+
+def test_an_export_leaves_an_older_store_to_its_server(run, tmp_path):
+    shutil.copy(old := Path(__file__).with_name("profiles_1.sqlite"), tmp_path / FILE)
+    assert "strokes.parquet" in run("export", "--data", tmp_path, "--out", "out").output
+    assert (tmp_path / FILE).read_bytes() == old.read_bytes()

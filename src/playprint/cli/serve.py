@@ -93,10 +93,10 @@ def export(
     """
     from playprint.arguments import checked_choice, checked_name
     from playprint.server.exporting import as_tables
-    from playprint.server.store import open_store
+    from playprint.server.store.opening import store_to_read
 
     checked_choice("--format", format, ("parquet", "csv", "tsv", "jsonl"))
-    with closing(open_store(_place(data and _with_profiles(data), store))) as database:
+    with store_to_read(_place(data and _with_profiles(data), store)) as database:
         tables = as_tables(database, None if player is None else checked_name(player))
     for (model, name), table in tables.items():
         save_table(table, out / model / f"{name}.{format}", count_of(len(table), "row"))
@@ -113,12 +113,13 @@ def migrate(data: Annotated[Path, _DATA], store: Annotated[str, _STORE]) -> None
     """
     from playprint.server.store import open_store
     from playprint.server.store.copying import copy_store
+    from playprint.server.store.opening import store_to_read
     from playprint.server.store.sqlite import alone_in
 
     with (
         alone_in(_with_profiles(data)),
         closing(open_store(_place(None, store))) as target,
-        closing(open_store(data)) as source,
+        store_to_read(data) as source,
     ):
         copied, there = copy_store(source, target)
     print(f"Copied {count_of(copied, 'record')}" + (f"; {there:,} were there" if there else ""))

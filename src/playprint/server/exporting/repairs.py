@@ -1,5 +1,6 @@
 """Records that were each fine alone, made into a table that is fine as a whole."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -109,15 +110,18 @@ def _seconds(cells: pl.Series, rates: pl.Series) -> pl.Series:
 def _unfit(
     frame: pl.DataFrame, read: Callable[..., Table], roles: Roles
 ) -> Iterator[tuple[int, str]]:
-    """The records that `fit` would refuse, with the reason, found by halving."""
-    try:
-        with collected_warnings():
-            read(frame.drop(RECORD, UNIT), roles=roles)
-    except InputError as error:
-        numbers = frame[RECORD].unique().sort()
-        if len(numbers) == 1:
-            yield numbers[0], str(error)
-            return
-        later = pl.col(RECORD) >= numbers[len(numbers) // 2]
-        yield from _unfit(frame.filter(~later), read, roles)
-        yield from _unfit(frame.filter(later), read, roles)
+    """The records that `fit` would refuse, with the reason. Of two that clash, the later one."""
+
+    def fault_up_to(last: int) -> str:
+        try:
+            with collected_warnings():
+                read(frame.filter(pl.col(RECORD) <= last).drop(RECORD, UNIT), roles=roles)
+        except InputError as error:
+            return str(error)
+        return ""
+
+    numbers = frame[RECORD].unique().sort().to_list()
+    while numbers and fault_up_to(numbers[-1]):
+        first = bisect_left(numbers, True, key=lambda last: bool(fault_up_to(last)))
+        yield numbers[first], fault_up_to(numbers[first])
+        frame, numbers = frame.filter(pl.col(RECORD) != numbers[first]), numbers[first + 1 :]

@@ -5,10 +5,11 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playprint.errors import InputError
 from playprint.server.store import schema
-from playprint.server.store.database import Connection, Database, Row
+from playprint.server.store.database import Connection, Database, Row, StoreError
 
 FILE = "profiles.sqlite"
 _BUSY_SECONDS = 5  # How long a write waits for another process; sqlite3's usual.
@@ -72,6 +73,21 @@ class SQLite(Database):
             connection.close()
             raise
         return connection
+
+
+@contextmanager
+def unmigrated(folder: Path) -> Iterator[Path]:
+    """The folder, or a copy if its schema is older, since an older server may still be using it."""
+    with TemporaryDirectory() as spare:
+        try:
+            with closing(sqlite3.connect(folder / FILE, timeout=_BUSY_SECONDS)) as original:
+                [(version,)] = original.execute("PRAGMA user_version")
+                if is_older := version < max(schema.SQLITE):
+                    with closing(sqlite3.connect(Path(spare, FILE))) as copy:
+                        original.backup(copy)
+        except sqlite3.Error as error:
+            raise StoreError(f"{FILE} cannot be used: {error}") from error
+        yield Path(spare) if is_older else folder
 
 
 @contextmanager
