@@ -1,9 +1,12 @@
 """A player's token reaches that player's profile, and nothing else."""
 
 import json
+import sqlite3
 import time
+from contextlib import closing
 
 import jwt
+import polars as pl
 import pytest
 import skirmish
 from live_server import Server
@@ -12,6 +15,7 @@ from websockets.sync.client import connect
 
 from playprint.games.maze_arena import simulate
 from playprint.server.refusal import RefusedError
+from playprint.server.store import FILE
 from playprint.server.tokens import Allowances, Caller
 
 SECRET = "a-token-that-is-as-long-as-its-hash" * 2
@@ -116,3 +120,30 @@ def test_a_flood_is_refused_for_its_player_alone(server):
 def test_an_open_connection_does_not_outlast_its_token():
     with pytest.raises(RefusedError, match="expired"):
         Allowances(10).spend(Caller("p", time.time() - 1), 0)
+
+
+def test_a_player_records_only_their_own_games_under_their_own_ids(server):
+    games = skirmish.matches(2)
+    first = pl.col("game") == games["game"][0]
+    own = first & (pl.col("player") == games["player"][0])
+    games = games.with_columns(player=pl.when(own).then(pl.lit("me")).otherwise("player"))
+    for rows, status in ((games, 403), (games.filter(first), 200)):
+        body = {"player": "me", "id": "1", "rows": rows.to_dicts()}
+        assert (
+            ask(server, token("me"), "POST /v1/models/commander/matches", body).status_code
+            == status
+        )
+    [kept] = ask(server, token("me"), "GET /v1/exports/me").json()["records"]
+    assert {row["game"] for row in kept["rows"]} == {f"me/{games['game'][0]}"}
+
+
+def test_only_the_operator_is_told_why_the_store_failed(models, tmp_path):
+    with Server("serve", models["ghost"], "--data", tmp_path, "--token", SECRET) as server:
+        with closing(sqlite3.connect(tmp_path / FILE)) as store:
+            store.execute("ALTER TABLE tallies RENAME TO elsewhere")
+        theirs, ours = (ask(server, each, "GET /v1/players/p") for each in (token("p"), SECRET))
+    assert (theirs.status_code, "tallies" in theirs.text, "tallies" in ours.text) == (
+        503,
+        False,
+        True,
+    )

@@ -11,7 +11,7 @@ from websockets.server import ServerProtocol
 from playprint.messages import listing
 from playprint.server.call import Call, Context, resolve
 from playprint.server.guard import Access
-from playprint.server.refusal import RefusedError, status_and_message
+from playprint.server.refusal import RefusedError, for_a_player, status_and_message
 from playprint.server.routes import as_json
 from playprint.server.schemas import Answer
 from playprint.server.service import Service
@@ -74,6 +74,7 @@ class Conversation:
             status, words = status_and_message(error)
             calls = self._calls.get(name) if isinstance(name := message.get("call"), str) else None
             self._service.metrics.refused(calls[0].names[0] if calls else "", status, words)
+            words = for_a_player(error, words) if self._caller else words
             return as_json({"id": message.get("id"), "error": words, "status": status})
 
     def end(self) -> None:

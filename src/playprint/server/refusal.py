@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from playprint.errors import InputError, PlayprintError
 from playprint.messages import Wording
+from playprint.server.store import StoreError
 
 CALLERS_WORDING = Wording(frame_name="rows", suggests_mapping=False)
 """A game sends `rows`, and has no use for the options of a command."""
@@ -37,6 +38,11 @@ def status_and_message(error: Exception) -> tuple[int, str]:
         status, message = 500, "the server failed on this call; its log says why"
     # A message may quote the caller, whose text need not be valid Unicode.
     return status, message[:_LONGEST_MESSAGE].encode(errors="replace").decode()
+
+
+def for_a_player(error: Exception, message: str) -> str:
+    """Why the store failed may name its host, which is for the operator alone."""
+    return "the store cannot be used just now" if isinstance(error, StoreError) else message
 
 
 def naming_fields(faults: Iterable[Mapping[str, Any]]) -> str:

@@ -15,7 +15,7 @@ from starlette.exceptions import HTTPException
 
 from playprint.server.call import Call, Context, resolve
 from playprint.server.metrics import Metrics
-from playprint.server.refusal import RefusedError, naming_fields, status_and_message
+from playprint.server.refusal import RefusedError, for_a_player, naming_fields, status_and_message
 from playprint.server.schemas import Arguments
 from playprint.server.service import Service
 
@@ -40,9 +40,12 @@ def as_json(value: object) -> bytes:
     return to_json(value, inf_nan_mode="null")
 
 
-def refusal(error: Exception, metrics: Metrics, call: str = "") -> Response:
+def refusal(
+    error: Exception, metrics: Metrics, call: str = "", to_player: bool = False
+) -> Response:
     status, message = status_and_message(error)
     metrics.refused(call, status, message)
+    message = for_a_player(error, message) if to_player else message
     headers = {"Retry-After": "1"} if status in (429, 503) else None
     return Response(as_json({"error": message}), status, headers, "application/json")
 
@@ -86,7 +89,7 @@ def _endpoint(service: Service, call: Call, in_path: list[str], method: str) -> 
             result = await call.answer(context, arguments or call.arguments())
             return Response(as_json(result), media_type="application/json")
         except Exception as error:
-            return refusal(error, service.metrics, call.names[0])
+            return refusal(error, service.metrics, call.names[0], bool(request.scope[CALLER]))
 
     def parameter(
         name: str, kind: Any, default: Any = inspect.Parameter.empty

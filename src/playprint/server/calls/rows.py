@@ -5,11 +5,14 @@ from typing import Any
 
 import polars as pl
 
+from playprint.names import standard_name
 from playprint.server.call import Context
 from playprint.server.frames import as_frame
 from playprint.server.schemas import Answer, Arguments, Recording, Result, Rows, TimeUnit
 from playprint.server.served import Served
 from playprint.server.store import Record
+from playprint.server.tokens import Caller
+from playprint.tables import Table
 
 
 class Recorded(Result):
@@ -27,11 +30,7 @@ async def record(context: Context, arguments: Recording) -> Answer:
     async with served.gateway.turn(arguments.player):
         body, table = await context.service.in_turn(lambda: served.checked(arguments))
         if context.caller:
-            names = table.frame["player"].unique().to_list()
-            # A match has both sides' rows.
-            own = table.kind == "matches" and arguments.player in names
-            for name in () if own else names:
-                context.caller.check_player("rows", name)
+            _keep_to_own(context.caller, table, body)
         kept = Record(arguments.player, served.name, served.records, arguments.id, body)
         return {"duplicate": await served.gateway.add(kept) is None}
 
@@ -40,3 +39,17 @@ async def answer_rows(
     context: Context, verb: Callable[[pl.DataFrame], pl.DataFrame], rows: list[Any]
 ) -> Answer:
     return {"rows": await context.service.in_turn(lambda: verb(as_frame(rows)).to_dicts())}
+
+
+def _keep_to_own(caller: Caller, table: Table, body: dict[str, Any]) -> None:
+    """A match has both sides' rows. Its id gets the caller's name, so that it is no other's."""
+    others = table.frame
+    if table.kind == "matches":
+        others = others.filter(~(pl.col("player") == caller.player).any().over("game"))
+        game, prefix = standard_name(body["columns"].get("game", "game")), f"{caller.player}/"
+        for row in body["rows"]:
+            for name in row:
+                if standard_name(name) == game and row[name] is not None:
+                    row[name] = prefix + str(row[name]).removeprefix(prefix)
+    for name in others["player"].unique():
+        caller.check_player("rows", name)
