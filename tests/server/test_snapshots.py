@@ -10,6 +10,7 @@ from server_calls import SEEN, WAY, path_of, play, store_unchecked, stroke, teac
 
 import playprint as pp
 from playprint.server import limits, population
+from playprint.server.model_files import load_file
 from playprint.server.store import records
 from playprint.trajectories import interface
 
@@ -145,3 +146,39 @@ def test_a_score_outlasts_its_games_place_in_the_case_base(serve, models, monkey
     assert first("summary")["games"] == second("summary")["games"] == 44
     ours, theirs = (each.served.case_base.model._fitted.case_bases[""] for each in (first, second))
     assert np.array_equal(ours.q_targets, theirs.q_targets)
+
+
+def test_a_game_in_which_nothing_was_seen_takes_no_place_in_the_case_base(serve, models):
+    server = serve(models["commander"])
+    server("finish", handle=server("start", opponent="p")["handle"], outcome=1)
+    assert (server("player", player="p")["matches"], server.served.case_base.last) == (1, 0)
+
+
+def test_a_new_fit_learns_the_latest_callers_before_it_takes_over(serve, models, learned):
+    server = serve(models["ghost"])
+    for player in ("p", "gone"):
+        teach(server, player)
+    old, new = server.served, server.made_ready(load_file(models["ghost"]))
+    server.run(new.prepare_to_succeed(old))
+    teach(server, "p", 2, first=12)
+    server("erase", player="gone")
+    expected = path_of(server, "p")
+    old.hand_over(new)
+    server.models["ghost"] = new
+    learned.clear()
+    assert (list(new.in_memory), path_of(server, "p"), len(learned)) == (["p"], expected, 2)
+
+
+def test_an_erasure_reaches_a_profile_that_is_being_loaded(serve, models, monkeypatch):
+    teach(other := serve(models["ghost"], shared=True), "p")
+    server = serve(models["ghost"], shared=True)
+    replay, generic = server.served._replay, path_of(server, None)
+
+    async def interrupted(player, history):
+        if history.records:
+            other("erase", player=player)
+            await server.gateway.look()
+        await replay(player, history)
+
+    monkeypatch.setattr(server.served, "_replay", interrupted)
+    assert path_of(server, "p") == generic

@@ -36,10 +36,9 @@ async def count(served: ServedProfiles[Any], records_in: Callable[[Any], int]) -
     base = dict(served.base)
 
     def read() -> tuple[int, int]:
-        people, records = len(base), sum(map(records_in, base.values()))
-        for player, own in players.tallies(served.store, served.name, served.learns):
-            people, records = people + (player not in base), records + own
-        return people, records - snapshots.count_faults(served.store, served.name, served.fit)[0]
+        further, stored = players.totals(served.store, served.name, served.learns, list(base))
+        lost = snapshots.count_faults(served.store, served.name, served.fit)[0]
+        return len(base) + further, sum(map(records_in, base.values())) + stored - lost
 
     return await asyncio.to_thread(read)
 
@@ -47,6 +46,8 @@ async def count(served: ServedProfiles[Any], records_in: Callable[[Any], int]) -
 async def sweep(served: ServedProfiles[Any]) -> None:
     """Learn and save, without haste, every profile that a crash or a new fit has left behind."""
     async for player, _ in _behind(served):
+        if served.latest is not served:
+            return
         began = time.perf_counter()
         await _save(served, player)
         await served.gateway.flush()

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from pydantic_core import from_json
 
@@ -31,16 +31,21 @@ Learning = Callable[[], None] | None
 
 _SLICE_SECONDS = 0.001  # of learning stored records, after which all other calls get their turn
 _IDLE_SECONDS = 30  # after which a profile's brief is saved
+_PREPARING_SECONDS = 10  # in which a new fit learns the latest callers, before it is served
 _SAVES_A_SECOND = 200  # of idle profiles, which takes a few hundredths of a core
 
 
 @dataclass(slots=True)
 class InMemory:
-    """How far a profile has learned, and after how many records each part was last saved."""
+    """How far a profile has learned, and after how many records each part was last saved.
+
+    It `may_lag` if another fit has taken the player's records since it was loaded.
+    """
 
     head: Head
     saved: dict[str, int] = field(default_factory=lambda: {WHOLE: 0, BRIEF: 0})
     changed: float = 0.0
+    may_lag: bool = False
 
 
 class ServedProfiles(Served[_Model], ABC):
@@ -63,6 +68,7 @@ class ServedProfiles(Served[_Model], ABC):
         self.in_base = frozenset(self.base)
         self.in_memory: OrderedDict[str, InMemory] = OrderedDict()
         self._replaying = asyncio.Lock()
+        self._erased_in_loading: dict[str, bool] = {}
 
     @abstractmethod
     def _prepare(self, player: str, body: Body) -> Learning:
@@ -85,10 +91,10 @@ class ServedProfiles(Served[_Model], ABC):
             try:
                 if not await self._is_current(player):
                     held = None
-            except StoreError as error:
-                warn(f"answered from memory, as {error}")
+            except StoreError:
+                warn("answered from memory, as the store cannot be read")
             held = held and self.in_memory.get(player)
-        if held:
+        if held and not held.may_lag:
             self.in_memory.move_to_end(player)
         else:
             async with self.gateway.turn(player):
@@ -119,7 +125,7 @@ class ServedProfiles(Served[_Model], ABC):
     async def load(self, player: str) -> InMemory:
         """For a caller who holds the player's turn."""
         current = not self.store.shared or await self._is_current(player)
-        if not (current and player in self.in_memory):
+        if not (current and player in self.in_memory) or self.in_memory[player].may_lag:
             await self._catch_up(player)
         self.in_memory.move_to_end(player)
         return self.in_memory[player]
@@ -152,6 +158,22 @@ class ServedProfiles(Served[_Model], ABC):
         super().hear_of(digests)
         for player in erasure.among(list(self.in_memory), digests):
             self.drop(player)
+        for player in erasure.among(self._erased_in_loading, digests):
+            self._erased_in_loading[player] = True
+
+    async def prepare_to_succeed(self, current: Self) -> None:
+        until = time.monotonic() + _PREPARING_SECONDS
+        for player in list(reversed(current.in_memory)):
+            if time.monotonic() < until:
+                await self._catch_up(player)
+                self.in_memory[player].may_lag = True
+                self.in_memory.move_to_end(player, last=False)
+                await self.gateway.flush()
+
+    def hand_over(self, successor: Self) -> None:
+        for player in successor.in_memory.keys() - self.in_memory.keys():  # as one who was erased
+            successor.drop(player)
+        super().hand_over(successor)
 
     async def tend(self) -> None:
         await self._save_briefs(time.monotonic() - _IDLE_SECONDS, _SAVES_A_SECOND)
@@ -188,13 +210,23 @@ class ServedProfiles(Served[_Model], ABC):
             return False
         return True
 
-    async def _catch_up(self, player: str, *, trust_snapshot: bool = True) -> None:
+    async def _catch_up(self, player: str) -> None:
+        self._erased_in_loading[player] = False
+        try:
+            await self._learn_stored(player)
+        finally:
+            was_erased = self._erased_in_loading.pop(player)
+        if was_erased:
+            self.drop(player)
+            await self._catch_up(player)
+
+    async def _learn_stored(self, player: str, *, trust_snapshot: bool = True) -> None:
         held = self.in_memory.get(player)
         fit, known = self.profile_fit if trust_snapshot else None, held and held.head
         asked = self.store, self._key(player), fit, known or None, self.replayed
         history = await asyncio.to_thread(snapshots.history, *asked)
         if held and self.in_memory.pop(player, None) is not held:  # An erasure came between.
-            return await self._catch_up(player)
+            return await self._learn_stored(player)
         if not held or history.afresh:
             held = InMemory(history.head)
             self.drop(player)
@@ -204,10 +236,10 @@ class ServedProfiles(Served[_Model], ABC):
                 held.saved[WHOLE] = snapshot.head.records
         except LayoutError:
             self.drop(player)
-            return await self._catch_up(player, trust_snapshot=False)
+            return await self._learn_stored(player, trust_snapshot=False)
         await self._replay(player, history)
         held.head, held.changed = history.head, time.monotonic() if history.records else 0
-        held.saved[BRIEF] = history.brief
+        held.saved[BRIEF], held.may_lag = history.brief, False
         self._make_room()
         self.in_memory[player] = held
         if held.head.records - held.saved[WHOLE] >= self.snapshot_every:

@@ -41,7 +41,7 @@ class Served(Generic[_Model]):
         self.layout = Layout(self.unit, self.unit, roles_of(self.model))
         self.in_base: Collection[str] = frozenset()
         self.erased: set[str] = set()
-        self._successor: Self | None = None
+        self._latest = [self]  # All fits share it, so that an old one keeps no other in memory.
 
     def start(self) -> None:
         """Take in what the store holds, before any call."""
@@ -51,16 +51,19 @@ class Served(Generic[_Model]):
     def warm(self) -> None:
         """Run every kernel that a call may need."""
 
+    async def prepare_to_succeed(self, current: Self) -> None:
+        """Do now what the first calls would have to wait for, while `current` answers."""
+
     def hand_over(self, successor: Self) -> None:
         """From now on, calls go to a new fit."""
         for player in self.erased:
             successor.forget(player)
-        self._successor = successor
+        self._latest[0], successor._latest = successor, self._latest
 
     @property
     def latest(self) -> Self:
         """The fit that is served now, for a call that began in this one."""
-        return self._successor.latest if self._successor else self
+        return self._latest[0]
 
     async def summary(self) -> Answer:
         return dict(self.model.summary())

@@ -115,6 +115,7 @@ class _Reloader:
             raise InputError(f"{self._path} now holds a model of {loaded.model.kind}, not {kind}")
         if loaded.fit != models[name].fit:
             served = await asyncio.to_thread(self._service.made_ready, loaded)
+            await served.prepare_to_succeed(models[name])
             models[name].hand_over(served)
             models[name] = served
             _LOG.warning("%s is now served from its new file", name)

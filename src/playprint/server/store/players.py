@@ -1,12 +1,10 @@
 """Who has records, and how many."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 
 from playprint.server.store.database import Database
-from playprint.server.store.records import TABLES
-
-_PAGE = 5000
+from playprint.server.store.records import TABLES, heads
 
 
 def counts(store: Database, player: str) -> dict[str, int]:
@@ -37,13 +35,9 @@ def page(store: Database, search: str, after: str, most: int) -> list[dict[str, 
     return list(found.values())
 
 
-def tallies(store: Database, model: str, kind: str) -> Iterator[tuple[str, int]]:
-    """Every player who has such records, with their number."""
-    after = 0
-    while rows := store.query(
-        "SELECT id, player, records FROM tallies WHERE id > ? AND model = ? AND kind = ? "
-        f"ORDER BY id LIMIT {_PAGE}",
-        *(after, model, kind),
-    ):
-        yield from (row[1:] for row in rows)
-        after = rows[-1][0]
+def totals(store: Database, model: str, kind: str, known: Sequence[str]) -> tuple[int, int]:
+    """How many players have such records, beside the `known` ones, and the records of all."""
+    query = "SELECT count(*), sum(records) FROM tallies WHERE model = ? AND kind = ?"
+    [(people, stored)] = store.query(query, model, kind)
+    among_them = sum(key[1:] == (model, kind) for key in heads(store, known)[0]) if people else 0
+    return people - among_them, int(stored or 0)

@@ -72,7 +72,8 @@ def add(store: Database, records: Sequence[Record]) -> list[Head | None]:
                 *(*key, records[at].id, bodies[at]),
             ):
                 heads[at] = Head(*head)
-                if records[at].kind == "game":
+                # A game in which nothing was seen must not take another's place in the case base.
+                if records[at].kind == "game" and records[at].body.get("rows") != []:
                     games[at] = added[0][0]
             else:
                 sql("UPDATE tallies SET records = records - 1 WHERE id = ?", head[0])
