@@ -41,7 +41,8 @@ class Served(Generic[_Model]):
         self.layout = Layout(self.unit, self.unit, roles_of(self.model))
         self.in_base: Collection[str] = frozenset()
         self.erased: set[str] = set()
-        self._latest = [self]  # All fits share it, so that an old one keeps no other in memory.
+        # All fits share this list, so that an old one keeps no other in memory.
+        self._latest: list[Self] = [self]
 
     def start(self) -> None:
         """Take in what the store holds, before any call."""
