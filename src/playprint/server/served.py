@@ -34,7 +34,7 @@ class Served(Generic[_Model]):
     id_column: ClassVar[str]
     reader: ClassVar[Callable[..., Table]]
 
-    def __init__(self, loaded: Loaded[_Model], gateway: Gateway) -> None:
+    def __init__(self: Self, loaded: Loaded[_Model], gateway: Gateway) -> None:
         self.name, self.model, self.fit = loaded.path.stem, loaded.model, loaded.fit
         self.gateway, self.store = gateway, gateway.store
         self.unit = unit_of(clock_of(self.model))
