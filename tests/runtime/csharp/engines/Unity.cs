@@ -6,6 +6,7 @@ namespace UnityEngine
     {
         public float x, y;
         public Vector2(float x, float y) { this.x = x; this.y = y; }
+        public static implicit operator Vector2(Vector3 v) => new Vector2(v.x, v.y);
     }
 
     public struct Vector3
