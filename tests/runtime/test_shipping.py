@@ -111,3 +111,15 @@ def test_the_example_is_built_by_cmake_from_the_written_source_and_arrives(run, 
     ):
         subprocess.run(["cmake", *step], check=True, capture_output=True)
     assert "Arrived" in subprocess.check_output(["build/bot", recording("runner").pack], text=True)
+
+
+def test_a_windows_library_comes_with_an_import_library_of_its_name(run):
+    run("runtime", "--target", "windows-x64", "--out", "r")
+    assert [each.name for each in Path("r").glob("*.lib")] == ["playprint.lib"]
+    assert b"playprint.dll" in Path("r/playprint.lib").read_bytes()
+
+
+def test_a_macos_library_is_found_where_the_game_keeps_it(run):
+    run("runtime", "--target", "macos-arm64", "--out", "r")
+    paths = re.findall(rb"[\w@/]*/libplayprint\.dylib", Path("r/libplayprint.dylib").read_bytes())
+    assert paths == [b"@rpath/libplayprint.dylib"]

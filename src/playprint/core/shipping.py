@@ -54,7 +54,14 @@ def _wasm(target: str, folder: Path) -> None:
 def _library(target: str, folder: Path) -> None:
     import_extra("runtime")
     triple, name, _ = TARGETS[target]
-    compile_core(zig(triple), folder / name, "-shared", "-fPIC", *_SHARED)
+    # Left to itself, the linker takes the name that a game links to from a path of this build.
+    naming = {
+        "linux": ("-soname", name),
+        "macos": ("-install_name", f"@rpath/{name}"),
+        "windows": ("--out-implib", folder / "playprint.lib"),
+    }[target.partition("-")[0]]
+    linking = (each for word in naming for each in ("-Xlinker", word))
+    compile_core(zig(triple), folder / name, "-shared", "-fPIC", *_SHARED, *linking)
     _copy(RUNTIME / "include" / "playprint.h", folder / "playprint.h")
     _copy(_BINDINGS / "csharp", folder / _UNITY)
     _copy(folder / name, folder / _UNITY / "Plugins" / target / name)
