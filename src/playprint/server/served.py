@@ -91,12 +91,6 @@ class Served(Generic[_Model]):
     def in_own_unit(self, t: float, unit: Unit | None) -> float:
         return t if unit in (None, self.unit) else t / per_second(unit) * per_second(self.unit)
 
-    @property
-    def their_names(self) -> dict[str, str]:
-        """By our name for a column, that in the training table, where the two differ."""
-        mapped = self.layout.roles.columns.items()
-        return {ours: theirs for ours, theirs in mapped if not theirs.startswith("@")}
-
     def id_of(self, recording: Recording) -> str:
         """The id for rows that have none."""
         return recording.id
@@ -112,7 +106,7 @@ class Served(Generic[_Model]):
             step = float(np.median(steps[steps > 0])) if (steps > 0).any() else 0.0
             times = (step, step), (usual, usual)
             unit = likely_unit(unit, *times, stated=bool(stated), what="a row takes") or unit
-        return {"rows": rows, "time_unit": unit, "columns": self.their_names}, table
+        return {"rows": rows, "time_unit": unit, "columns": self.layout.their_names}, table
 
     def _numeric(self) -> Collection[str]:
         """The columns that the model knows as numbers, or as true and false."""
@@ -130,7 +124,7 @@ class Served(Generic[_Model]):
 
     def _with_keys(self, recording: Recording) -> list[dict[str, Any]]:
         """Columns are named as in the training table, so that all records make one table."""
-        theirs = self.their_names
+        theirs = self.layout.their_names
         sent = {name for row in recording.rows for name in row}
         given, taken = set(map(standard_name, sent)), set(map(standard_name, theirs.values()))
         free = {

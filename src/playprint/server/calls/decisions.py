@@ -101,7 +101,7 @@ class ServedDecisions(ServedProfiles[DecisionModel]):
             for part in ("features", "option_features")
         )
         # Each record has this, since `playprint export` makes a table without the model's file.
-        self._layout = {"form": self._as_fitted["form"], "columns": self.their_names}
+        self._layout = {"form": self._as_fitted["form"], "columns": self.layout.their_names}
 
     def warm(self) -> None:
         """Under a name that is longer than any caller's."""

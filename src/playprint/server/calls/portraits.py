@@ -248,7 +248,7 @@ def _latest(
 
 
 def _rows(served: Served[Any], body: Body) -> list[_Row]:
-    columns = body.get("columns", served.their_names)
+    columns = body.get("columns", served.layout.their_names)
     return [under_our_names(row, columns) for row in body["rows"]]
 
 

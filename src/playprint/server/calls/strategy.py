@@ -101,7 +101,7 @@ class ServedStrategy(ServedProfiles[StrategyModel]):
 
     def hand_over(self, successor: Self) -> None:
         super().hand_over(successor)
-        successor.hear_of(set())
+        successor._may_be_outdated = True
 
     async def unlearn(self) -> None:
         """A case base cannot unlearn, so another is made, while this one goes on answering."""
@@ -131,11 +131,11 @@ class ServedStrategy(ServedProfiles[StrategyModel]):
         """With the names and the unit of recorded games, as both are exported in one table."""
         frame = interface.match_table(self.model, game.match, game.start.map, game.id, outcome)
         body = {
-            "rows": frame.rename(self.their_names, strict=False).to_dicts(),
+            "rows": frame.rename(self.layout.their_names, strict=False).to_dicts(),
             "outcome": outcome,
             "win_rate": game.start.win_rate,
             "time_unit": self.unit,
-            "columns": self.their_names,
+            "columns": self.layout.their_names,
             "map_marks": self._games.marks(frame["map"][0] if "map" in frame else None),
         }
         self._games.check(body)

@@ -40,7 +40,7 @@ def repaired(
     (_, table), source = place, "/".join(place)
     if table == "objects":
         return frame.drop(RECORD, UNIT)
-    roles = _roles_for(table, layout.roles if layout else Roles())
+    roles = _roles_for(table, layout or Layout())
     ours = {standard_name(theirs): name for name, theirs in roles.columns.items()}
     for name in frame.columns[:]:
         role = ours.get(standard_name(name), standard_name(name))
@@ -60,12 +60,12 @@ def repaired(
     return frame.drop(RECORD, UNIT)
 
 
-def _roles_for(table: str, roles: Roles) -> Roles:
+def _roles_for(table: str, layout: Layout) -> Roles:
+    roles = layout.roles
     if table == "strokes":
         return Roles(time_unit=roles.time_unit, categories=roles.categories)
-    columns = {ours: name for ours, name in roles.columns.items() if not name.startswith("@")}
     deltas = False if table == "decisions" else roles.time_deltas
-    return replace(roles, columns=columns, time_deltas=deltas)
+    return replace(roles, columns=layout.their_names, time_deltas=deltas)
 
 
 def _of_one_type(cells: pl.Series, source: str) -> pl.Series:

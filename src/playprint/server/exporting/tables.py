@@ -55,7 +55,7 @@ def _marked_rows(
     """With their record and unit, under the names that the model's latest fit had for columns."""
     layout, body = layout or Layout(), record.body
     marks = {RECORD: number, UNIT: float(per_second(body.get("time_unit", layout.first_unit)))}
-    now = {ours: name for ours, name in layout.roles.columns.items() if not name.startswith("@")}
+    now = layout.their_names
     then = body.get("columns", now)
     renamed = {standard_name(then.get(ours, ours)): now.get(ours, ours) for ours in {*then, *now}}
     for table, row in _rows(record, number):

@@ -16,7 +16,7 @@ def copy_store(source: Database, target: Database) -> tuple[int, int]:
         layouts.register(target, model, known[model])
     with target.writing() as sql:
         for digest in erasure.remembered(source):
-            sql("INSERT INTO erased VALUES (?) ON CONFLICT DO NOTHING", digest)
+            erasure.keep_digest(sql, digest)
     remaining, copied, seen = records.every(source), 0, 0
     while batch := list(islice(remaining, _AT_ONCE)):
         for record in batch:

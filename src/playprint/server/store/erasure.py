@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable
 
 from playprint.errors import warn
-from playprint.server.store.database import Database
+from playprint.server.store.database import Connection, Database
 from playprint.server.store.records import ERASURES, OF_KEY, next_turn
 
 _AT_ONCE = 100  # records in a transaction, which other players' records have to wait for
@@ -31,7 +31,7 @@ def erase(store: Database, player: str, *, remember: bool) -> int:
         ):
             erased += len(sql(f"DELETE FROM records WHERE {OF_KEY} RETURNING 1", *key))
         if remember:
-            sql("INSERT INTO erased VALUES (?) ON CONFLICT DO NOTHING", digest(player))
+            keep_digest(sql, digest(player))
         if store.shared:
             notice = next_turn(sql, ERASURES), digest(player), time.time()
             sql("INSERT INTO erasures VALUES (?, ?, ?)", *notice)
@@ -41,6 +41,10 @@ def erase(store: Database, player: str, *, remember: bool) -> int:
             "erase again when the export has ended"
         )
     return erased
+
+
+def keep_digest(sql: Connection, erased: bytes) -> None:
+    sql("INSERT INTO erased VALUES (?) ON CONFLICT DO NOTHING", erased)
 
 
 def remembered(store: Database) -> set[bytes]:

@@ -17,6 +17,12 @@ class Layout(NamedTuple):
     unit: Unit = "s"
     roles: Roles = Roles()
 
+    @property
+    def their_names(self) -> dict[str, str]:
+        """By our name for a column, that in the training table, where the two differ."""
+        mapped = self.roles.columns.items()
+        return {ours: theirs for ours, theirs in mapped if not theirs.startswith("@")}
+
 
 def register(store: Database, model: str, layout: Layout) -> Layout:
     """Returns it with the `first_unit` that holds."""

@@ -38,13 +38,7 @@ class SQLite(Database):
         self.name, self.shared, self._path = FILE, shared, folder / FILE
         # SQLite's own writers wait for each other by sleeping.
         self._writer = threading.Lock()
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            # Closing a file that this process has open elsewhere would release SQLite's locks.
-            if not self._path.exists():
-                self._path.touch(mode=0o600)
-        except OSError as error:
-            raise InputError(f"{self._path} cannot be opened: {error}") from None
+        create_private(self._path)
         with self.writing() as sql:
             [(version,)] = sql("PRAGMA user_version")
             if steps := self._steps_to_take(version, schema.SQLITE):
@@ -73,6 +67,17 @@ class SQLite(Database):
             connection.close()
             raise
         return connection
+
+
+def create_private(path: Path) -> None:
+    """A database's file and its folder, if they are missing. Only the file's owner may read it."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Closing a file that this process has open elsewhere would release SQLite's locks.
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error}") from None
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import numpy as np
 from playprint.errors import InputError
 from playprint.server.play.study.materials import Materials, Scene
 from playprint.server.store import StoreError
+from playprint.server.store.sqlite import create_private
 
 FILE = "study.sqlite"
 _VERSION = 1  # of the schema
@@ -57,12 +58,7 @@ class StudyStore:
 
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            if not self._path.exists():
-                self._path.touch(mode=0o600)
-        except OSError as error:
-            raise InputError(f"{self._path} cannot be opened: {error}") from None
+        create_private(self._path)
         with self._transaction() as database:
             version = database.execute("PRAGMA user_version").fetchone()[0]
             if version > _VERSION:
