@@ -24,7 +24,7 @@ from playprint.server.calls.trajectories import ServedTrajectories
 from playprint.server.play.base_model import base_model
 from playprint.server.play.ghost import Ghost
 from playprint.server.play.session import Session
-from playprint.server.service import Service
+from playprint.server.state.service import Service
 from playprint.server.store import open_store
 
 PLAYERS = 12  # of each sort

@@ -7,7 +7,7 @@ import pytest
 
 from playprint.server.call import Context, resolve
 from playprint.server.calls import CALLS, SERVED
-from playprint.server.service import Service
+from playprint.server.state.service import Service
 from playprint.server.store import open_store
 
 both_stores = pytest.mark.parametrize("place", ["sqlite", "postgres"], indirect=True)

@@ -11,12 +11,12 @@ from websockets.sync.client import connect
 
 import playprint as pp
 from playprint.server import limits
-from playprint.server.app import create_app
 from playprint.server.calls import CALLS
-from playprint.server.guard import Access
 from playprint.server.refusal import RefusedError
-from playprint.server.sessions import Kept, LiveObjects
+from playprint.server.state.sessions import Kept, LiveObjects
 from playprint.server.tokens import Allowances
+from playprint.server.transport.app import create_app
+from playprint.server.transport.guard import Access
 
 TOKEN, FRIEND = "a-token-that-is-as-long-as-its-hash", "https://game.example"
 

@@ -9,8 +9,9 @@ from in_process import both_stores
 from server_calls import SEEN, WAY, path_of, play, store_unchecked, stroke, teach
 
 import playprint as pp
-from playprint.server import limits, population
-from playprint.server.model_files import load_file
+from playprint.server import limits
+from playprint.server.state import population
+from playprint.server.state.model_files import load_file
 from playprint.server.store import records
 from playprint.trajectories import interface
 

@@ -48,8 +48,8 @@ def serve(
     Example:
       playprint serve ghost.playprint bot.playprint --data profiles
     """
-    from playprint.server import running
-    from playprint.server.guard import Access
+    from playprint.server.processes import running
+    from playprint.server.transport.guard import Access
 
     origins, hosts = (tuple(split(given or [])) for given in (allow_origin, allow_host))
     access = Access(host=host, token=token, origins=origins, hosts=hosts, rate=rate_limit)

@@ -1,1 +1,1 @@
-"""The live server: all four jobs over HTTP and WebSocket."""
+"""The live server: all five jobs over HTTP and WebSocket."""

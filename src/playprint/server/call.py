@@ -10,9 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 from playprint.errors import collected_warnings
 from playprint.server.refusal import RefusedError
 from playprint.server.schemas import Answer, Arguments, Name, Result
-from playprint.server.served import Served
-from playprint.server.service import Service
-from playprint.server.sessions import Kept
+from playprint.server.state.served import Served
+from playprint.server.state.service import Service
+from playprint.server.state.sessions import Kept
 from playprint.server.tokens import Caller
 
 _MOST_WARNINGS = 10  # in one answer, to keep it small

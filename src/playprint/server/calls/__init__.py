@@ -12,7 +12,7 @@ from playprint.server.calls import (
     strategy,
     trajectories,
 )
-from playprint.server.served import Served
+from playprint.server.state.served import Served
 
 _MODULES = (general, operation, trajectories, decisions, activities, bots, strategy, portraits)
 CALLS = tuple(call for module in _MODULES for call in module.CALLS)

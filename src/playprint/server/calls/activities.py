@@ -27,7 +27,7 @@ from playprint.server.schemas import (
     Table,
     TimeUnit,
 )
-from playprint.server.served import Served
+from playprint.server.state.served import Served
 from playprint.server.store.layouts import Unit
 from playprint.tables import Source, read_episodes
 from playprint.tables import Table as CheckedTable

@@ -12,8 +12,6 @@ from playprint.errors import PlayprintError, warn
 from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.calls.rows import Recorded, record
-from playprint.server.gateway import Gateway
-from playprint.server.model_files import Loaded
 from playprint.server.refusal import RefusedError, status_and_message
 from playprint.server.schemas import (
     Answer,
@@ -26,7 +24,9 @@ from playprint.server.schemas import (
     Text,
     TimeUnit,
 )
-from playprint.server.served import Served
+from playprint.server.state.gateway import Gateway
+from playprint.server.state.model_files import Loaded
+from playprint.server.state.served import Served
 from playprint.single_calls import under_our_names
 from playprint.tables import read_tracks
 

@@ -11,13 +11,10 @@ from playprint.decisions.model import DecisionModel
 from playprint.decisions.session import Ghost
 from playprint.errors import InputError
 from playprint.messages import shown
-from playprint.server import limits, population
+from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.carrying import Body, for_columns
 from playprint.server.frames import as_frame, decision_rows
-from playprint.server.gateway import Gateway
-from playprint.server.model_files import Loaded
-from playprint.server.profiles import Learning, ServedProfiles
 from playprint.server.schemas import (
     Answer,
     Arguments,
@@ -30,6 +27,10 @@ from playprint.server.schemas import (
     Row,
     Seed,
 )
+from playprint.server.state import population
+from playprint.server.state.gateway import Gateway
+from playprint.server.state.model_files import Loaded
+from playprint.server.state.profiles import Learning, ServedProfiles
 from playprint.single_calls import as_category, under_our_names
 
 # Enough for an episode to have a history, and for a profile to be made and then changed.

@@ -10,7 +10,7 @@ from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.refusal import RefusedError
 from playprint.server.schemas import Answer, Arguments, Result, Text
-from playprint.server.served import Served
+from playprint.server.state.served import Served
 from playprint.server.store import players, records
 
 

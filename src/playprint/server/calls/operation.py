@@ -11,8 +11,8 @@ from pydantic import BaseModel, Field
 
 from playprint.server.call import Call, Context
 from playprint.server.schemas import Answer, Arguments, Result
-from playprint.server.served import Served
-from playprint.server.service import Service
+from playprint.server.state.served import Served
+from playprint.server.state.service import Service
 from playprint.server.store import StoreError, snapshots
 
 _TOTALS = {

@@ -18,7 +18,7 @@ from playprint.server.calls.strategy import ServedStrategy
 from playprint.server.calls.trajectories import Player, ServedTrajectories, Style
 from playprint.server.carrying import Body
 from playprint.server.schemas import Answer, Result
-from playprint.server.served import Served
+from playprint.server.state.served import Served
 from playprint.server.store import Key, records
 from playprint.single_calls import under_our_names
 from playprint.trajectories import interface as trajectories

@@ -9,7 +9,7 @@ from playprint.names import standard_name
 from playprint.server.call import Context
 from playprint.server.frames import as_frame
 from playprint.server.schemas import Answer, Arguments, Recording, Result, Rows, TimeUnit
-from playprint.server.served import Served
+from playprint.server.state.served import Served
 from playprint.server.store import Record
 from playprint.server.tokens import Caller
 from playprint.tables import Table

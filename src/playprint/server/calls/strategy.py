@@ -13,11 +13,6 @@ from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.calls.rows import Asking, Recorded, answer_rows, record
 from playprint.server.carrying import Body
-from playprint.server.case_base import CaseBase
-from playprint.server.game_reader import GameReader
-from playprint.server.gateway import Gateway
-from playprint.server.model_files import Loaded
-from playprint.server.profiles import Learning, ServedProfiles
 from playprint.server.schemas import (
     Answer,
     Arguments,
@@ -31,6 +26,11 @@ from playprint.server.schemas import (
     Table,
     TimeUnit,
 )
+from playprint.server.state.case_base import CaseBase
+from playprint.server.state.game_reader import GameReader
+from playprint.server.state.gateway import Gateway
+from playprint.server.state.model_files import Loaded
+from playprint.server.state.profiles import Learning, ServedProfiles
 from playprint.server.store import StoreError, records
 from playprint.strategy import interface
 from playprint.strategy.model import StrategyModel

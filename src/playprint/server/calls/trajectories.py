@@ -10,12 +10,9 @@ from starlette.concurrency import run_in_threadpool
 
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats
-from playprint.server import limits, population
+from playprint.server import limits
 from playprint.server.call import Call, Context
 from playprint.server.carrying import Body, for_columns
-from playprint.server.gateway import Gateway
-from playprint.server.model_files import Loaded
-from playprint.server.profiles import Learning, ServedProfiles
 from playprint.server.schemas import (
     Answer,
     Arguments,
@@ -29,6 +26,10 @@ from playprint.server.schemas import (
     Seed,
     TimeUnit,
 )
+from playprint.server.state import population
+from playprint.server.state.gateway import Gateway
+from playprint.server.state.model_files import Loaded
+from playprint.server.state.profiles import Learning, ServedProfiles
 from playprint.server.store.layouts import Unit
 from playprint.server.time_units import likely_unit
 from playprint.single_calls import under_our_names

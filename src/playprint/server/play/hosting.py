@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from playprint.server import running
 from playprint.server.play.base_model import base_model
 from playprint.server.play.calls import game_calls
 from playprint.server.play.study.calls import study_calls
 from playprint.server.play.study.procedure import Study
+from playprint.server.processes import running
 
 STATIC = Path(__file__).parent / "static"
 

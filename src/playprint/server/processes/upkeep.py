@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from playprint.errors import InputError
-from playprint.server import population
-from playprint.server.model_files import Stamp, load_file, stamp_of
-from playprint.server.profiles import ServedProfiles
-from playprint.server.served import Served
-from playprint.server.service import Service
+from playprint.server.state import population
+from playprint.server.state.model_files import Stamp, load_file, stamp_of
+from playprint.server.state.profiles import ServedProfiles
+from playprint.server.state.served import Served
+from playprint.server.state.service import Service
 from playprint.server.store import StoreError, erasure, snapshots
 
 _Job = Callable[[], Awaitable[None]]

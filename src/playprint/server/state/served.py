@@ -12,9 +12,9 @@ from playprint.messages import shown
 from playprint.model import Model, clock_of, roles_of
 from playprint.names import standard_name
 from playprint.server.frames import as_frame
-from playprint.server.gateway import Gateway
-from playprint.server.model_files import Loaded
 from playprint.server.schemas import Answer, Recording
+from playprint.server.state.gateway import Gateway
+from playprint.server.state.model_files import Loaded
 from playprint.server.store import erasure, layouts
 from playprint.server.store.layouts import Layout, Unit
 from playprint.server.time_units import likely_unit, per_second, unit_of

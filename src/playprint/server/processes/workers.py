@@ -16,7 +16,7 @@ from prometheus_client.multiprocess import mark_process_dead
 
 from playprint.errors import InputError, PlayprintError
 from playprint.server.metrics import FOLDER_VARIABLE
-from playprint.server.worker import Setup, work
+from playprint.server.processes.worker import Setup, work
 
 _RETRY_SECONDS = 2  # before a worker that could not start is tried again
 

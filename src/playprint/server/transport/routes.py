@@ -17,7 +17,7 @@ from playprint.server.call import Call, Context, resolve
 from playprint.server.metrics import Metrics
 from playprint.server.refusal import RefusedError, for_a_player, naming_fields, status_and_message
 from playprint.server.schemas import Arguments
-from playprint.server.service import Service
+from playprint.server.state.service import Service
 
 CALLER = "playprint.caller"
 """The key under which the guard leaves the caller in a request's scope."""

@@ -18,8 +18,8 @@ from playprint.server import limits
 from playprint.server.console import pages
 from playprint.server.metrics import Metrics
 from playprint.server.refusal import RefusedError
-from playprint.server.routes import CALLER, refusal
 from playprint.server.tokens import Allowances, Caller, caller_of
+from playprint.server.transport.routes import CALLER, refusal
 
 _SHORTEST_TOKEN = 16
 

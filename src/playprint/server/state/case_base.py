@@ -5,8 +5,8 @@ from typing import Self
 
 from playprint.errors import collected_warnings
 from playprint.server import limits
-from playprint.server.game_reader import GameReader
-from playprint.server.served import Served
+from playprint.server.state.game_reader import GameReader
+from playprint.server.state.served import Served
 from playprint.server.store import StoreError, games, snapshots
 from playprint.server.store.games import StoredGame
 from playprint.storage.layout import LayoutError

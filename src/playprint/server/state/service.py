@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 from playprint.errors import InputError, collected_warnings
 from playprint.messages import listing, using_wording
 from playprint.progress import announce
-from playprint.server.gateway import Gateway
 from playprint.server.metrics import Metrics
-from playprint.server.model_files import Loaded, load_file
-from playprint.server.profiles import ServedProfiles
 from playprint.server.refusal import CALLERS_WORDING, RefusedError
-from playprint.server.served import Served
-from playprint.server.sessions import LiveObjects
+from playprint.server.state.gateway import Gateway
+from playprint.server.state.model_files import Loaded, load_file
+from playprint.server.state.profiles import ServedProfiles
+from playprint.server.state.served import Served
+from playprint.server.state.sessions import LiveObjects
 from playprint.server.store import Database, erasure
 
 _Result = TypeVar("_Result")

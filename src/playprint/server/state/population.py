@@ -14,8 +14,8 @@ from playprint.kernels import Floats
 from playprint.learning.blas import single_threaded_blas
 from playprint.learning.probabilities import softmax
 from playprint.messages import count_of
-from playprint.server.profiles import ServedProfiles
 from playprint.server.schemas import Answer
+from playprint.server.state.profiles import ServedProfiles
 from playprint.server.store import players, snapshots
 from playprint.server.store.snapshots import BRIEF
 from playprint.storage.layout import LayoutError

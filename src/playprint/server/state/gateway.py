@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 from weakref import WeakValueDictionary
 
-from playprint.server.batching import Batcher
+from playprint.server.state.batching import Batcher
 from playprint.server.store import Database, Head, Key, StoreError, erasure, records
 from playprint.server.store.records import ERASURES
 

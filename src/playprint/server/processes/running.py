@@ -9,11 +9,11 @@ from pathlib import Path
 
 from playprint.errors import InputError
 from playprint.progress import announce
+from playprint.server.processes.worker import Setup as Setup
+from playprint.server.processes.worker import work
+from playprint.server.processes.workers import supervise
 from playprint.server.store import open_store
 from playprint.server.store.sqlite import alone_in
-from playprint.server.worker import Setup as Setup
-from playprint.server.worker import work
-from playprint.server.workers import supervise
 
 
 def serve(setup: Setup, port: int, ready: Callable[[str], None]) -> None:

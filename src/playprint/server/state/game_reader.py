@@ -9,7 +9,7 @@ from playprint.messages import using_wording
 from playprint.server.carrying import UNREADABLE, Body, for_columns, left_out_fault, lost_fault
 from playprint.server.frames import as_frame
 from playprint.server.refusal import CALLERS_WORDING
-from playprint.server.served import Served
+from playprint.server.state.served import Served
 from playprint.server.store.games import StoredGame
 from playprint.server.store.snapshots import Fault
 from playprint.server.time_units import per_second

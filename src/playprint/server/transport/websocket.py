@@ -18,8 +18,8 @@ from websockets.protocol import State
 from websockets.server import ServerProtocol
 
 from playprint.server import limits
-from playprint.server.conversation import Conversation, Switchboard
 from playprint.server.refusal import RefusedError
+from playprint.server.transport.conversation import Conversation, Switchboard
 
 _WHOLE_MESSAGES = (0x80 | Opcode.TEXT, 0x80 | Opcode.BINARY)  # a frame's first byte
 _LENGTH_BYTES = {126: 2, 127: 8}  # that follow where the second byte has this in place of one

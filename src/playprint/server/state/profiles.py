@@ -16,10 +16,10 @@ from playprint.errors import InputError, collected_warnings, warn
 from playprint.model import Model, profiles_of
 from playprint.server import limits
 from playprint.server.carrying import UNREADABLE, Body, left_out_fault, lost_fault
-from playprint.server.gateway import Gateway
-from playprint.server.model_files import Loaded
 from playprint.server.schemas import Answer
-from playprint.server.served import Served
+from playprint.server.state.gateway import Gateway
+from playprint.server.state.model_files import Loaded
+from playprint.server.state.served import Served
 from playprint.server.store import Head, Key, Record, StoreError, erasure, snapshots
 from playprint.server.store.snapshots import BRIEF, WHOLE, Fault, History, Snapshot
 from playprint.storage.layout import LayoutError

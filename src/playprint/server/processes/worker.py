@@ -13,17 +13,17 @@ from pathlib import Path
 
 import uvicorn
 
-from playprint.server import connections
-from playprint.server.app import create_app
 from playprint.server.call import Call
 from playprint.server.calls import CALLS, SERVED
-from playprint.server.conversation import Switchboard
-from playprint.server.guard import Access
-from playprint.server.service import Service
+from playprint.server.processes.upkeep import upkeep
+from playprint.server.state.service import Service
 from playprint.server.store import open_store
 from playprint.server.tokens import Allowances
-from playprint.server.upkeep import upkeep
-from playprint.server.websocket import WebSocket
+from playprint.server.transport import connections
+from playprint.server.transport.app import create_app
+from playprint.server.transport.conversation import Switchboard
+from playprint.server.transport.guard import Access
+from playprint.server.transport.websocket import WebSocket
 
 # Python lets a thread keep the interpreter for 5 ms, which quick calls would have to wait out.
 _SWITCH_SECONDS = 0.001

@@ -16,11 +16,11 @@ import playprint
 from playprint.server.call import Call
 from playprint.server.calls.operation import prometheus_text
 from playprint.server.console import pages
-from playprint.server.guard import Access, Guard
 from playprint.server.refusal import RefusedError
-from playprint.server.routes import CALLER, add_routes, refusal
-from playprint.server.service import Service
+from playprint.server.state.service import Service
 from playprint.server.tokens import Allowances
+from playprint.server.transport.guard import Access, Guard
+from playprint.server.transport.routes import CALLER, add_routes, refusal
 
 
 def create_app(

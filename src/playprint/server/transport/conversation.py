@@ -10,12 +10,12 @@ from websockets.server import ServerProtocol
 
 from playprint.messages import listing
 from playprint.server.call import Call, Context, resolve
-from playprint.server.guard import Access
 from playprint.server.refusal import RefusedError, for_a_player, status_and_message
-from playprint.server.routes import as_json
 from playprint.server.schemas import Answer
-from playprint.server.service import Service
+from playprint.server.state.service import Service
 from playprint.server.tokens import Allowances, Caller
+from playprint.server.transport.guard import Access
+from playprint.server.transport.routes import as_json
 
 _FIELDS = {"id", "call", "model", "args"}
 

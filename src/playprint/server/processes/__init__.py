@@ -1,0 +1,1 @@
+"""Starting and stopping the workers, and what they do between calls."""

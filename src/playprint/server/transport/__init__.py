@@ -1,0 +1,1 @@
+"""How calls arrive: connections, the guard, HTTP routes and the WebSocket."""
