@@ -60,10 +60,24 @@ def figures() -> Iterator[Figure]:
             samples = [model.predict_one(**test.question, sample=True) for test in tests]
             targets = (None, own.most_sample_hits) if ours else ()
             yield from _scores(f"{name}: samples of {method}", samples, tests, *targets)
+            if ours and name == "vrlegs":
+                both = [pair for pair in zip(samples, tests, strict=True) if _has_targets(pair[1])]
+                paths, asked = map(list, zip(*both, strict=True))
+                yield from _scores(f"{name}: samples of auto, in the task both", paths, asked)
             if ours:
                 generic = [model.predict_one(**test.question | {"player": None}) for test in tests]
                 yield from _scores(f"{name}: auto, generic", generic, tests)
                 yield _speed(name, model, tests)
+        evaluation = pp.evaluate_trajectories(
+            data / f"{name}_train.parquet",
+            test=data / f"{name}_test.parquet",
+            objects=data / f"{name}_objects.parquet",
+        )
+        yield Figure(f"{name}: AUC of samples", evaluation.sample_auc)
+
+
+def _has_targets(test: Test) -> bool:
+    return test.question["context"]["task"] == "both"
 
 
 def _tests(data: Path, name: str, own: DataSet) -> Iterator[Test]:
