@@ -56,6 +56,17 @@ def test_a_repair_gives_the_clean_rows_and_one_warning(file, content, note):
     assert [each.filename for each in caught] == [__file__]
 
 
+@pytest.mark.parametrize("marks", [",.", ";,"])
+def test_a_whole_row_called_total_goes_only_if_it_is_the_sum(file, marks):
+    def ending_in(row):
+        text = f"player,t,x,y\na,0.5,1.25,-2\na,1,2.5,-3\n{row}\n"
+        return read_tracks(file(text.translate(str.maketrans(",.", marks))))
+
+    with pytest.warns(PlayprintWarning, match="line 4: dropped a row of totals"):
+        assert ending_in("Total,1.5,3.75,-5").frame["player"].to_list() == ["a", "a"]
+    assert "Total" in ending_in("Total,1.5,3.75,-4").frame["player"]
+
+
 def test_a_gzipped_file_reads_as_the_plain_one(file):
     assert read_tracks(file(gzip.compress(CLEAN.encode()), "runs.CSV.gz")).frame.rows() == ROWS
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
 from playprint.errors import InputError
@@ -123,12 +124,22 @@ def trimmed(raw: RawTable, schema: Schema) -> RawTable:
     if not raw.frame.width and schema.may_be_empty:
         # JSON without records has no columns either, which is no fault if there may be no rows.
         raw.frame = pl.DataFrame(schema=list(schema.required))
-    if raw.separator and raw.frame.height > 1:
-        last, labels = raw.frame.row(-1), raw.frame.to_series()
-        if (last[0] or "").lower() in _TOTALS and (labels == last[0]).sum() == 1 and None in last:
-            raw.notes.append(f"{raw.locate(raw.frame.height - 1)}: dropped a row of totals")
-            raw.frame = raw.frame.head(-1)
+    if raw.separator and raw.frame.height > 1 and _ends_in_totals(raw.frame):
+        raw.notes.append(f"{raw.locate(raw.frame.height - 1)}: dropped a row of totals")
+        raw.frame = raw.frame.head(-1)
     return raw
+
+
+def _ends_in_totals(cells: pl.DataFrame) -> bool:
+    """A player may be called Total too, but then has a whole row that is not the others' sum."""
+    last, labels = cells.row(-1), cells.to_series()
+    if (last[0] or "").lower() not in _TOTALS or (labels == last[0]).sum() > 1:
+        return False
+    if None in last:
+        return True
+    text = pl.all().cast(pl.String).str.replace(",", ".", literal=True)
+    numbers = cells.drop(labels.name).select(text.cast(pl.Float64, strict=False)).to_numpy()
+    return np.allclose(np.nansum(numbers[:-1], axis=0), numbers[-1]) and numbers.size > 0
 
 
 def _complete_rows(
