@@ -84,6 +84,6 @@ def test_a_skilled_bot_beats_dooms_own(real_data):
     path = real_data / "combat" / "dm17.lmp"
     model = pp.BotModel().fit(read_recordings(path))
     with DoomWorld(path.with_suffix(".wad"), opponents=2) as world:
-        model.run(world, lives=6, seconds=12, skill=1)
+        model.run(world, lives=40, seconds=12, skill=1)
     assert model.summary()["fighting"]["trigger"] == "action_attack"
     assert world.frags > world.deaths

@@ -124,3 +124,11 @@ def test_a_deathmatch_has_opponents_who_are_in_sight_only_in_front(real_data):
 def test_opponents_without_room_are_refused(tmp_path, start, opponents, message):
     with pytest.raises(pp.InputError, match=message):
         DoomWorld(write_wad(tmp_path / "room.wad", room(start=start)), opponents=opponents)
+
+
+def test_the_first_seed_decides_a_deathmatch(real_data):
+    def played(seed):
+        with DoomWorld(real_data / "bots" / "freedm" / "dm06.wad", opponents=2) as world:
+            return [world.reset(seed), *((world.step({}), world.others) for _ in range(30))]
+
+    assert played(1) == played(1) != played(2)

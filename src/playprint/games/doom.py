@@ -99,11 +99,9 @@ class DoomWorld:
         game.set_labels_buffer_enabled(bool(opponents))
         game.set_objects_info_enabled(bool(opponents))
         game.set_available_buttons([getattr(vizdoom.Button, name) for name in _BUTTONS])
-        # The engine writes its settings into the folder that it is started in.
         self._folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         try:
-            with contextlib.chdir(self._folder.name):
-                game.init()
+            self._start()
         except (vizdoom.ViZDoomErrorException, vizdoom.ViZDoomUnexpectedExitException) as error:
             self.close()
             raise InputError(f"ViZDoom cannot play {self.map} of {wad}: {error}") from None
@@ -126,6 +124,9 @@ class DoomWorld:
         game = self._game
         if self.others is None:
             game.set_seed(seed % 2**31)
+            if self._opponents:  # In a game of several players, a seed counts only at the start.
+                game.close()
+                self._start()
             game.new_episode()
             for _ in range(self._opponents):
                 game.send_game_command("addbot")
@@ -168,6 +169,11 @@ class DoomWorld:
         if self._game.is_episode_finished() or self._game.is_player_dead():
             return None
         return self._state()
+
+    def _start(self) -> None:
+        # The engine writes its settings into the folder that it is started in.
+        with contextlib.chdir(self._folder.name):
+            self._game.init()
 
     def _state(self) -> State:
         state = {name: self._game.get_game_variable(v) for name, v in self._variables.items()}
