@@ -3,8 +3,9 @@
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import replace
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from dataclasses import dataclass, field, replace
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import polars as pl
 
@@ -18,13 +19,60 @@ from playprint.storage.format_1 import Upgrade, upgraded
 from playprint.storage.layout import LayoutError
 from playprint.storage.model_file import ModelFile, damaged, read_model_file, write_model_file
 from playprint.storage.tree import from_tree, to_tree
-from playprint.tables import Clock, Roles
+from playprint.tables import Clock, Roles, Table
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _Fitted = TypeVar("_Fitted")
 _Model = TypeVar("_Model", bound="Model[Any]")
 
 
-class Model(ABC, Generic[_Fitted]):
+@dataclass(frozen=True)
+class Origin:
+    """How the training table was read, and its name without the folders, for reports."""
+
+    roles: Roles = field(default_factory=Roles)
+    clock: Clock = field(default_factory=Clock)
+    data: str = ""
+
+    @classmethod
+    def of(cls, table: Table) -> Self:
+        return cls(table.lasting_roles, table.clock, PurePath(table.source).name)
+
+
+class Pictured:
+    """What a notebook shows of a model or an evaluation. The reports draw it, when it is asked."""
+
+    def plots(self, *, players: Iterable[str] = ()) -> dict[str, "Figure"]:
+        """Draw the report's pictures, to show, restyle or save. Replays are left out.
+
+        Args:
+            players: Whom to set beside the typical player. By default, the few with most play.
+
+        Returns:
+            Each Matplotlib figure, by its title. pyplot does not hold them.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: A player is unknown.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> pp.BotModel().fit(walk).plots()["Where they go: the bot"].savefig("bot.png")
+        """
+        from playprint.reports.notebook import plots
+
+        return plots(self, players)
+
+    def _repr_html_(self) -> str | None:
+        from playprint.reports.notebook import summary_html
+
+        return summary_html(self)
+
+
+class Model(Pictured, ABC, Generic[_Fitted]):
     """The base of all models. What was learned lives in one dataclass, which is what is saved.
 
     Members with an underscore belong to the job. The server, the reports and the command use the
@@ -37,7 +85,8 @@ class Model(ABC, Generic[_Fitted]):
 
     def __init__(self, seed: int) -> None:
         self.seed = checked_seed(seed)
-        self._roles, self._clock = Roles(), Clock()
+        self._origin = Origin()
+        self._file = ""  # the name under which it was last loaded or saved
         self._state: _Fitted | None = None
         # Learning changes profiles in place, and one model may serve many threads.
         self._lock = threading.RLock()
@@ -53,6 +102,51 @@ class Model(ABC, Generic[_Fitted]):
     def _pack_contents(self, players: list[str]) -> Contents:
         """What the core needs to play on its own, with these players, whom it checks."""
         raise NotImplementedError
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Give the constructor's keywords, as scikit-learn's estimators do.
+
+        Args:
+            deep: Has no effect, as no setting is itself a model.
+
+        Returns:
+            Each setting, by its name.
+
+        Example:
+            >>> import playprint as pp
+            >>> pp.DecisionModel(seed=3).get_params()
+            {'method': 'auto', 'seed': 3}
+        """
+        return self._settings()
+
+    def set_params(self, **params: Any) -> Self:
+        """Change some settings. What was learned under the earlier ones is forgotten.
+
+        Args:
+            **params: Any of the constructor's keywords.
+
+        Returns:
+            The model itself, to be fitted.
+
+        Raises:
+            InputError: A setting is unknown or wrong. The model stays as it was.
+
+        Example:
+            >>> import playprint as pp
+            >>> pp.DecisionModel().set_params(seed=3)
+            DecisionModel(method='auto', seed=3)
+        """
+        settings = self._settings()
+        if unknown := [name for name in params if name not in settings]:
+            raise InputError(f"there is no setting {listing(unknown)}; choose {listing(settings)}")
+        fresh = type(self)(**settings | params)
+        with self._lock:
+            vars(self).update(fresh.__getstate__())
+        return self
+
+    def __sklearn_clone__(self) -> Self:
+        """scikit-learn's own way demands that a constructor leaves its arguments unchecked."""
+        return type(self)(**self._settings())
 
     def pack(self, path: StrPath, *, players: Iterable[str] = ()) -> str:
         """Write the model as a pack, which the runtime opens inside a game.
@@ -102,8 +196,11 @@ class Model(ABC, Generic[_Fitted]):
         """
         with self._lock:
             roles, clock = self._roles.to_dict(), self._clock.to_dict()
-            contents = ModelFile(self.kind, self._settings(), roles, clock, to_tree(self._fitted))
-            write_model_file(contents, path)
+            state, data = to_tree(self._fitted), self._origin.data
+            write_model_file(
+                ModelFile(self.kind, self._settings(), roles, clock, state, data), path
+            )
+            self._file = PurePath(path).name
 
     @classmethod
     def load(cls, path: StrPath) -> Self:
@@ -141,13 +238,21 @@ class Model(ABC, Generic[_Fitted]):
             "columns": [f"{ours}={theirs}" for ours, theirs in self._roles.columns.items()],
         }
 
-    def _adopt(self, fitted: _Fitted, roles: Roles, clock: Clock) -> None:
+    def _adopt(self, fitted: _Fitted, origin: Origin) -> None:
         """End a fit or a load. Until now, a failure has left the model as it was.
 
         A job whose live calls need more than is stored, such as an index, builds that here.
         """
         with self._lock:
-            self._state, self._roles, self._clock = fitted, roles, clock
+            self._state, self._origin, self._file = fitted, origin, ""
+
+    @property
+    def _roles(self) -> Roles:
+        return self._origin.roles
+
+    @property
+    def _clock(self) -> Clock:
+        return self._origin.clock
 
     @property
     def _fitted(self) -> _Fitted:
@@ -157,7 +262,13 @@ class Model(ABC, Generic[_Fitted]):
 
     def __repr__(self) -> str:
         settings = ", ".join(f"{k}={v!r}" for k, v in self._settings().items() if v is not None)
-        return f"{type(self).__name__}({settings})"
+        call = f"{type(self).__name__}({settings})"
+        if self._state is None:
+            return call
+        return f"<{call}, fitted{f' to {self._origin.data}' if self._origin.data else ''}>"
+
+    def _repr_html_(self) -> str | None:
+        return None if self._state is None else super()._repr_html_()
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_lock"}
@@ -175,10 +286,16 @@ def from_file(cls: type[_Model], contents: ModelFile, path: StrPath) -> _Model:
         roles, clock = Roles.from_dict(contents.roles), Clock.from_dict(contents.clock)
         if contents.format == 1:
             tree, roles = upgraded(tree, cls._from_format_1), replace(roles, whole_vectors=True)
-        model._adopt(from_tree(cls._layout, tree), roles, clock)
+        model._adopt(from_tree(cls._layout, tree), Origin(roles, clock, str(contents.data)))
     except (LayoutError, LookupError, TypeError, ValueError) as error:
         raise damaged(path, str(error)) from error
+    model._file = PurePath(path).name
     return model
+
+
+def names_of(model: Model[Any]) -> tuple[str, str]:
+    """The names of the model's file and of its training table. Either may be unknown, and empty."""
+    return model._file, model._origin.data
 
 
 def roles_of(model: Model[Any]) -> Roles:
@@ -204,7 +321,7 @@ def profiles_of(model: Model[Any]) -> dict[str, Any]:
     return profiles
 
 
-class Evaluation:
+class Evaluation(Pictured):
     """The base of all evaluations, which are dataclasses of figures and one fitted `model`."""
 
     def to_dict(self) -> dict[str, Any]:

@@ -19,9 +19,9 @@ from playprint.arguments import checked_choice
 from playprint.core.contents import Contents, CoreModel
 from playprint.errors import InputError, warn
 from playprint.messages import listing
-from playprint.model import Model
+from playprint.model import Model, Origin
 from playprint.progress import counted
-from playprint.tables import Clock, RoleOptions, Roles, Source, Table, read_episodes
+from playprint.tables import RoleOptions, Source, Table, read_episodes
 
 
 class ActivityModel(Model[FittedActivities]):
@@ -346,12 +346,12 @@ class ActivityModel(Model[FittedActivities]):
             "levels": self.levels,
         }
 
-    def _adopt(self, fitted: FittedActivities, roles: Roles, clock: Clock) -> None:
+    def _adopt(self, fitted: FittedActivities, origin: Origin) -> None:
         core, examples = None, int(fitted.counts.sum())
         if fitted.watcher:
             core = CoreModel(core_contents(fitted.encoder, fitted.watcher, fitted.labels, examples))
         with self._lock:
-            super()._adopt(fitted, roles, clock)
+            super()._adopt(fitted, origin)
             self._core = core
 
     def _pack_contents(self, players: list[str]) -> Contents:
@@ -381,4 +381,4 @@ class ActivityModel(Model[FittedActivities]):
 
 def adopt(model: ActivityModel, fitted: FittedActivities, table: Table) -> None:
     """Give a model what was learned from `table`, or from one fold of it."""
-    model._adopt(fitted, table.lasting_roles, table.clock)
+    model._adopt(fitted, Origin.of(table))

@@ -32,9 +32,9 @@ from playprint.bots.world import World
 from playprint.core.contents import Contents, CoreModel
 from playprint.core.library import lib
 from playprint.errors import InputError, warn
-from playprint.model import Model, checked_players
+from playprint.model import Model, Origin, checked_players
 from playprint.progress import announce, counted
-from playprint.tables import Clock, RoleOptions, Roles, Source, read_tracks
+from playprint.tables import RoleOptions, Source, read_tracks
 
 METHODS = ("auto", "bayesian")
 _MAX_CLUSTERS = 2000  # bounds the time of a fit, and of a tick
@@ -119,7 +119,7 @@ class BotModel(Model[FittedBots]):
             for name, index in counted("Clustering", list(indexes.items())):
                 codebook = fit_codebook(index.clips, index.nav, index.scales, *settings)
                 fitted = fitted.with_codebook(name, codebook)
-        self._adopt(fitted, table.lasting_roles, table.clock, indexes)
+        self._adopt(fitted, Origin.of(table), indexes)
         self._spawned = 0
         return self
 
@@ -281,7 +281,7 @@ class BotModel(Model[FittedBots]):
             codebook = self._tables[name].codebook
             babbled = np.r_[codebook.babbled, np.array(trials, dtype=np.int64).reshape(-1, 3)]
             fitted = self._fitted.with_codebook(name, replace(codebook, babbled=babbled))
-            self._adopt(fitted, self._roles, self._clock, self._indexes)
+            self._adopt(fitted, self._origin, self._indexes)
         return self
 
     @property
@@ -374,8 +374,7 @@ class BotModel(Model[FittedBots]):
     def _adopt(
         self,
         fitted: FittedBots,
-        roles: Roles,
-        clock: Clock,
+        origin: Origin,
         indexes: dict[str, MapIndex] | None = None,
     ) -> None:
         """`indexes` may be given if they have been built already."""
@@ -387,8 +386,8 @@ class BotModel(Model[FittedBots]):
         fights = index_fights(fitted, indexes)
         core = CoreModel(bot_contents(fitted, indexes, fights, fitted.players))
         with self._lock:
-            super()._adopt(fitted, roles, clock)
-            self._core, self._columns = core, Columns(fitted, roles, clock)
+            super()._adopt(fitted, origin)
+            self._core, self._columns = core, Columns(fitted, origin.roles, origin.clock)
             self._player_slots = {name: at for at, name in enumerate(fitted.players)}
             self._indexes, self._tables, self._fights = indexes, tables, fights
 

@@ -22,9 +22,9 @@ from playprint.decisions.training.encoder import fit_encoder
 from playprint.decisions.training.pipeline import METHODS, fit_decisions
 from playprint.errors import InputError, warn
 from playprint.messages import count_of, listing, shown
-from playprint.model import Model, checked_players
+from playprint.model import Model, Origin, checked_players
 from playprint.single_calls import as_category
-from playprint.tables import Clock, RoleOptions, Roles, Source, Table, read_decisions
+from playprint.tables import RoleOptions, Source, Table, read_decisions
 
 
 class DecisionModel(Model[FittedDecisions]):
@@ -79,9 +79,9 @@ class DecisionModel(Model[FittedDecisions]):
         encoder = fit_encoder(table)
         usable = encoder.decisions(table, {}, to_learn=True)
         warn_of_leakage(encoder, usable, table.source)
-        remembered = table.lasting_roles, table.clock
+        origin = Origin.of(table)
         del table  # It takes more memory than all that follows.
-        self._adopt(fit_decisions(self.method, encoder, usable, self.seed), *remembered)
+        self._adopt(fit_decisions(self.method, encoder, usable, self.seed), origin)
         self._spawned = 0
         return self
 
@@ -366,10 +366,10 @@ class DecisionModel(Model[FittedDecisions]):
     def _settings(self) -> dict[str, Any]:
         return {"method": self.method, "seed": self.seed}
 
-    def _adopt(self, fitted: FittedDecisions, roles: Roles, clock: Clock) -> None:
-        playing = Playing.of(fitted, roles.columns)
+    def _adopt(self, fitted: FittedDecisions, origin: Origin) -> None:
+        playing = Playing.of(fitted, origin.roles.columns)
         with self._lock:
-            super()._adopt(fitted, roles, clock)
+            super()._adopt(fitted, origin)
             self._live = playing
 
     @property
@@ -417,11 +417,9 @@ class DecisionModel(Model[FittedDecisions]):
         return learn
 
 
-def with_fitted(
-    model: DecisionModel, fitted: FittedDecisions, roles: Roles, clock: Clock
-) -> DecisionModel:
+def with_fitted(model: DecisionModel, fitted: FittedDecisions, origin: Origin) -> DecisionModel:
     """Give a model what an evaluation has fitted on a part of a table."""
-    model._adopt(fitted, roles, clock)
+    model._adopt(fitted, origin)
     return model
 
 

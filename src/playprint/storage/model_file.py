@@ -36,6 +36,7 @@ class ModelFile:
     roles: dict[str, Any]
     clock: dict[str, Any]
     state: Any
+    data: str = ""
     format: int = FORMAT_VERSION
 
 

@@ -133,7 +133,7 @@ def with_games(model: StrategyModel, games: Sequence[PlayedGame]) -> StrategyMod
         cases = base.cases.joined(*(game.cases for game in own))
         bases[name] = CaseBase(cases, np.concatenate([base.q_targets, *targets]))
     grown = copy(model)
-    grown._adopt(replace(model._fitted, case_bases=bases), model._roles, model._clock)
+    grown._adopt(replace(model._fitted, case_bases=bases), model._origin)
     return grown
 
 

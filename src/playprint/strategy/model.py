@@ -13,7 +13,7 @@ import polars as pl
 from playprint.arguments import checked_choice, checked_name, checked_seed, checked_whole
 from playprint.core.contents import Contents
 from playprint.errors import InputError
-from playprint.model import Model
+from playprint.model import Model, Origin
 from playprint.strategy.analysis.forecast import forecast
 from playprint.strategy.analysis.packing import pack_contents
 from playprint.strategy.encoding.encoder import Encoder, Strategy
@@ -26,7 +26,7 @@ from playprint.strategy.live.timing import Timing
 from playprint.strategy.papers.fitness import MAX_FITNESS
 from playprint.strategy.session import Match
 from playprint.strategy.training.pipeline import encode_matches, fit_strategy
-from playprint.tables import Clock, RoleOptions, Roles, Source, Table, read_matches
+from playprint.tables import Clock, RoleOptions, Source, Table, read_matches
 
 METHODS = ("auto", "om", "basic")
 MODES = (*METHODS, "fixed", "blind", "disabled", "explore")
@@ -101,9 +101,9 @@ class StrategyModel(Model[FittedStrategy]):
             8
         """
         table = read_matches(matches, **roles)
-        reading, encoded = (table.lasting_roles, table.clock), self._encode(table, table.clock)
+        origin, encoded = Origin.of(table), self._encode(table, table.clock)
         del table  # It takes more memory than all that follows.
-        self._adopt(fit_strategy(*encoded, self._styles, self.seed), *reading)
+        self._adopt(fit_strategy(*encoded, self._styles, self.seed), origin)
         self._started = 0
         return self
 
@@ -368,9 +368,9 @@ class StrategyModel(Model[FittedStrategy]):
         if game is not None:
             self._fitted.add_game(map, game, began_in)
 
-    def _adopt(self, fitted: FittedStrategy, roles: Roles, clock: Clock) -> None:
+    def _adopt(self, fitted: FittedStrategy, origin: Origin) -> None:
         fitted.build_indexes()
-        super()._adopt(fitted, roles, clock)
+        super()._adopt(fitted, origin)
 
     def _encode(self, table: Table, clock: Clock) -> tuple[dict[str, Cases], Encoder, Timing]:
         return encode_matches(table, self.classify_at and self.classify_at / clock.per_second)

@@ -63,7 +63,7 @@ def detached(model: TrajectoryModel, player: str | None) -> TrajectoryModel:
         fitted = model._fitted
         profiles = {player: deepcopy(fitted.profiles[player])} if player in fitted.profiles else {}
     apart = TrajectoryModel(method=model.method, seed=model.seed, paper=model.paper)
-    apart._adopt(replace(fitted, profiles=profiles), model._roles, model._clock)
+    apart._adopt(replace(fitted, profiles=profiles), model._origin)
     apart._rng = model._rng
     return apart
 

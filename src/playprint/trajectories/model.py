@@ -13,7 +13,7 @@ from playprint.core.contents import Contents
 from playprint.core.library import seed_of
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats
-from playprint.model import Model, checked_players
+from playprint.model import Model, Origin, checked_players
 from playprint.progress import counted
 from playprint.single_calls import under_our_names
 from playprint.tables import Clock, RoleOptions, Source, Table, read_queries, read_strokes
@@ -113,10 +113,10 @@ class TrajectoryModel(Model[FittedTrajectories]):
         encoder = Encoder.fit(table, objects_table, with_context=self.method == "auto")
         usable = encoder.strokes(table, objects_table)
         warn_of_leakage(usable, encoder.context)
-        remembered = table.lasting_roles, table.clock
+        origin = Origin.of(table)
         del table, objects_table  # They take more memory than all that follows.
         trained = fit_method(self.method, usable, encoder, self.paper, self.seed)
-        self._adopt(fit_model(trained, usable, encoder, self.seed), *remembered)
+        self._adopt(fit_model(trained, usable, encoder, self.seed), origin)
         self._rng = np.random.default_rng(self.seed)
         return self
 
@@ -504,5 +504,5 @@ def with_fitted(
     model: TrajectoryModel, fitted: FittedTrajectories, table: Table
 ) -> TrajectoryModel:
     """Give a model what an evaluation has fitted on a part of `table`."""
-    model._adopt(fitted, table.lasting_roles, table.clock)
+    model._adopt(fitted, Origin.of(table))
     return model

@@ -19,7 +19,7 @@ from playprint.decisions.training.encoder import fit_encoder
 from playprint.decisions.training.pipeline import METHODS, fit_decisions
 from playprint.errors import InputError
 from playprint.learning.blas import single_threaded_blas
-from playprint.model import Evaluation
+from playprint.model import Evaluation, Origin
 from playprint.progress import announce
 from playprint.tables import RoleOptions, Source, read_decisions
 
@@ -116,7 +116,7 @@ def evaluate_decisions(
         other = read_decisions(test, roles=table.lasting_roles)
         tested, tested_on = encoder.decisions(other, train.histories(), to_learn=True), other.source
         del other
-    remembered = table.lasting_roles, table.clock
+    origin = Origin.of(table)
     del table  # It takes more memory than all that follows.
 
     name, log_odds = baseline(train, tested)
@@ -135,7 +135,7 @@ def evaluate_decisions(
         curve = learning_curve(fits[lead], tested, losses["generic"], losses["own"])
     announce("Identifying players")
     by_player = pl.concat(means)
-    model = with_fitted(DecisionModel(method=lead, seed=seed), fits[lead], *remembered)
+    model = with_fitted(DecisionModel(method=lead, seed=seed), fits[lead], origin)
     return DecisionEvaluation(
         method=lead,
         tested_on=tested_on,
