@@ -33,6 +33,30 @@ class Case:
         tables = {name: change(frame) for name, frame in self.training(size).items()}
         return self.model(method=self.method, seed=seed).fit(**tables, **dict(self.roles))
 
+    @property
+    def table(self):
+        """A little of the kind of table that the model learns from."""
+        return next(iter(self.training(0.2).values()))
+
+    @property
+    def has_players(self):
+        return self.model is not pp.ActivityModel
+
+    def vectors(self, model):
+        """Those of a table, and then those of the model's own players."""
+        return [model.vectors(self.table), *([model.vectors()] if self.has_players else [])]
+
+    @property
+    def settings(self):
+        """The constructor's keywords, with as few defaults among them as the method allows."""
+        own = {
+            pp.TrajectoryModel: {} if self.method == "auto" else {"paper": {"k": 3}},
+            pp.ActivityModel: {"window": 3, "levels": 3},
+            pp.BotModel: {"prototypes": 12, "primitives": 9, "choice": "map"},
+            pp.StrategyModel: {"styles": 3, "classify_at": 4},
+        }
+        return {"method": self.method, "seed": 7, **own.get(self.model, {})}
+
 
 @cache
 def _strokes(size):

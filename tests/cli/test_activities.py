@@ -21,6 +21,8 @@ def test_each_command_writes_what_the_library_answers(run):
     for verb in ("predict", "explain", "infer", "segment"):
         run("activities", verb, "m.playprint", "e.csv", "--out", "a.parquet")
         assert pl.read_parquet("a.parquet").equals(getattr(pp.load("m.playprint"), verb)("e.csv"))
+    run("activities", "predict", "m.playprint", "e.csv", "--probabilities", "--out", "a.parquet")
+    assert pl.read_parquet("a.parquet").equals(pp.load("m.playprint").predict_proba("e.csv"))
     wrong = run("trajectories", "identify", "m.playprint", "e.csv", "--out", "a.csv", code=2)
     assert "holds a model of activities, not of trajectories" in wrong.stderr
 

@@ -6,7 +6,13 @@ from typing import Any, Self, Unpack
 import polars as pl
 
 from playprint.activities.analysis.explanations import reasons
-from playprint.activities.analysis.tables import episode_keys, signature_table, spans
+from playprint.activities.analysis.tables import (
+    episode_keys,
+    probability_table,
+    signature_table,
+    spans,
+)
+from playprint.activities.analysis.vectors import episode_vectors
 from playprint.activities.encoding.contents import core_contents
 from playprint.activities.fitted import METHODS, FittedActivities
 from playprint.activities.format_1 import UPGRADES
@@ -74,8 +80,9 @@ class ActivityModel(Model[FittedActivities]):
 
         Args:
             episodes: Intervals or a series, with a column `label`: a frame, or files.
-            classifier_only: Learn only what `predict` needs, which is many times quicker.
-                `explain`, `infer`, `segment`, `watch`, `signatures` and `pack` then refuse.
+            classifier_only: Learn only what `predict`, `predict_proba` and `vectors` need, which
+                is many times quicker. `explain`, `infer`, `segment`, `watch`, `signatures` and
+                `pack` then refuse.
             **roles: How to read the columns, as for `read_episodes`.
                 `hidden` names the state that `infer` is to learn.
 
@@ -136,6 +143,62 @@ class ActivityModel(Model[FittedActivities]):
         probabilities = fitted.method.predict(found).probabilities
         labels = pl.Series(fitted.labels).gather(probabilities.argmax(axis=1))
         return episode_keys(table).with_columns(label=labels, probability=probabilities.max(axis=1))
+
+    def predict_proba(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
+        """Give the probability of every activity for each episode. `predict` names the highest.
+
+        Args:
+            episodes: Intervals or a series, whichever the model learned from: a frame, or files.
+            **roles: How to read the columns, as for `read_episodes`.
+                By default, as in `fit`.
+
+        Returns:
+            One row an episode: its keys, and a column for each of `labels`, in that order, which
+            sum to 1. A label that is also the name of one of these keys gets an underscore at its
+            end, as in `player_`.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, is of the other kind, or lacks a channel.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> pp.ActivityModel().fit(log, classifier_only=True).predict_proba(log).columns
+            ['episode', 'fall', 'jump']
+        """
+        fitted, (table, found) = self._fitted, self._read(episodes, roles)
+        return probability_table(table, fitted.labels, fitted.method.predict(found).probabilities)
+
+    def vectors(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
+        """Give episodes as vectors to cluster or to plot. Their labels are not read.
+
+        For `auto` they are up to 60 principal components of the classifier's kernel. For `cave`
+        they are the similarity to each label's signature, scaled to unit length. Euclidean distance
+        needs no further scaling. Vectors of two fits cannot be compared.
+
+        Args:
+            episodes: Intervals or a series, whichever the model learned from: a frame, or files.
+            **roles: How to read the columns, as for `read_episodes`.
+                By default, as in `fit`.
+
+        Returns:
+            One row an episode: its keys, then `component_0` and so on, or for `cave` a column
+            such as `similarity_jump` for each label.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, is of the other kind, or lacks a channel.
+
+        Example:
+            >>> import playprint as pp
+            >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
+            >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
+            >>> pp.ActivityModel().fit(log, classifier_only=True).vectors(log).columns
+            ['episode', 'component_0']
+        """
+        return episode_vectors(self._fitted, *self._read(episodes, roles))
 
     def explain(self, episodes: Source, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
         """Say what each episode shares with the signature of the label that it is given.

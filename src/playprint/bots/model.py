@@ -12,6 +12,7 @@ from playprint.arguments import checked_choice, checked_name, checked_seed, chec
 from playprint.bots.analysis.nav_world import NavWorld
 from playprint.bots.analysis.rollout import named_tracks, play_lives
 from playprint.bots.analysis.styles import style_of
+from playprint.bots.analysis.vectors import episode_vectors, player_vectors
 from playprint.bots.fitted import FittedBots
 from playprint.bots.format_1 import UPGRADES
 from playprint.bots.live.combat import FightIndex
@@ -67,8 +68,6 @@ class BotModel(Model[FittedBots]):
     kind = "bots"
     _layout = FittedBots
     _from_format_1 = UPGRADES
-    _core: CoreModel
-    _columns: Columns
 
     def __init__(
         self,
@@ -85,6 +84,7 @@ class BotModel(Model[FittedBots]):
         self.primitives = _checked_count("primitives", primitives)
         self.choice = checked_choice("choice", choice, CHOICES)
         self._spawned = 0
+        self._live: tuple[CoreModel, Columns] | None = None
         self._indexes: dict[str, MapIndex] = {}
         self._tables: dict[str, BayesianTables] = {}
         self._fights: FightIndex | None = None
@@ -284,6 +284,38 @@ class BotModel(Model[FittedBots]):
             self._adopt(fitted, self._origin, self._indexes)
         return self
 
+    def vectors(self, tracks: Source | None = None, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
+        """Give the model's players, or the lives in some tracks, as vectors to cluster or to plot.
+
+        They are histograms of speed, turn rate and strafe angle, by the second and in degrees. A
+        column such as `speed_250_to_280` is the root of the share of the time spent so, less the
+        root of everyone's. Little play stays near zero. Without a yaw there is no strafe angle, and
+        the turn rate is that of the direction of travel. Euclidean distance needs no further
+        scaling. Vectors of two fits cannot be compared.
+
+        Args:
+            tracks: As for `fit`, of people or bots, on any map. Nothing is learned. By default,
+                the model's own players, each on all their maps together.
+            **roles: How to read the table, where that differs from training.
+
+        Returns:
+            A row a player: player, then the bins. For tracks, a row for each value of those of
+            player and episode that they have. With neither, all is the episode "all".
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The tracks cannot be read, have no two rows of play, or lack the yaw.
+
+        Example:
+            >>> import playprint as pp
+            >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
+            >>> pp.BotModel().fit(walk.with_columns(player=pl.lit("ann"))).vectors().columns
+            ['player', 'speed_up_to_10', 'speed_over_10', 'turn_up_to_0', 'turn_over_0']
+        """
+        if tracks is None:
+            return player_vectors(self._fitted)
+        return episode_vectors(self._fitted, read_tracks(tracks, roles=self._roles, **roles))
+
     @property
     def players(self) -> list[str]:
         """The players whose styles the model knows.
@@ -387,16 +419,22 @@ class BotModel(Model[FittedBots]):
         core = CoreModel(bot_contents(fitted, indexes, fights, fitted.players))
         with self._lock:
             super()._adopt(fitted, origin)
-            self._core, self._columns = core, Columns(fitted, origin.roles, origin.clock)
+            self._live = core, Columns(fitted, origin.roles, origin.clock)
             self._player_slots = {name: at for at, name in enumerate(fitted.players)}
             self._indexes, self._tables, self._fights = indexes, tables, fights
+
+    @property
+    def _columns(self) -> Columns:
+        assert self._live
+        return self._live[1]
 
     def _pack_contents(self, players: list[str]) -> Contents:
         chosen = checked_players(players, self.players)
         return bot_contents(self._fitted, self._indexes, self._fights, chosen)
 
     def _core_map(self, name: str) -> CoreMap:
-        return CoreMap(self._core, list(self._indexes).index(name))
+        assert self._live
+        return CoreMap(self._live[0], list(self._indexes).index(name))
 
     def _map_of(self, world: World | None, map: str | None) -> str:
         """A world may say, as `map`, which map it is."""

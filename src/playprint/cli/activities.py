@@ -58,7 +58,15 @@ def fit(
 
 
 def predict(
-    model: ModelPath, episodes: Tables, out: OutParts, roles: Roles, scheduler: Scheduler = None
+    model: ModelPath,
+    episodes: Tables,
+    out: OutParts,
+    *,
+    probabilities: Annotated[
+        bool, Option("--probabilities", help="Write a column for each label, with its probability.")
+    ] = False,
+    roles: Roles,
+    scheduler: Scheduler = None,
 ) -> None:
     """Write the likeliest activity of each episode, with its probability.
 
@@ -66,7 +74,8 @@ def predict(
     Example:
       playprint activities predict activities.playprint episodes.csv --out labels.csv
     """
-    _answer("predict", "label", model, episodes, out, roles, scheduler)
+    verb, noun = ("predict_proba", "episode") if probabilities else ("predict", "label")
+    _answer(verb, noun, model, episodes, out, roles, scheduler)
 
 
 def explain(

@@ -13,6 +13,7 @@ from playprint.core.library import lib, seed_of
 from playprint.decisions.analysis.identification import best_matches
 from playprint.decisions.analysis.predictions import log_odds_of, probability_table
 from playprint.decisions.analysis.styles import player_types, styles
+from playprint.decisions.analysis.vectors import episode_vectors, player_vectors
 from playprint.decisions.encoding.decisions import Decisions
 from playprint.decisions.encoding.encoder import Options, State, checked_action
 from playprint.decisions.fitted import FittedDecisions
@@ -323,6 +324,40 @@ class DecisionModel(Model[FittedDecisions]):
         """
         with self._lock:
             return player_types(self._fitted)
+
+    def vectors(
+        self, decisions: Source | None = None, **roles: Unpack[RoleOptions]
+    ) -> pl.DataFrame:
+        """Give the model's players, or a table's episodes, as vectors to cluster or to plot.
+
+        A column is a trait, such as "chooses raise when hand is weak". Its value says how much
+        more the player shows it than the population does, in standard deviations of one decision,
+        and counts less in a rare situation. For "clusters", only the direction is kept: the length
+        nears 1 with more decisions. Few decisions stay near zero. Euclidean distance needs no
+        further scaling. Vectors of two fits cannot be compared.
+
+        Args:
+            decisions: As for `fit`, of any players. Nothing is learned. By default, the model's
+                own.
+            **roles: How to read the table, where that differs from training.
+
+        Returns:
+            A row a player: player, then the traits. For a table, a row for each value of those of
+            player and episode that it has. With neither, all is the episode "all".
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, lacks a column, or has no usable decision.
+
+        Example:
+            >>> hands = pl.DataFrame({"player": ["ann", "bob"] * 9, "action": ["call", "fold"] * 9})
+            >>> DecisionModel().fit(hands).vectors().columns[:3]
+            ['player', 'chooses call', 'chooses fold']
+        """
+        if decisions is None:
+            with self._lock:
+                return player_vectors(self._fitted)
+        return episode_vectors(self._fitted, read_decisions(decisions, roles=self._roles, **roles))
 
     @property
     def players(self) -> list[str]:

@@ -16,6 +16,7 @@ from playprint.errors import InputError
 from playprint.model import Model, Origin
 from playprint.strategy.analysis.forecast import forecast
 from playprint.strategy.analysis.packing import pack_contents
+from playprint.strategy.analysis.vectors import player_vectors, side_vectors
 from playprint.strategy.encoding.encoder import Encoder, Strategy
 from playprint.strategy.encoding.matches_table import as_matches, with_all_features, with_new_games
 from playprint.strategy.encoding.single_call import CallEncoder
@@ -285,6 +286,40 @@ class StrategyModel(Model[FittedStrategy]):
         """
         fitted = self._fitted
         return pl.DataFrame({"style": fitted.style_names, "share": fitted.styles.shares})
+
+    def vectors(self, matches: Source | None = None, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
+        """Give the model's players, or the sides of some games, as vectors to cluster or to plot.
+
+        A side's vector is what its style is told by: each feature at the time of classification,
+        and when it first rose, in standard deviations from the average side. A player's is the mean
+        of their sides in the case base, which `forget` leaves alone. Euclidean distance needs no
+        further scaling. Vectors of two fits, or from before an `update`, cannot be compared.
+
+        Args:
+            matches: A table of matches. It needs no outcomes or strategies, and nothing is learned.
+                By default, the model's own players.
+            **roles: How to read the table, where that differs from `fit`; see `read_matches`.
+
+        Returns:
+            A row a player, or for a table a row for each game and player. After these keys come
+            the features, and then their first rises, such as `n_tanks_first_rise`. A feature that
+            starts at any value has no first rise.
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, or lacks a feature other than a count of units.
+
+        Example:
+            >>> games = pl.DataFrame({"game": range(8), "strategy": ["rush", "turtle"] * 4})
+            >>> games = games.with_columns(player=0, t=0, n_tanks=1, outcome=1 - pl.col("game") % 2)
+            >>> StrategyModel().fit(games).vectors(games).columns
+            ['game', 'player', 'n_tanks', 'n_tanks_first_rise']
+        """
+        if matches is None:
+            with self._lock:
+                fitted, bases = self._fitted, self._fitted.cases
+            return player_vectors(fitted, bases.values())
+        return side_vectors(self._fitted, self._read(matches, roles))
 
     @property
     def maps(self) -> list[str]:

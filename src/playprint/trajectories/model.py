@@ -23,6 +23,7 @@ from playprint.trajectories.analysis.packing import pack_contents
 from playprint.trajectories.analysis.paths import path_table
 from playprint.trajectories.analysis.reactions import reactions
 from playprint.trajectories.analysis.styles import styles
+from playprint.trajectories.analysis.vectors import episode_vectors, player_vectors
 from playprint.trajectories.encoding.encoder import (
     Encoder,
     checked_ends,
@@ -355,6 +356,37 @@ class TrajectoryModel(Model[FittedTrajectories]):
         """
         with self._lock:
             return styles(self._fitted)
+
+    def vectors(self, strokes: Source | None = None, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
+        """Give the model's players, or a table's episodes, as vectors to cluster or to plot.
+
+        A vector is the mean embedding of the strokes, by which `identify` tells players apart.
+        Zero is the average player, and few strokes stay near it. Euclidean distance needs no
+        further scaling. Vectors of two fits cannot be compared.
+
+        Args:
+            strokes: As for `fit`, of any players. Nothing is learned. By default, the model's own.
+            **roles: How to read the table, where that differs from training. See `fit`.
+
+        Returns:
+            A row a player: player, then embedding_0 and so on. For a table, a row for each value
+            of those of player and episode that it has. With neither, all is the episode "all".
+
+        Raises:
+            NotFittedError: The model has not been fitted.
+            InputError: The table cannot be read, or has no usable stroke.
+
+        Example:
+            >>> strokes = pl.DataFrame(dict(player="a", stroke=1, t=[0.0, 0.1], x=[0, 9], y=0))
+            >>> TrajectoryModel().fit(strokes).vectors().columns[:3]
+            ['player', 'embedding_0', 'embedding_1']
+        """
+        if strokes is None:
+            with self._lock:
+                return player_vectors(self._fitted)
+        fitted, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
+        warn_of_sampling_rate(fitted.identifier, table)
+        return episode_vectors(fitted.identifier, table)
 
     def reactions(self, *, context: Mapping[str, Any] | None = None) -> pl.DataFrame:
         """Say which kinds of object each player avoids, seeks or follows, and from how far.

@@ -9,6 +9,8 @@ import polars as pl
 from playprint.activities.fitted import FittedActivities
 from playprint.activities.papers.allen import RELATIONS, decode
 from playprint.activities.papers.cave import CaveMethod
+from playprint.clustering.vector_table import vector_table
+from playprint.kernels import Floats
 from playprint.tables import Table
 
 _DECIMALS = 6
@@ -18,6 +20,11 @@ def episode_keys(table: Table, rows: Sequence[int] | None = None) -> pl.DataFram
     """The keys of the table's episodes, or of those at `rows`."""
     keys = table.firsts().select(table.keys)
     return keys if rows is None else keys[np.array(rows, dtype=np.int64)]
+
+
+def probability_table(table: Table, labels: Sequence[str], probabilities: Floats) -> pl.DataFrame:
+    """The keys of the table's episodes, and a column for each label."""
+    return vector_table(episode_keys(table), labels, probabilities)
 
 
 def spans(
