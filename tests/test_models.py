@@ -11,6 +11,8 @@ import polars as pl
 import pytest
 from model_cases import CASES
 from polars.testing import assert_frame_equal
+from sklearn.base import clone
+from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_limits
 
 import playprint as pp
@@ -30,7 +32,8 @@ def model(case):
 
 
 def assert_same(case, first, second):
-    for one, other in zip(case.answers(first), case.answers(second), strict=True):
+    answers = ([*case.answers(each), *case.vectors(each)] for each in (first, second))
+    for one, other in zip(*answers, strict=True):
         assert_frame_equal(one, other, check_exact=True)
 
 
@@ -54,6 +57,102 @@ def test_an_unfitted_model_says_so(case, tmp_path):
         case.answers(case.model(method=case.method))
     with pytest.raises(pp.NotFittedError):
         case.model(method=case.method).save(tmp_path / "m.playprint")
+    with pytest.raises(pp.NotFittedError):
+        case.model(method=case.method).vectors(case.table)
+
+
+def test_the_params_are_the_constructors_keywords(case):
+    params = case.model(**case.settings).get_params()
+    assert list(params) == list(inspect.signature(case.model).parameters)
+    for name, value in case.settings.items():
+        assert params[name] == (params[name] | value if name == "paper" else value)
+
+
+def test_a_clone_has_the_settings_and_fits_to_the_same_answers(case):
+    def fitted(model):
+        return model.fit(**case.training(0.2), **dict(case.roles))
+
+    original = case.model(**case.settings)
+    before, after = clone(original), clone(fitted(original))
+    for each in (before, after):
+        assert (type(each), each.get_params()) == (case.model, original.get_params())
+        with pytest.raises(pp.NotFittedError):
+            each.summary()
+    assert_same(case, original, fitted(after))
+
+
+def test_setting_params_leaves_nothing_of_the_fit(case, model):
+    def state(model):
+        return {name: pickle.dumps(each) for name, each in model.__getstate__().items()}
+
+    used = copy.deepcopy(model)
+    case.answers(used)
+    assert used.set_params(**case.settings) is used
+    assert state(used) == state(case.model(**case.settings))
+    with pytest.raises(pp.NotFittedError):
+        case.answers(used)
+
+
+def test_params_that_are_not_named_stay(case):
+    model = case.model(**case.settings)
+    assert model.get_params() | {"seed": 8} == model.set_params(seed=8).get_params()
+
+
+def test_a_bad_param_leaves_the_model_as_it_was(case, model):
+    other = copy.deepcopy(model)
+    for name in ("method", "depth"):
+        with pytest.raises(pp.InputError, match=name):
+            other.set_params(seed=1, **{name: "best"})
+    assert other.get_params() == model.get_params()
+    assert_same(case, model, other)
+
+
+def test_the_repr_says_whether_a_model_is_fitted(case, model):
+    call = repr(clone(model))
+    assert call.startswith(f"{case.model.__name__}(method={case.method!r}, seed=0")
+    assert "fitted" not in call
+    assert repr(model).startswith(f"<{call}, fitted")
+
+
+def test_vectors_are_keys_and_then_numbers_that_can_be_clustered(case, model):
+    spaces = []
+    for vectors in case.vectors(model):
+        keys = vectors.select(pl.col(pl.String))
+        points = vectors.drop(keys.columns)
+        assert vectors.columns == [*keys.columns, *points.columns]
+        assert {"game", "player", "episode"} >= set(keys.columns)
+        assert not keys.is_duplicated().any()
+        assert set(points.dtypes) == {pl.Float64}
+        assert np.isfinite(points.to_numpy()).all()
+        assert set(pp.clustering.ward(points, 2)) == {0, 1}
+        assert set(KMeans(2, random_state=0).fit_predict(points)) == {0, 1}
+        spaces.append(points.columns)
+    assert spaces[0] == spaces[-1]
+
+
+def test_a_vector_does_not_depend_on_the_rest_of_the_table(case, model):
+    key = "game" if "game" in case.table else "episode" if "episode" in case.table else "player"
+    last = pl.col(key) == case.table[key][-1]
+    alone, among = model.vectors(case.table.filter(last)), model.vectors(case.table).filter(last)
+    assert_frame_equal(alone, among, abs_tol=1e-3)
+
+
+def test_vectors_learn_nothing(case, model, tmp_path):
+    model.save(tmp_path / "before")
+    case.vectors(model)
+    model.save(tmp_path / "after")
+    assert (tmp_path / "after").read_bytes() == (tmp_path / "before").read_bytes()
+
+
+def test_vectors_take_the_role_keywords(case, model):
+    key = "game" if "game" in case.table else "player" if case.has_players else "episode"
+    found = model.vectors(case.table.rename({key: "id"}), columns={key: "id"})
+    assert_frame_equal(found, model.vectors(case.table))
+
+
+def test_vectors_of_a_wrong_table_are_refused(model):
+    with pytest.raises(pp.InputError):
+        model.vectors(pl.DataFrame({"nonsense": [1]}))
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -117,7 +216,7 @@ def test_the_summary_is_plain_json(case, model):
 
 def test_every_model_has_a_report(model, tmp_path):
     pp.write_report(model, tmp_path / "report.html")
-    assert "<img" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def arrays_in(node):
