@@ -16,7 +16,7 @@ def test_activities_are_found_and_described(method, clusters):
     episodes = routines(each=15).filter(pl.col("fluent") != "wind").drop("label")
     found = pp.discover_activities(episodes, clusters=clusters, method=method)
     assert agreement(found) == 1
-    assert "a early" in found.filter(episode="greet0")["description"].item()
+    assert "early on, a holds" in found.filter(episode="greet0")["description"].item().lower()
 
 
 def test_activities_are_found_in_a_series():

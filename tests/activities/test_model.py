@@ -90,7 +90,8 @@ def test_a_model_without_hidden_fluents_says_how_to_name_them():
 def test_an_answer_is_explained_by_relations_that_the_episode_has(model):
     reasons = model.explain(SEEN.filter(episode="greet0"))
     ends = dict(SEEN.filter(episode="greet0").select("fluent", "end").rows())
-    first = reasons.filter(pl.col("reason").str.starts_with("a gives way to b (100%"))
+    words = "a holds, and right after that b holds (in 100% of examples of greet"
+    first = reasons.filter(pl.col("reason").str.starts_with(words))
     assert first.select("label", "start", "end").rows() == [("greet", 0, ends["b"])]
 
 

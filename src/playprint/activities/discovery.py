@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from playprint.activities.analysis.explanations import description
+from playprint.activities.analysis.phrasebook import Phrasebook
 from playprint.activities.analysis.tables import episode_keys
 from playprint.activities.model import ActivityModel
 from playprint.activities.papers.allen import WINDOW, qualitative_sequence
@@ -42,6 +43,7 @@ def discover_activities(
 
     Returns:
         One row an episode: its keys, its `cluster` from 0, and that cluster's `description`.
+        Its words of degree, such as "fast" or "low", compare with these episodes as a whole.
 
     Raises:
         InputError: A setting is not one of its allowed values, or the table cannot be read.
@@ -51,7 +53,7 @@ def discover_activities(
         >>> rows = [("a", "jump", "up", 0, 9), ("b", "fall", "down", 0, 9)]
         >>> log = pl.DataFrame(rows, "episode label fluent start end".split(), orient="row")
         >>> pp.discover_activities(log, clusters=2)["description"].to_list()
-        ['up throughout', 'down throughout']
+        ['Throughout, up holds', 'Throughout, down holds']
     """
     model = ActivityModel(method=method, seed=seed, window=window, levels=levels)
     if clusters is not None:
@@ -70,9 +72,9 @@ def discover_activities(
     if method == "cave":
         sequences = [qualitative_sequence(each.observable, model.window) for each in found]
         labels = cluster(sequences, clusters, rng)
-    descriptions = [
-        description(each, encoder.observable) for each in fit_summaries(found, labels, encoder, rng)
-    ]
+    phrases = Phrasebook(encoder.observable, encoder.discretizer)
+    summaries = fit_summaries(found, labels, encoder, rng)
+    descriptions = [description(each, phrases) for each in summaries]
     return episode_keys(table).with_columns(
         cluster=labels, description=pl.Series(descriptions).gather(labels)
     )

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from playprint.activities.analysis.explanations import description, evidence, in_words
+from playprint.activities.analysis.explanations import description, evidence, salient_phrases
+from playprint.activities.analysis.phrasebook import Phrasebook
 from playprint.activities.evaluation.evaluate import ActivityEvaluation
 from playprint.activities.live.channels import CATEGORY
 from playprint.activities.live.episodes import NONE, Episode
@@ -38,7 +39,8 @@ class Inputs:
 class ActivitySummary:
     """The occupancy of one activity's salient `fluents`, of which the last few are `hidden`.
 
-    Each of the `relations` is in words, with its share of this activity's examples and of others.
+    Fluents are short phrases. Each of the `relations` is in words, with its share of this
+    activity's examples and of others. Of both, those that tell a reader most come first.
     """
 
     label: str
@@ -95,17 +97,19 @@ def activity_summaries(model: ActivityModel, hidden: int) -> list[ActivitySummar
     if not fitted.summaries:
         return found
     usual = np.mean([summary.hidden_occupancy for summary in fitted.summaries], axis=0)
+    phrases = Phrasebook(encoder.observable, encoder.discretizer)
+    hidden_phrases = Phrasebook(encoder.hidden, encoder.hidden_discretizer)
     for label, summary in zip(fitted.labels, fitted.summaries, strict=True):
         chosen = np.argsort((usual - summary.hidden_occupancy).mean(axis=1), kind="stable")[:hidden]
-        names = [encoder.observable[f] for f in summary.salient] + [
-            encoder.hidden[f] for f in chosen
-        ]
-        occupancy = np.concatenate([summary.occupancy, summary.hidden_occupancy[chosen]])
+        marks = salient_phrases(summary, phrases)
+        names = [each.label for each in (*marks, *(hidden_phrases[f] for f in chosen))]
+        occupancy = np.vstack([*marks.values(), summary.hidden_occupancy[chosen]])
+        related = zip(map(phrases.relation, summary.relations), summary.shares, strict=True)
         relations = [
-            (in_words(code, encoder.observable), own, others)
-            for code, (own, others) in zip(summary.relations, summary.shares, strict=True)
+            (phrase.clause, own, others)
+            for phrase, (own, others) in sorted(related, key=lambda each: each[0].interest)
         ]
-        text = description(summary, encoder.observable)
+        text = description(summary, phrases)
         found.append(ActivitySummary(label, text, names, len(chosen), occupancy, relations))
     return found
 
@@ -113,20 +117,23 @@ def activity_summaries(model: ActivityModel, hidden: int) -> list[ActivitySummar
 def explained_examples(evaluation: ActivityEvaluation, count: int) -> Iterator[ExplainedExample]:
     """A tested example of each of the first `count` labels."""
     fitted, examples = evaluation.model._fitted, evaluation._first_fold.examples
-    chosen, names = (
-        [examples[at] for at in _one_of_each(examples)[:count]],
-        fitted.encoder.observable,
-    )
+    chosen = [examples[at] for at in _one_of_each(examples)[:count]]
+    phrases = Phrasebook(fitted.encoder.observable, fitted.encoder.discretizer)
+    names = phrases.labels()
     for episode, row in zip(chosen, fitted.method.predict(chosen).probabilities, strict=True):
-        summary = fitted.summaries[row.argmax()]
-        rows = summary.salient.tolist()
+        predicted = int(row.argmax())
+        rows = [each.label for each in salient_phrases(fitted.summaries[predicted], phrases)]
+        intervals = (
+            (names[f], start, end) for f, start, end in zip(*episode.observable, strict=True)
+        )
+        shown = (phrase for phrase, _, _ in evidence(fitted, episode, predicted))
         yield ExplainedExample(
             episode.label,
-            fitted.labels[row.argmax()],
+            fitted.labels[predicted],
             row.max(),
-            [names[fluent] for fluent in rows],
-            _spans(zip(*episode.observable, strict=True), rows, episode, fitted.encoder.tick),
-            [text for text, _, _ in evidence(summary, episode, names)],
+            rows,
+            _spans(intervals, rows, episode, fitted.encoder.tick),
+            [each.clause for each in sorted(shown, key=lambda each: each.interest)],
         )
 
 
@@ -147,6 +154,7 @@ def hidden_timelines(
 ) -> Iterator[Comparison]:
     """The longest-lasting hidden `fluents` in a tested example of each of `count` labels."""
     encoder, fold = evaluation.model._fitted.encoder, evaluation._first_fold
+    phrases = Phrasebook(encoder.hidden, encoder.hidden_discretizer)
     for at in _one_of_each(fold.examples)[:count]:
         episode = fold.examples[at]
         both = episode.hidden, fold.inferred[at]
@@ -156,7 +164,7 @@ def hidden_timelines(
         lasting = np.argsort(-time / np.maximum(changes, 1) ** 2, kind="stable")
         rows = sorted(f for f in lasting[:fluents] if changes[f])
         spans = (_spans(zip(*own, strict=True), rows, episode, encoder.tick) for own in both)
-        yield Comparison(episode.label or "", [encoder.hidden[f] for f in rows], *spans)
+        yield Comparison(episode.label or "", [phrases[f].label for f in rows], *spans)
 
 
 def _spans(

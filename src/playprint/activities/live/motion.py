@@ -13,11 +13,8 @@ _OWN = (
     *("acceleration", "jolt", "turn", "turning"),
 )
 _FACING = ("spin", "spinning", "forward speed", "sideways speed")
-_BETWEEN = (
-    *("distance({a}, {b})", "parting({a}, {b})", "relative speed({a}, {b})", "in step({a}, {b})"),
-    *("approach({a}, {b})", "approach({b}, {a})", "circling({a}, {b})", "circling({b}, {a})"),
-    *("facing({a}, {b})", "facing({b}, {a})", "aligned({a}, {b})"),
-)
+_BETWEEN = ("distance", "parting", "relative speed", "in step")
+_EACH_WAY = ("approach", "circling", "facing")
 
 
 @storable
@@ -29,15 +26,24 @@ class Motion:
     pairs: Ints = stored("pairs", Shape("pairs", 2, into="bodies"))
 
     @property
+    def measures(self) -> list[tuple[str, tuple[int, ...]]]:
+        """What each signal measures, and of which body or bodies."""
+        found: list[tuple[str, tuple[int, ...]]] = [
+            (measure, (body,)) for body in range(len(self.names)) for measure in (*_OWN, *_FACING)
+        ]
+        for a, b in self.pairs.tolist():
+            found += [(measure, (a, b)) for measure in _BETWEEN]
+            found += [(measure, pair) for measure in _EACH_WAY for pair in ((a, b), (b, a))]
+            found.append(("aligned", (a, b)))
+        return found
+
+    @property
     def signals(self) -> list[str]:
         """The names of what is derived. Those that need a yaw which is lacking are NaN."""
-        own = [f"{signal}({name})" for name in self.names for signal in (*_OWN, *_FACING)]
-        between = (
-            signal.format(a=self.names[a], b=self.names[b])
-            for a, b in self.pairs
-            for signal in _BETWEEN
-        )
-        return [*own, *between]
+        return [
+            f"{measure}({', '.join(self.names[body] for body in bodies)})"
+            for measure, bodies in self.measures
+        ]
 
     def struct(self) -> Any:
         """For the core. It points into this record, which must outlast it."""
