@@ -100,7 +100,7 @@ def test_a_converted_replay_is_predicted_as_its_rows_in_the_table(starcraft, rea
 def test_a_feature_that_starts_anywhere_is_never_early_or_late(few):
     depth = np.random.default_rng(0).normal(300, 30, len(few))
     styles = pp.StrategyModel().fit(few.with_columns(depth=depth)).styles()["style"]
-    assert not styles.str.contains("(early|late) depth").any()
+    assert not styles.str.contains("rise in depth").any()
 
 
 def test_a_match_names_the_styles_that_predict_does(few):

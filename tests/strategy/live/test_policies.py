@@ -59,7 +59,7 @@ def test_auto_answers_what_it_sees_and_names_games_like_this_one(veteran, kind):
     ]
     logged = skirmish.matches(600).filter(player="ai").cast({"t": float})
     assert len(reasons.join(logged, on=["game", "t", "strategy", "outcome"])) == 5
-    assert f"early {kind}" in match.style or f"more {kind}" in match.style
+    assert match.style.startswith((f"gets {kind}", f"adds {kind}", f"has more {kind}"))
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,91 @@
+"""Styles in words."""
+
+import numpy as np
+import pytest
+
+from playprint.learning.coded_column import CodedColumn
+from playprint.strategy.encoding.encoder import Encoder
+from playprint.strategy.live.styles import Styles
+from playprint.strategy.training.style_names import style_names
+
+
+def named(columns, values=0.0, rises=0.0, start=0.0):
+    """Of equally common styles, each with a row of `values` and of the steps of first `rises`."""
+    features = tuple(CodedColumn(name, kind, tuple(rest)) for name, kind, *rest in columns)
+    last = np.stack(np.broadcast_arrays(np.log1p(values), rises), axis=1)
+    count, _, width = last.shape
+    centres = np.stack([np.full_like(last, start), last])
+    styles = Styles(np.arange(2.0), np.full((2, width), 0.1), centres, np.full(count, 1 / count))
+    roles = np.zeros((2, width), dtype=bool)
+    return style_names(styles, Encoder(features, (), (), *roles))
+
+
+@pytest.mark.parametrize(
+    ("column", "things"),
+    [
+        ("n_worker", "workers"),
+        ("n_tanks", "tanks"),
+        ("n_barracks", "barracks"),
+        ("n_heavy", "heavies"),
+        ("n_ranged", "ranged"),
+        ("n_infantry", "infantry"),
+        ("num_spearman", "spearmen"),
+        ("siege_boss_count", "siege bosses"),
+    ],
+)
+def test_a_count_is_of_things_in_the_plural(column, things):
+    assert named([(column, "whole")], [[20], [1], [0]]) == (
+        f"has more {things} than average",
+        f"has fewer {things} than average",
+        f"has no {things} yet",
+    )
+
+
+@pytest.mark.parametrize(
+    ("column", "higher", "lower"),
+    [
+        (("gold", "number"), "is above average in gold", "is below average in gold"),
+        (("at_war", "flag"), 'has "at war" on', 'has "at war" off'),
+        (("race", "text", "Zerg"), "race is Zerg", "race is not Zerg"),
+    ],
+)
+def test_other_features_keep_their_names(column, higher, lower):
+    assert named([column], [[1], [0]]) == (higher, lower)
+
+
+def test_what_only_some_of_a_styles_sides_have_is_not_said_of_all():
+    names = named([("race", "text", "Zerg")], [[0.6], [0.3]])
+    assert names == ("race is more often Zerg", "race is less often Zerg")
+
+
+@pytest.mark.parametrize(
+    ("column", "start", "early", "late"),
+    [
+        ("n_barracks", 0, "gets barracks early", "is slow to get barracks"),
+        ("n_worker", 1, "adds workers early", "is slow to add workers"),
+        ("hit_points", 1, "has an early rise in hit points", "has no early rise in hit points"),
+    ],
+)
+def test_a_time_is_that_of_the_first_rise(column, start, early, late):
+    assert named([(column, "whole")], rises=[[1], [9]], start=start) == (early, late)
+
+
+def test_things_of_which_the_same_is_said_are_listed_together():
+    columns = [(f"n_{name}", "whole") for name in ("pike", "rider", "archer")]
+    assert named(columns, [[9, 8, 7], [1, 1, 1]])[0] == (
+        "has more pikes, riders and archers than average"
+    )
+
+
+def test_styles_that_share_their_strongest_marks_are_told_apart_by_another():
+    columns = [(f"n_{name}", "whole") for name in ("pike", "rider", "archer", "ram")]
+    first, second, _ = named(columns, [[90, 80, 70, 1], [80, 90, 70, 3], [0, 0, 0, 1]])
+    assert first == "has more pikes, riders and archers than average"
+    assert second == "has more riders, pikes and rams than average"
+
+
+def test_styles_that_no_phrase_tells_apart_are_numbered():
+    assert named([("gold", "number")], [[90], [80], [0]])[:2] == (
+        "is above average in gold",
+        "is above average in gold (2)",
+    )
