@@ -46,7 +46,7 @@ def test_strokes_bend_their_players_path_and_nobody_elses(server, call):
     for number in range(12):
         assert call("learn", "ghost", **stroke("bender", str(number)))["result"]["learned"]
     assert bow_of(server, "bender") > 0.2 > 0.1 > bow_of(server, "another")
-    assert "bows to the left" in call("style", "ghost", player="bender")["result"]["description"]
+    assert "bows further left" in call("style", "ghost", player="bender")["result"]["description"]
     drawn = [stroke("", "")["points"]] * 5
     assert call("identify", "ghost", strokes=drawn)["result"]["player"] == "bender"
 

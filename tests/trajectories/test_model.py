@@ -190,9 +190,9 @@ def test_a_column_that_gives_the_answer_away_is_warned_of():
 
 def test_styles_put_habits_into_words(fitted):
     styles = fitted.styles().rows_by_key("player", named=True, unique=True)
-    assert "bows to the left" in styles["left"]["description"]
-    assert "bows to the right" in styles["right"]["description"]
-    assert "direct" in styles["straight"]["description"]
+    assert "bows further left than most" in styles["left"]["description"]
+    assert "bows further right than most" in styles["right"]["description"]
+    assert "more direct than most" in styles["straight"]["description"]
     assert styles["left"]["bow"] == pytest.approx(0.2 * 2 / np.pi, abs=0.02)
 
 

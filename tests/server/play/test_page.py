@@ -88,7 +88,7 @@ def test_the_ghost_learns_arcs_and_still_knows_them_after_a_restart(visit, serve
 
     player.press("Pause")
     player.press("End the game")
-    player.sees("#habits", "bows to the left")
+    player.sees("#habits", "bows further left than most")
     player.sees("#end", "simulated players")
     player.press("Menu")
     player.page.reload()

@@ -104,7 +104,7 @@ def test_sides_are_named_as_they_look_on_the_screen(session, ghost, arcs, side, 
     assert arcs.between(0j, 100 + 0j, arcs.LEFT)[12].imag < 0
     teach(session, arcs, getattr(arcs, side.upper()))
     style = run(style_summary(ghost, "ada"))
-    assert f"bows to the {side}" in style["habits"]
+    assert f"bows further {side} than most" in style["habits"]
     assert style["figures"]["Mean bow"].endswith(side)
     assert all(sign * arcs.bow(path) > 0.08 for path in style["compass"]["ghost"])
     assert all(abs(arcs.bow(path)) < 0.08 for path in style["compass"]["generic"])

@@ -11,13 +11,18 @@ from playprint.trajectories.live.descriptors import TRAITS
 from playprint.trajectories.live.geometry import PATH_POINTS
 from playprint.trajectories.live.stroke import Situation
 
+# Traits are scored against the population, so every phrase is a comparison: a player who is half
+# way after 38% of a stroke's time is late among players who are there after 30%.
 _WORDS = {
-    "speed": ("slow", "fast"),
-    "bow": ("bows to the right", "bows to the left"),
-    "detour": ("direct", "roundabout"),
-    "overshoot": ("seldom overshoots", "overshoots"),
-    "halfway": ("dashes off, then homes in", "builds up speed late"),
-    "unsteadiness": ("smooth", "jerky"),
+    "speed": ("slower than most", "faster than most"),
+    "bow": ("bows further right than most", "bows further left than most"),
+    "detour": ("more direct than most", "more roundabout than most"),
+    "overshoot": ("overshoots less than most", "overshoots more than most"),
+    "halfway": (
+        "gets half way earlier in a stroke than most",
+        "gets half way later in a stroke than most",
+    ),
+    "unsteadiness": ("smoother than most", "jerkier than most"),
 }
 # In deviations of single strokes. Beyond it, about two thirds of a player's strokes are on that
 # side of the population's median.
@@ -107,6 +112,7 @@ def _with_object(situation: Situation, kind: int, radius: float, gap: float) -> 
 
 
 def _reaction(kind: str, own: float, usual: float) -> str:
-    if abs(own) < abs(usual):
-        return f"heeds {kind} less than most"
-    return f"steers well clear of {kind}" if own > 0 else f"goes out of the way for {kind}"
+    """The larger of the two sidesteps says whether the kind is one to avoid or to go for."""
+    if own + usual >= 0:
+        return f"avoids {kind} {'more' if own > usual else 'less'} than most"
+    return f"goes for {kind} {'more' if own < usual else 'less'} than most"
