@@ -32,7 +32,8 @@ def test_the_measures_are_those_that_were_put_in():
     assert (others["fire_in_view"], others["fire_otherwise"]) == pytest.approx((0.75, 0), abs=0.01)
     said = dict(found.tells.select("measure", "sentence").rows())
     assert said["aim_error"] == (
-        "It aims more exactly: 1.0 degrees off on average when firing, where people have 5.0."
+        "It aims more accurately than people do: "
+        "1.0 degrees off on average when firing, against 5.0."
     )
     assert "fires sooner" in said["reaction"]
 
@@ -45,7 +46,7 @@ def test_nothing_gives_away_a_person_among_the_same_people():
 def test_a_bot_that_fires_at_nothing_is_given_away():
     careless = simulate_deathmatch(seconds=60, seed=5).with_columns(action_fire=1)
     tells = pp.evaluate_bots(careless, deathmatch()).tells
-    assert "fires more with nobody in view: 100%" in tells["sentence"][0]
+    assert "fires more with nobody in view than people do: 100%" in tells["sentence"][0]
 
 
 def test_the_opponents_of_one_side_may_be_in_the_other():

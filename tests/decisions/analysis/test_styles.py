@@ -32,19 +32,19 @@ def words(model):
 
 def test_known_habits_are_named_with_their_situation(cards):
     said = {player: text.split(" (")[0] for player, text in words(cards).items()}
-    assert said["bold"] == "chooses raise more often than others"
+    assert said["bold"] == "chooses raise more often than other players"
     assert said["bluffer"].startswith("chooses raise")
-    assert said["bluffer"].endswith("as often as others when hand is weak")
+    assert said["bluffer"].endswith("as often as other players when hand is weak")
     assert said["timid"] in {
-        "chooses raise less often than others",
-        "chooses raise half as often as others",
+        "chooses raise less often than other players",
+        "chooses raise half as often as other players",
     }
 
 
 def test_tastes_among_options_are_named():
     said = words(pp.DecisionModel().fit(drafts(each=400)))
-    assert "prefers a higher" in said["brute"]
-    assert "prefers a lower" in said["miser"]
+    assert "prefers options with higher" in said["brute"]
+    assert "prefers options with lower" in said["miser"]
     assert said["even"] == "much like the others"
 
 
@@ -120,4 +120,4 @@ def test_any_other_method_is_described_by_its_predictions(cards):
 )
 def test_a_ratio_is_put_into_words(own, usual, how):
     trait = Trait(Measure("chooses raise"), "when hand is weak", own, usual, (0, 0))
-    assert trait.words.startswith(f"chooses raise {how} others when hand is weak (")
+    assert trait.words.startswith(f"chooses raise {how} other players when hand is weak (")

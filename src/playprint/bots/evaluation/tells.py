@@ -21,7 +21,7 @@ _SCHEMA = {"measure": pl.String, "bot": pl.Float64, "people": pl.Float64, "auc":
 
 
 class _Measure(NamedTuple):
-    """`less` and `more` follow "It", and `unit` is a format for a value."""
+    """`less` and `more` follow "It". `unit` is a format for a value, which is its first word."""
 
     name: str
     less: str
@@ -48,8 +48,8 @@ def find_tells(
         own, theirs = float(bot.mean()), float(people.mean())
         if abs(auc - 0.5) > least and (own > theirs) == (auc > 0.5):
             sentence = (
-                f"It {measure.more if auc > 0.5 else measure.less}: {measure.unit.format(own)}, "
-                f"where people have {measure.unit.split()[0].format(theirs)}."
+                f"It {measure.more if auc > 0.5 else measure.less} than people do: "
+                f"{measure.unit.format(own)}, against {measure.unit.split()[0].format(theirs)}."
             )
             rows.append((measure.name, own, theirs, max(auc, 1 - auc), sentence))
     tells = pl.DataFrame(rows, _SCHEMA | {"sentence": pl.String}, orient="row")
@@ -83,7 +83,7 @@ def _measures(tick: float, cell: float) -> Iterator[_Measure]:
 
     share, degrees = "{:.0%} of the time", "{:,.0f} degrees a second"
     for name, less, more, unit, of in (
-        ("speed", "moves more slowly", "moves faster", "{:,.4g} a second", lambda m: m.speed),
+        ("speed", "moves more slowly", "moves faster", "{:,.4g} units a second", lambda m: m.speed),
         (
             "standing",
             "stands still less",
@@ -95,23 +95,23 @@ def _measures(tick: float, cell: float) -> Iterator[_Measure]:
         (
             "jitter",
             "turns more smoothly",
-            "turns in jerks",
-            degrees + " of change in a tick",
+            "turns more jerkily",
+            degrees + " of change in its turning from tick to tick",
             lambda m: change(m.turn),
         ),
         (
             "still_view",
-            "seldom rests its view",
+            "holds its view still less",
             "holds its view still more",
             share,
             lambda m: np.abs(m.turn) < _AT_REST,
         ),
         ("sideways", "strafes less", "strafes more", share, lambda m: strafing(m) == 1),
-        ("backwards", "backs away less", "backs away more", share, lambda m: strafing(m) == 2),
+        ("backwards", "backpedals less", "backpedals more", share, lambda m: strafing(m) == 2),
         (
             "aim_error",
-            "aims more exactly",
-            "aims more widely",
+            "aims more accurately",
+            "aims less accurately",
             "{:.1f} degrees off on average when firing",
             lambda m: np.where(m.firing != 0, np.abs(m.error), np.nan),
         ),
@@ -133,7 +133,7 @@ def _measures(tick: float, cell: float) -> Iterator[_Measure]:
         yield _Measure(name, less, more, unit, by_window(of))
     unit = "{:.2f} s after an opponent comes into view"
     yield _Measure("reaction", "fires sooner", "fires later", unit, lambda m: reactions(m, tick))
-    unit = "{:.2f} s"
+    unit = "{:.2f} s each"
     yield _Measure(
         "burst", "fires shorter bursts", "fires longer bursts", unit, lambda m: bursts(m, tick)
     )

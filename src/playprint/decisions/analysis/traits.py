@@ -34,12 +34,13 @@ class Trait:
 
     @property
     def words(self) -> str:
+        # "Than others" could be read as other actions, or other options.
         if not self.measure.share:
             way = "higher" if self.own > self.usual else "lower"
-            claim = f"prefers a {way} {self.measure.name} than others do"
+            claim = f"prefers options with {way} {self.measure.name} than other players do"
             figures = f"{_figure(self.own)} against {_figure(self.usual)}"
         else:
-            claim = f"{self.measure.name} {_how_often(self.own, self.usual)} others"
+            claim = f"{self.measure.name} {_how_often(self.own, self.usual)} other players"
             figures = f"{self.own:.0%} against {self.usual:.0%}"
         return " ".join(filter(None, [claim, self.situation, f"({figures})"]))
 

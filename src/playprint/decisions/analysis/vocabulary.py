@@ -17,6 +17,8 @@ MOST_MEASURES = 64  # Each adds to the time that every player takes.
 LEAST_SCENES = 15  # in a situation; fewer may be unlike the rest of it
 FEW_VALUES = 4  # A number with no more is spoken of value by value.
 CUTS = (0.25, 0.5, 0.75)  # the quantiles at which any other is parted
+LEAST_DIGITS = 3  # of such a cut in words, as of the figures beside it
+_SINGLE_DIGITS = 9  # tell any two numbers of single precision apart
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def _measures(encoder: Encoder, batch: Batch) -> Iterator[tuple[Measure, Bools |
         known = values[~np.isnan(values)].astype(np.float64)
         if column.kind in ("text", "flag"):
             for words, holds in _levels(column, values):
-                yield Measure(f"chooses an option whose {words}"), holds
+                yield Measure(f"chooses options where {words}"), holds
         elif len(known) and (scale := float(known.std())):
             centre = float(known.mean())
             scores = np.nan_to_num((values.astype(np.float64) - centre) / scale)
@@ -88,8 +90,24 @@ def _levels(column: CodedColumn, values: Singles) -> Iterator[tuple[str, Bools]]
         yield f"{column.name} is false", values == 0
     elif len(distinct) <= FEW_VALUES:
         for value in distinct:
-            yield f"{column.name} is {value:g}", values == value
+            yield f"{column.name} is {_written(value)}", values == value
     else:
         for cut in np.unique(np.quantile(known, CUTS, method="lower")):
-            yield f"{column.name} is at most {cut:g}", values <= cut
-            yield f"{column.name} is over {cut:g}", values > cut
+            limit = _round_limit(cut, distinct)
+            yield f"{column.name} is at most {limit}", values <= cut
+            yield f"{column.name} is over {limit}", values > cut
+
+
+def _round_limit(cut: float, distinct: Singles) -> str:
+    """The cut, in as few digits as still part the values in the same way."""
+    below = np.count_nonzero(distinct <= cut)
+    for digits in range(LEAST_DIGITS, _SINGLE_DIGITS):
+        limit = np.float32(f"{cut:.{digits}g}")
+        if np.count_nonzero(distinct <= limit) == below:
+            return _written(limit)
+    return _written(cut)
+
+
+def _written(value: float | np.float32) -> str:
+    """Without an exponent, unless the number would be very long."""
+    return f"{float(str(np.float32(value))):,.12g}"
