@@ -14,6 +14,7 @@ from pathlib import Path
 
 import playthings
 import pytest
+from report_pages import assert_legible, opened
 
 import playprint as pp
 
@@ -67,6 +68,20 @@ def test_the_examples_run(page, run, request):
 
 def test_the_demo_says_that_its_players_are_simulated(demo):
     assert "All players in this report are simulated" in read(demo / "report.html")
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_demos_report_has_five_legible_chapters_in_plain_words(browser, demo, width):
+    with opened(browser, demo / "report.html", width) as page:
+        jobs = ["Trajectories", "Decisions", "Activities", "Bots", "Strategy"]
+        assert page.locator("h1").all_inner_texts() == jobs
+        for opening in page.locator("header").all_inner_texts():
+            assert "What was learned." in opening
+            assert re.search(r"Is that good\? (Yes|Partly)\.", opening)
+        jargon = r"\b(AUC|ACD|F1|log loss|fluents?|Pearson|divergences?|om|jolt)\b"
+        assert re.findall(jargon, page.inner_text("main")) == []
+        assert_legible(page)
+        assert {"AUC", "log loss"} <= set(re.findall(jargon, page.inner_text("main")))
 
 
 def test_a_second_run_compiles_nothing(tmp_path):

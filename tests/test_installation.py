@@ -36,7 +36,7 @@ def test_it_runs_where_nothing_can_be_cached(tmp_path):
             env=kept | {"HOME": str(home), "PYTHONPATH": str(package.parent)},
             check=True,
         )
-    assert "<img" in (tmp_path / "m.html").read_text(encoding="utf-8")
+    assert "<svg" in (tmp_path / "m.html").read_text(encoding="utf-8")
 
 
 def locked(roots):

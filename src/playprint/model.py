@@ -140,8 +140,9 @@ class Model(Pictured, ABC, Generic[_Fitted]):
         if unknown := [name for name in params if name not in settings]:
             raise InputError(f"there is no setting {listing(unknown)}; choose {listing(settings)}")
         fresh = type(self)(**settings | params)
-        with self._lock:
-            vars(self).update(fresh.__getstate__())
+        if params:
+            with self._lock:
+                self.__dict__ = vars(fresh) | {"_lock": self._lock}
         return self
 
     def __sklearn_clone__(self) -> Self:

@@ -109,4 +109,4 @@ def test_a_deathmatch_is_played_and_its_fights_are_shown(run):
     printed = run("bots", "evaluate", "b.csv", "match.csv", "--report", "r.html").stdout
     assert "aim error, degrees" in printed
     assert "gives the bot away" in printed
-    assert "An animated replay of a fight" in Path("r.html").read_text(encoding="utf-8")
+    assert "A replay of fights" in Path("r.html").read_text(encoding="utf-8")

@@ -56,7 +56,7 @@ def test_update_adds_to_a_model_in_place_and_counts_a_game_once(run, fitted):
 def test_evaluate_prints_figures_and_writes_a_report(run, fitted):
     skirmish.matches(6, seed=1).with_columns(mode=pl.lit("om")).write_csv("played.csv")
     result = run("strategy", "evaluate", "games.csv", "--test", "played.csv", "--report", "r.html")
-    assert "is the score of om" in result.stdout
+    assert "the published method with styles" in result.stdout
     assert "The modes compared" in Path("r.html").read_text(encoding="utf-8")
     figures = json.loads(run("strategy", "evaluate", "games.csv", "--json").stdout)
     assert figures["counts"] == {"learned": 9, "tested": 3, "rows": 60}

@@ -1,68 +1,212 @@
+import io
+import shlex
+from pathlib import Path
+
+import numpy as np
 import polars as pl
 import pytest
-from bot_cases import laps
-from playthings import arcs, objects_of, routines
+import skirmish
+from matplotlib.image import imread
+from playthings import arcs, routines
+from report_pages import assert_legible, opened
 
 import playprint as pp
+from playprint.reports.page import write_page
+from playprint.reports.players import Cast
+from playprint.reports.verdicts import grade
+from playprint.reports.writing import chapter_of
 
-NAMES = ["<b>x</b>", "=1+1", "../a", "名前", "$\\frac$"]
+
+@pytest.fixture
+def report(tmp_path):
+    def write(subject, **keywords):
+        pp.write_report(subject, tmp_path / "report.html", **keywords)
+        return tmp_path / "report.html"
+
+    return write
+
+
+def text_of(path):
+    return path.read_text(encoding="utf-8")
+
+
+def test_a_report_stands_alone_is_legible_and_shows_names_as_text(browser, subject, names, report):
+    with opened(browser, report(subject), 390) as page:
+        assert page.inner_text("h1").lower()[:3] == type(subject).__name__.lower()[:3]
+        for width in (390, 920, 1280):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert_legible(page)
+        assert all(name in page.inner_text("main") for name in names)
+        assert page.locator("main :is(b, i):text-matches('^(x|rock)$')").count() == 0
+
+
+def test_many_long_names_stay_legible_on_a_phone(browser, report):
+    labels = [f"{'an_activity_with_a_very_long_name_' * 3}{at}" for at in range(15)]
+    episodes = pl.concat(
+        routines(each=2, seed=at).with_columns(
+            pl.col("episode").cast(str) + f"-{at}", label=pl.col("label") + labels[at]
+        )
+        for at in range(5)
+    )
+    evaluation = pp.evaluate_activities(episodes, folds=2, methods="auto")
+    with opened(browser, report(evaluation), 390) as page:
+        assert_legible(page)
+        assert "The commonest mistakes" in page.inner_text("main")
+        assert all(label in page.inner_text("main") for label in evaluation.model.labels)
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_contents_stay_in_view_and_lead_to_sections(browser, subjects, report, width):
+    with opened(browser, report(subjects["trajectories"]), width) as page:
+        page.evaluate("scrollTo(0, 3000)")
+        assert page.locator("nav").bounding_box()["y"] == 0
+        if width == 390:
+            page.click("nav summary")
+        page.click("nav >> text=Paths for a ghost")
+        heading = page.locator("h2", has_text="Paths for a ghost").bounding_box()
+        assert 40 < heading["y"] < 200
+        page.wait_for_selector("nav [aria-current]:text('Paths for a ghost')", state="attached")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_page_and_its_charts_follow_the_colour_scheme(browser, subjects, report, scheme):
+    with opened(browser, report(subjects["decisions"]), color_scheme=scheme) as page:
+        chart = page.locator("figure svg").first
+        for part in (page, chart):
+            lightness = np.median(imread(io.BytesIO(part.screenshot()))[..., :3])
+            assert lightness > 0.9 if scheme == "light" else lightness < 0.2
+        fills = chart.locator("text").evaluate_all("all => all.map(t => getComputedStyle(t).fill)")
+        assert set(fills) == {"rgb(29, 36, 51)" if scheme == "light" else "rgb(232, 236, 243)"}
 
 
 @pytest.fixture(scope="module")
-def subjects():
-    strokes = arcs(dict(zip(NAMES, [0.2, 0.1, 0, -0.1, -0.2], strict=True)), each=40)
-    objects = objects_of(strokes)
-    objects = objects.with_columns(objects["kind"].replace("rock", "<i>rock</i>"))
-    evaluation = pp.evaluate_trajectories(strokes, objects=objects)
-    episodes = routines(each=4).with_columns(
-        pl.col("label").replace({"greet": NAMES[0], "leave": NAMES[1], "feint": NAMES[2]}),
-        pl.col("fluent").replace({"a": NAMES[3], "b": NAMES[4], "c": "<i>rock</i>"}),
+def crowd():
+    bows = {f"player {at}": 0.2 if at == 25 else 0 for at in range(260)}
+    return pp.TrajectoryModel(method="neighbours").fit(arcs(bows, each=6))
+
+
+def test_any_player_of_hundreds_is_found_and_set_beside_the_typical_one(browser, crowd, report):
+    with opened(browser, report(crowd), 390) as page:
+        shown = page.locator(".portrait:visible")
+        assert shown.count() == 8
+        page.click("text=Show more")
+        assert shown.count() == 24
+        page.fill("[type=search]", " Player 25")
+        assert shown.first.locator("h3 span").inner_text() == "player 25"
+        assert "further left than most" in shown.first.inner_text()
+        assert "typical:" in shown.first.inner_text()
+        assert shown.first.locator("svg path").bounding_box()["width"] > 100
+        page.fill("[type=search]", "player 259")
+        assert shown.count() == 1
+        page.fill("[type=search]", "nobody")
+        assert page.inner_text("output") == "Nobody on this page matches."
+
+
+def test_without_scripts_every_player_is_shown(browser, crowd, report):
+    with opened(browser, report(crowd), java_script_enabled=False) as page:
+        assert page.locator(".portrait:visible").count() == 260
+
+
+def test_players_past_the_limit_are_counted_and_can_be_asked_for(crowd, tmp_path):
+    write_page([chapter_of(crowd, Cast(["player 259"], most=5))], tmp_path / "report.html")
+    text = text_of(tmp_path / "report.html")
+    assert "leaves out 255" in text
+    assert text.count('class="portrait"') == 5
+    assert text.index("player 259") < text.index("player 0")
+
+
+def test_an_unknown_player_is_refused(subject, tmp_path):
+    with pytest.raises(pp.InputError, match='no player "nobody"'):
+        pp.write_report(subject, tmp_path / "report.html", players=["nobody"])
+    assert not (tmp_path / "report.html").exists()
+
+
+@pytest.mark.parametrize("kind", ["bots", "bots model"])
+def test_the_replay_has_several_named_people_and_can_be_paused(
+    browser, subjects, names, report, kind
+):
+    with opened(browser, report(subjects[kind])) as page:
+        replay = page.locator(".replay", has_text="<i>rock</i>")
+        assert replay.locator("svg text").all_text_contents() == [*names[2::-1], "the bot"]
+        dot = replay.locator("svg circle").first
+        first = dot.bounding_box()
+        assert any(dot.bounding_box() != first for _ in range(500))
+        replay.get_by_text("Pause").click()
+        paused = dot.bounding_box()
+        page.wait_for_timeout(300)
+        assert dot.bounding_box() == paused
+        replay.get_by_role("slider").press("End")
+        assert dot.bounding_box() != paused
+        replay.get_by_text("Play", exact=True).click()
+        assert not replay.locator("svg").evaluate("svg => svg.animationsPaused()")
+
+
+def test_a_models_report_names_it_and_its_data_and_a_command_that_tests_it(browser, run):
+    Path("logs").mkdir()
+    strokes = arcs(each=40).with_columns(pl.col("t") * 1000).rename({"player": "user id"})
+    strokes.write_csv("logs/my swipes.csv")
+    roles = ("--column", "player=user id", "--time-unit", "ms", "--method", "neighbours")
+    run("trajectories", "fit", "logs/my swipes.csv", *roles, "--out", "ghost.playprint")
+    run("report", "ghost.playprint", "--player", strokes["user id"][-1], "--out", "ghost.html")
+    with opened(browser, Path("ghost.html")) as page:
+        origin, command = page.inner_text(".origin"), page.inner_text("pre")
+        assert page.locator(".portrait h3 span").first.inner_text() == strokes["user id"][-1]
+    assert origin == "Model: ghost.playprint, by the method neighbours. Data: my swipes.csv."
+    Path("logs/my swipes.csv").rename("my swipes.csv")
+    assert "Is it good? Yes." in run(*shlex.split(command)[1:]).stdout
+    assert "Is that good?" in text_of(Path("evaluation.html"))
+
+
+def test_a_released_model_has_a_report_though_it_does_not_know_its_data(report):
+    model = pp.load(Path(__file__).parents[1] / "released/format_1/trajectories-auto.playprint")
+    assert "Data: not recorded in this file" in text_of(report(model))
+
+
+@pytest.mark.parametrize(
+    ("error", "tested", "expected"),
+    [(0.5, 20, "good"), (0.8, 20, "fair"), (0.97, 20, "poor"), (2, 20, "poor"), (0, 19, "unsure")],
+)
+def test_a_model_is_graded_beside_a_simple_rule(error, tested, expected):
+    assert grade(error, 1.0, tested) == expected
+
+
+def test_decisions_at_random_are_not_called_good(report):
+    rng = np.random.default_rng(0)
+    noise = pl.DataFrame(
+        {"player": np.repeat(list("abcd"), 400), "action": rng.choice(list("xyz"), 1600)}
     )
-    activities = pp.evaluate_activities(episodes, folds=2)
-    tracks = pl.concat(
-        laps(name, count=1, radius=200 + 20 * at).with_columns(map=pl.lit(map))
-        for map, names in (("<i>rock</i>", NAMES[:3]), (NAMES[4], NAMES[3:]))
-        for at, name in enumerate(names)
-    )
-    bot = pp.BotModel().fit(tracks)
-    played = pl.concat(bot.run(map=map, lives=1, seconds=5) for map in bot.maps)
-    return {
-        "evaluation": evaluation,
-        "model": evaluation.model,
-        "activities": activities,
-        "bots": pp.evaluate_bots(played, tracks),
-    }
+    chapter = chapter_of(pp.evaluate_decisions(noise, methods="auto"), Cast())
+    assert chapter.verdict.answer == "No."
 
 
-@pytest.mark.parametrize("width", [1200, 390])
-@pytest.mark.parametrize("subject", ["evaluation", "model", "activities", "bots"])
-def test_a_report_stands_alone_and_shows_names_as_text(browser, subjects, subject, width, tmp_path):
-    pp.write_report(subjects[subject], tmp_path / "report.html")
-    page, fetched, logged = browser.new_page(viewport={"width": width, "height": 800}), [], []
-    page.on("request", lambda request: fetched.append(request.url))
-    page.on("console", lambda message: logged.append(message.text))
-    page.goto((tmp_path / "report.html").as_uri())
-
-    assert [url for url in fetched if not url.startswith("data:")] == [page.url]
-    assert not logged
-    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") > 10
-    assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    text = page.inner_text("body")
-    assert all(name in text for name in [*NAMES, "<i>rock</i>"])
-    page.close()
+@pytest.mark.parametrize("decisions", [1, 40])
+def test_a_tiny_model_of_decisions_has_a_report(decisions, report):
+    tiny = pp.DecisionModel().fit(pl.DataFrame({"player": "ann", "action": ["call"] * decisions}))
+    assert "do not fall into distinct types" in text_of(report(tiny))
 
 
-def test_the_replay_of_bots_moves(browser, subjects, tmp_path):
-    pp.write_report(subjects["bots"], tmp_path / "report.html")
-    page = browser.new_page()
-    page.goto((tmp_path / "report.html").as_uri())
-    replay = page.get_by_alt_text("An animated replay").first
-    first = replay.screenshot()
-    assert any(replay.screenshot() != first for _ in range(50))
-    page.close()
+def test_portraits_and_types_say_what_the_model_says(subjects):
+    model = subjects["decisions model"]
+    types, players = chapter_of(model, Cast()).sections
+    assert [row[-1] for row in types.rows[1:]] == model.types()["description"].to_list()
+    said = {each.name: each.description for each in players.gallery.portraits}
+    assert said == dict(model.styles().select("player", "description").rows())
 
 
-def test_only_models_and_evaluations_have_reports(tmp_path):
+@pytest.mark.filterwarnings("ignore:.*with no outcome")
+def test_a_model_of_games_without_outcomes_shows_only_styles(report):
+    text = text_of(report(pp.StrategyModel().fit(skirmish.matches(6).drop("outcome"))))
+    assert "Styles of play" in text
+    assert "Who is winning" not in text
+
+
+def test_draws_of_one_row_and_one_side_can_be_reported(report):
+    games = skirmish.matches(4).filter(t=0, player="ai")
+    evaluation = pp.evaluate_strategy(games.with_columns(outcome=0.5, mode=pl.lit("auto")))
+    assert evaluation.opponents["opponent"].to_list() == ["unknown"]
+    assert "ai drew" in text_of(report(evaluation))
+
+
+def test_only_models_and_evaluations_have_reports(report):
     with pytest.raises(pp.InputError, match="not a str"):
-        pp.write_report("ghost.playprint", tmp_path / "report.html")
+        report("ghost.playprint")

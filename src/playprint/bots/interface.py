@@ -15,10 +15,14 @@ from playprint.model import roles_of
 
 
 class RecordedPlay(NamedTuple):
-    """The place and the clip of each recorded row, the seconds a row, and the width of a cell."""
+    """The place and the clip of each recorded row, the seconds a row, and the width of a cell.
+
+    `players` has the rows at which each one's play begins and ends.
+    """
 
     places: Points
     clip: Ints
+    players: dict[str, tuple[int, int]]
     tick: float
     cell: float
 
@@ -48,7 +52,10 @@ def numeric_columns(model: BotModel) -> list[str]:
 def recorded_play(model: BotModel, map: str) -> RecordedPlay:
     """What the model learned from on one of its maps. Tracks that named none are on the map ""."""
     index = model._indexes[map]
-    return RecordedPlay(index.clips.place, index.clips.last, index.scales.tick, index.nav.cell)
+    clips = index.clips
+    return RecordedPlay(
+        clips.place, clips.last, index.player_rows, index.scales.tick, index.nav.cell
+    )
 
 
 def learned_graph(model: BotModel, map: str) -> LearnedGraph:

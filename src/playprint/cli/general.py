@@ -87,7 +87,14 @@ def info(
     print_rows([[f"- {problem}"] for problem in summary.problems] or [["Nothing looks wrong."]])
 
 
-def report(model: ModelPath, out: Annotated[Path, Option(help="The HTML file to write.")]) -> None:
+def report(
+    model: ModelPath,
+    out: Annotated[Path, Option(help="The HTML file to write.")],
+    player: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="Picture this player first, however many there are."),
+    ] = None,
+) -> None:
     """Show what a model learned, in one self-contained page.
 
     \b
@@ -98,5 +105,5 @@ def report(model: ModelPath, out: Annotated[Path, Option(help="The HTML file to 
     from playprint.reports.writing import write_report
 
     check_output(out, model, kind="report")
-    write_report(load(model), out)
+    write_report(load(model), out, players=player or ())
     print(f"Wrote {out}")

@@ -119,6 +119,8 @@ def show_evaluation(
     if as_json:
         print_json(evaluation.to_dict())
     else:
+        verdict = figures.verdict(evaluation)
+        print(f"Is it good? {verdict.answer} {verdict.text}", end="\n\n")
         print(figures.tested(evaluation), end="\n\n")
         print_rows(figures.score_rows(evaluation))
         print()

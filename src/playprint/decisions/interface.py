@@ -12,13 +12,14 @@ from playprint.decisions.analysis.identification import discounted, log_likeliho
 from playprint.decisions.analysis.lasting import lasting_odds
 from playprint.decisions.analysis.styles import ALIKE, LEAST_DECISIONS, TOO_FEW, find_styles
 from playprint.decisions.analysis.styles import Styles as Styles
-from playprint.decisions.analysis.traits import Comparison
+from playprint.decisions.analysis.traits import Comparison, Trait
 from playprint.decisions.encoding.encoder import Options, State
 from playprint.decisions.fitted import Profile as Profile
 from playprint.decisions.live.choice import NONE
 from playprint.decisions.model import DecisionModel
 from playprint.errors import InputError
 from playprint.kernels import Floats
+from playprint.learning.blas import single_threaded_blas
 from playprint.tables import read_decisions
 
 
@@ -60,6 +61,22 @@ def styles_of(model: DecisionModel) -> Styles:
     """What `styles` and `types` say, found once, with the figures behind the words."""
     with model._lock:
         return find_styles(model._fitted)
+
+
+def traits_of(model: DecisionModel, players: Sequence[str], general: int) -> list[list[Trait]]:
+    """For each player: what sets them apart, and then the first `general` measures at large."""
+    with model._lock, single_threaded_blas():
+        fitted, found = model._fitted, []
+        odds_of = lasting_odds(fitted.method, fitted.scenes.batch)
+        comparison = Comparison(fitted.encoder, fitted.scenes.batch, odds_of(None))
+        measures = range(len(comparison.departures(comparison.usual)))[:general]
+        for profile in (fitted.profiles[name] for name in players):
+            odds = odds_of(profile.method)
+            enough = profile.decisions >= LEAST_DECISIONS
+            own = comparison.traits(odds, profile.decisions) if enough else []
+            places = dict.fromkeys([*(each.place for each in own), *((at, 0) for at in measures)])
+            found.append([comparison.trait(odds, place) for place in places])
+        return found
 
 
 class ActionShares(NamedTuple):

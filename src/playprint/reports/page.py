@@ -1,64 +1,46 @@
-"""The parts of a report, and the page that holds them. All text is escaped; nothing is fetched."""
+"""Chapters as one HTML page. All text is escaped, and nothing is fetched."""
 
+import base64
+import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from importlib.resources import files
+from itertools import count
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from playprint.files import StrPath, atomic_path
+from playprint.reports import svg
+from playprint.reports.parts import Chapter
+from playprint.reports.players import scales
 
 
-@dataclass(frozen=True)
-class Finding:
-    """A headline figure."""
-
-    value: str
-    meaning: str
-
-
-@dataclass(frozen=True)
-class Picture:
-    """`source` is a data URL. `title` and `caption` are page text, so any script can be shown."""
-
-    source: str
-    alt: str
-    title: str = ""
-    caption: str = ""
-
-
-@dataclass(frozen=True)
-class Key:
-    """One entry in the legend of a section's pictures. `mark` is line, dashes or dot."""
-
-    name: str
-    colour: str
-    mark: str = "line"
-
-
-@dataclass(frozen=True)
-class Section:
-    """`columns` pictures stand in a row. The first of `rows` is a table's header."""
-
-    title: str
-    text: str
-    pictures: Sequence[Picture] = ()
-    columns: int = 1
-    legend: Sequence[Key] = ()
-    rows: Sequence[Sequence[str]] = ()
-    folded: bool = False  # whether the table is shown only on a click
-
-
-@dataclass(frozen=True)
-class Chapter:
-    title: str
-    text: str
-    findings: Sequence[Finding]
-    sections: Sequence[Section]
+def templates() -> Environment:
+    return Environment(
+        loader=PackageLoader("playprint.reports"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
 
 
 def write_page(chapters: Sequence[Chapter], path: StrPath, *, note: str = "") -> None:
-    loader = PackageLoader("playprint.reports")
-    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    html = environment.get_template("page.html").render(chapters=chapters, note=note)
+    environment, numbers = templates(), count()
+    environment.filters.update(
+        inline=lambda picture: svg.inline(picture.figure, picture.title, f"f{next(numbers)}"),
+        least_width=svg.least_width,
+        outline=svg.outline,
+        scales=scales,
+        themed=svg.themed,
+    )
+    script = (files("playprint.reports") / "templates" / "page.js").read_text(encoding="utf-8")
+    html = environment.get_template("page.html").render(
+        chapters=[replace(each, sections=list(each.sections)) for each in chapters],
+        note=note,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
     with atomic_path(path, "report") as scratch:
-        scratch.write_text(html, encoding="utf-8")
+        # The browser runs the script only if its bytes are those that were hashed.
+        scratch.write_text(html, encoding="utf-8", newline="\n")

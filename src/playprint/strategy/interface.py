@@ -14,7 +14,7 @@ from playprint.strategy.encoding.matches_table import as_matches
 from playprint.strategy.encoding.observations import Observations
 from playprint.strategy.evaluation.evaluate import StrategyEvaluation
 from playprint.strategy.fitted import CaseBase
-from playprint.strategy.live.cases import Cases
+from playprint.strategy.live.cases import UNKNOWN, Cases
 from playprint.strategy.live.difficulty import Profile as Profile
 from playprint.strategy.live.exploration import Explorer as Explorer
 from playprint.strategy.model import StrategyModel
@@ -183,10 +183,13 @@ def tested_curves(evaluation: StrategyEvaluation, count: int) -> Iterator[WinCur
 
 @dataclass(frozen=True)
 class StyleScores:
-    """The mean outcome on one map, by the opponent's style and the strategy played for longest."""
+    """The mean outcome on one map, by the opponent's style and the strategy played for longest.
+
+    A style is given by its row in `model.styles()`.
+    """
 
     map: str
-    styles: list[str]
+    styles: list[int]
     strategies: list[str]
     scores: Floats
 
@@ -210,7 +213,21 @@ def style_scores(model: StrategyModel, max_names: int, min_games: int) -> Iterat
             if (own := (faced == met[row]) & (main == used[column])).sum() >= min_games:
                 scores[row, column] = cases.outcome[game[own], side[own]].mean()
         strategies = [fitted.encoder.in_words(cases.strategies[at]) for at in used]
-        yield StyleScores(name, [fitted.style_names[at] for at in met], strategies, scores)
+        yield StyleScores(name, met.tolist(), strategies, scores)
+
+
+def played_sides(model: StrategyModel) -> pl.DataFrame:
+    """A row for each named side of the case base: `player`, `outcome` or null, and `style`."""
+    fitted, frames = model._fitted, []
+    for cases in fitted.cases.values():
+        game, side = np.nonzero(cases.player != UNKNOWN)
+        columns = {
+            "player": pl.Series(cases.players, dtype=pl.String).gather(cases.player[game, side]),
+            "outcome": pl.Series(cases.outcome[game, side]).replace(UNKNOWN, None),
+            "style": fitted.styles.final(cases, fitted.timing, game, side),
+        }
+        frames.append(pl.DataFrame(columns))
+    return pl.concat(frames)
 
 
 def unit_weights(model: StrategyModel) -> list[tuple[str, float]]:

@@ -121,6 +121,11 @@ def busiest_players(model: TrajectoryModel, most: int) -> list[str]:
         return model._fitted.busiest(most)
 
 
+def strokes_by_player(model: TrajectoryModel) -> dict[str, int]:
+    with model._lock:
+        return {name: own.embedding.strokes for name, own in model._fitted.profiles.items()}
+
+
 def sidesteps(model: TrajectoryModel, player: str | None) -> Iterator[float]:
     """A player's sidestep for each kind of object. The model is free between two of them."""
     for kind in range(len(model._fitted.encoder.kinds)):

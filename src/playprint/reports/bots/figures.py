@@ -1,13 +1,14 @@
 """A bot evaluation's figures in words, for the report and the terminal alike."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import polars as pl
 
 from playprint.bots.evaluation import fighting
 from playprint.bots.evaluation.evaluate import MEASURES, BotEvaluation
 from playprint.reports.bots.laps import lap_findings
-from playprint.reports.page import Finding
+from playprint.reports.parts import Finding, Verdict
 
 _WHO = {"bot": "the bot", "reference": "the reference", "others": "the other players"}
 _NAMES = ("occupancy ratio", "standing still", "speed", "change of turn rate", "AUC")
@@ -21,7 +22,17 @@ _FIGHT_NAMES = (
     "AUC",
 )
 _FIGHT_FORMS = ("{:.1f}", "{:.2f}", "{:.0%}", "{:.0%}", "{:.2f}", "{:.2f}")
+_PLAIN = (
+    ("auc", "{:.0%}", "of the time, a computer judge tells it from the players"),
+    ("speed_ratio", "{:.0%}", "as fast as the players"),
+    ("standing_still", "{:.0%}", "of the time, it stands still"),
+    ("turn_change_ratio", "{:.0%}", "as jerky in turning as the players"),
+)
 _MOST_TELLS = 5
+# AUCs. Another seed moves one by about the margin.
+_UNNOTICED = 0.6
+_AS_A_PERSON = 0.05
+_OBVIOUS = 0.9
 
 
 def tested(evaluation: BotEvaluation) -> str:
@@ -58,17 +69,45 @@ def further(evaluation: BotEvaluation) -> Iterator[tuple[str, list[list[str]]]]:
     yield tells(evaluation)
 
 
-def findings(evaluation: BotEvaluation) -> list[Finding]:
-    bot, person = (_cells(evaluation.scores, MEASURES, _FORMS)[who] for who in ("bot", "reference"))
-    meanings = (
-        "is how far its whereabouts are from the reference's; the other players' count as 1",
-        f"of the time it stands still; the reference, {person[1]}",
-        f"the other players' speed; the reference has {person[2]}",
-        f"their jitter in turning; the reference has {person[3]}",
-        f"is the AUC of telling it from them (0.5: not at all); the reference has {person[4]}",
+def verdict(evaluation: BotEvaluation) -> Verdict:
+    """By the judge who finds the bot easiest to tell, beside how well they tell a real person."""
+    judged = [
+        (pair, doing)
+        for scores, doing in ((evaluation.scores, "moving"), (evaluation.fights, "fighting"))
+        if len(scores) and (pair := _pair(scores, "auc"))[0] is not None
+    ]
+    if not judged:
+        return Verdict("unsure", "It takes about 20 s of the bot and of people to compare them.")
+    (bot, person), doing = max(judged, key=lambda each: each[0][0] - (each[0][1] or 0.5))
+    text = (
+        f"A computer judge, shown two seconds of each {doing}, tells the bot from the players "
+        f"{bot:.0%} of the time, where guessing gets about 50%."
     )
-    found = [Finding(*pair) for pair in zip(bot, meanings, strict=True) if pair[0] != "-"]
+    if person is not None:
+        text += f" It tells the player set aside {person:.0%} of the time, as players differ too."
+    lead = bot - max(person or 0, _UNNOTICED)
+    if bot < (person or 0):
+        text += " A bot that learned from these very players has it easier than a stranger."
+    if len(evaluation.tells):
+        text += f" {evaluation.tells['sentence'][0]}"
+    passes = lead <= _AS_A_PERSON and evaluation.tells.is_empty()
+    return Verdict("good" if passes else "fair" if bot < _OBVIOUS else "poor", text)
+
+
+def findings(evaluation: BotEvaluation) -> list[Finding]:
+    found = []
+    for measure, form, meaning in _PLAIN:
+        bot, person = _pair(evaluation.scores, measure)
+        if bot is not None:
+            beside = "" if person is None else f"; the player set aside, {form.format(person)}"
+            found.append(Finding(form.format(bot), meaning + beside))
     return [*found, *lap_findings(evaluation.laps)]
+
+
+def _pair(scores: pl.DataFrame, measure: str) -> tuple[Any, Any]:
+    """The bot's figure, and the reference's."""
+    by_who = dict(scores.select("who", measure).rows())
+    return by_who["bot"], by_who["reference"]
 
 
 def _rows(names: tuple[str, ...], cells: dict[str, list[str]]) -> list[list[str]]:

@@ -3,7 +3,7 @@
 import polars as pl
 
 from playprint.messages import count_of
-from playprint.reports.page import Finding, Section
+from playprint.reports.parts import Finding, Section
 
 _WHO = {"bot": "the bot", "people": "the players"}
 _MAX_FINDINGS = 6  # circuits; the table has them all
@@ -18,7 +18,7 @@ def lap_findings(laps: pl.DataFrame) -> list[Finding]:
         theirs = f"the players take {_time(people['median_seconds'])} s"
         theirs += f", over {count_of(people['laps'], 'lap')}"
         if bot["laps"]:
-            meaning = f"is its median lap time{where}, over {count_of(bot['laps'], 'lap')}"
+            meaning = f"is its usual lap time{where}, over {count_of(bot['laps'], 'lap')}"
             findings.append(Finding(f"{_time(bot['median_seconds'])} s", f"{meaning}; {theirs}"))
         else:
             findings.append(Finding("0", f"laps were finished by it{where}; {theirs}"))

@@ -1,64 +1,87 @@
 """The decision chapter: of a model alone, or of an evaluation."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 from playprint.decisions.evaluation.evaluate import DecisionEvaluation
 from playprint.decisions.model import DecisionModel
 from playprint.messages import count_of, listing
+from playprint.reports import calibration
 from playprint.reports.decisions import pictures, players
 from playprint.reports.decisions.figures import findings, score_rows, tested, verdict
-from playprint.reports.drawing import BLUE, FAINT, INK
-from playprint.reports.page import Chapter, Finding, Key, Picture, Section
+from playprint.reports.drawing import BLUE, CATEGORIES, FAINT, INK, ORANGE
+from playprint.reports.grids import Bar, bars
+from playprint.reports.parts import Chapter, Finding, Key, Picture, Section, Statistics
+from playprint.reports.players import Cast
+from playprint.reports.verdicts import method_flag, origin, untested
 
-TITLE = "The choices that each player makes"
+TITLE, QUESTION = "Decisions", "Which option would this player choose?"
+_GUESSES = {
+    "own": ("this player's habits, still learning", BLUE),
+    "frozen": ("this player's earlier habits", CATEGORIES[4]),
+    "generic": ("the typical player's", FAINT),
+    "wrong": ("another player's", ORANGE),
+}
 
 
-def model_chapter(model: DecisionModel) -> Chapter:
+def model_chapter(model: DecisionModel, cast: Cast) -> Chapter:
+    summary, advice = model.summary(), untested(model, after=method_flag(model.method))
+    counts = [Finding(f"{summary[name]:,}", f"{name} learned") for name in ("players", "decisions")]
+    sections = players.sections(model, cast)
+    return Chapter(TITLE, QUESTION, _learned(model), advice, counts, sections, origin(model))
+
+
+def evaluation_chapter(evaluation: DecisionEvaluation, cast: Cast) -> Chapter:
+    def sections() -> Iterator[Section]:
+        yield _scores(evaluation)
+        yield from players.sections(model, cast)
+        yield _learning_curve(evaluation.learning_curve)
+        if len(bands := evaluation.calibration):
+            example = "An option that is given 30% should be taken three times in ten."
+            yield calibration.section(bands, example, "how often it was taken")
+        if len(evaluation.identification):
+            yield _identification(evaluation.identification)
+
+    model = evaluation.model
+    opening = _learned(model), verdict(evaluation), findings(evaluation)
+    return Chapter(TITLE, QUESTION, *opening, sections(), f"{origin(model)} {tested(evaluation)}")
+
+
+def _learned(model: DecisionModel) -> str:
     summary = model.summary()
     if summary["form"] == "options":
-        choice = (
-            f"Players choose among options that differ in: {listing(summary['option_features'])}."
-        )
+        choice = f"options that differ in: {listing(summary['option_features'])}"
     else:
-        choice = f"Players choose among these actions: {listing(model.actions)}."
+        choice = f"these actions: {listing(model.actions)}"
     state = f", and at {listing(summary['features'])}" if summary["features"] else ""
-    text = (
-        "This model has learned what people choose in general, and where each player departs from "
-        f"that. {choice} It looks at what the player has just done{state}. It was fitted by the "
-        f"method {model.method}."
+    return (
+        f"From {count_of(summary['decisions'], 'decision')} of "
+        f"{count_of(summary['players'], 'player')}, the model has learned what people choose in "
+        f"general, and where each player departs from that. Players choose among {choice}. It "
+        f"looks at what the player has just done{state}."
     )
-    counts = [Finding(f"{summary[name]:,}", f"{name} learned") for name in ("players", "decisions")]
-    return Chapter(TITLE, text, counts, players.sections(model))
-
-
-def evaluation_chapter(evaluation: DecisionEvaluation, *, setting: str = "") -> Chapter:
-    sections = [
-        *players.sections(evaluation.model),
-        _scores(evaluation),
-        _learning_curve(evaluation.learning_curve),
-        *([_calibration(evaluation.calibration)] if len(evaluation.calibration) else []),
-        *([_identification(evaluation.identification)] if len(evaluation.identification) else []),
-    ]
-    text = f"{setting} {verdict(evaluation)} {tested(evaluation)}".strip()
-    return Chapter(TITLE, text, findings(evaluation), sections)
 
 
 def _scores(evaluation: DecisionEvaluation) -> Section:
+    own = evaluation.scores.filter(method=evaluation.method).rows_by_key("model_of", named=True)
+    looks = [(own[whose][0], *look) for whose, look in _GUESSES.items() if whose in own]
+    plain = evaluation.scores.row(0, named=True)
     shown = [
-        Picture(pictures.scores(evaluation.scores, "accuracy"), "How often each model is right"),
-        Picture(pictures.scores(evaluation.scores, "log_loss"), "The log loss of each model"),
+        Bar(name, row["accuracy"], colour, row["accuracy_low"], row["accuracy_high"])
+        for row, name, colour in [*looks, (plain, plain["method"], FAINT)]
     ]
+    details = (
+        "Log loss is how surprised a model is by what was chosen; less is better. The generic "
+        "model is that of the typical player. Intervals are over players."
+    )
     return Section(
-        "How well decisions are predicted",
-        "Each decision was predicted before the model saw it. The generic model knows the "
-        "situation, but not who is playing. Where players differ, their own profile beats it, and "
-        "another player's does worse. A learning profile takes in each decision after predicting "
-        "it, as during play. Log loss is how surprised a model is by what was chosen. The thin "
-        f"lines are {100 * evaluation.confidence:g}% intervals over players.",
-        shown,
-        columns=2,
-        rows=score_rows(evaluation),
-        folded=True,
+        "How well decisions are foreseen",
+        "Each decision was predicted before the model saw it, in several ways. Where players "
+        "differ, their own habits give the longest bar, and another player's a shorter one. The "
+        "thin lines show how sure each figure is.",
+        [Picture(bars(shown, "decisions foreseen"), "How often it is right, going by")],
+        statistics=[Statistics(details, score_rows(evaluation))],
     )
 
 
@@ -67,41 +90,32 @@ def _learning_curve(curve: pl.DataFrame) -> Section:
         [f"{first:,} to {last:,}", f"{count:,}", *(f"{loss:.3f}" for loss in losses)]
         for first, last, count, _, *losses in curve.rows()
     ]
+    details = (
+        "These are log losses. The players' earlier play is still part of the generic model, and "
+        "the later stages have only those who played so long."
+    )
+    header = ["decisions learned", "players", "as a newcomer", "generic", "full profile"]
     return Section(
         "How quickly a new player is learned",
-        "Each player took the test again with an empty profile. Above zero, the profile predicts "
-        "them better than the generic model does. Their earlier play is still part of the generic "
-        "model, and the later stages have only the players who played so long.",
-        [Picture(pictures.learning_curve(curve), "The gain by the number of decisions learned")],
-        legend=[Key("from an empty profile", BLUE), Key("with their full profile", INK, "dashes")],
-        rows=[["decisions learned", "players", "log loss", "generic", "full profile"], *rows],
-        folded=True,
-    )
-
-
-def _calibration(bands: pl.DataFrame) -> Section:
-    gap = ((bands["predicted"] - bands["observed"]).abs() * bands["options"]).sum()
-    rows = [[f"{given:.1%}", f"{taken:.1%}", f"{count:,}"] for given, taken, count in bands.rows()]
-    return Section(
-        "Whether the probabilities can be trusted",
-        "An option that is given 30% should be taken three times in ten, which puts its dot on the "
-        "line. Larger dots stand for more options. On average they lie "
-        f"{100 * float(gap) / float(bands['options'].sum()):.1f} percentage points off.",
-        [Picture(pictures.calibration(bands), "How often options were taken, by probability")],
-        legend=[Key("options", BLUE, "dot"), Key("as promised", FAINT, "dashes")],
-        rows=[["probability given", "taken", "options"], *rows],
-        folded=True,
+        "Each player took the test again, as a newcomer. The line shows how much more the model "
+        "expected what they then chose than it would of the typical player. Above zero, it has "
+        "learned something about them.",
+        [Picture(pictures.learning_curve(curve), "The gain, as decisions are learned")],
+        legend=[Key("as a newcomer", BLUE), Key("known from the start", INK, "dashes")],
+        statistics=[Statistics(details, [header, *rows])],
     )
 
 
 def _identification(table: pl.DataFrame) -> Section:
     rows = [
-        [count_of(length, "decision"), f"{runs:,}", *(f"{share:.1%}" for share in shares)]
+        [count_of(length, "decision"), *(f"{share:.1%}" for share in shares), f"{runs:,}"]
         for length, runs, *shares in table.rows()
     ]
+    rows.insert(0, ["from", "named rightly", "by guessing", "probability claimed", "runs"])
     return Section(
         "Telling who is playing",
         "The model was shown runs of decisions without a name, and picked the known player who "
         "was likeliest to have made them.",
-        rows=[["from", "runs", "named rightly", "chance", "probability claimed"], *rows],
+        rows=[row[:3] for row in rows],
+        statistics=[Statistics(rows=rows)],
     )

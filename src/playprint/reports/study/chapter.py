@@ -2,7 +2,7 @@
 
 from playprint.messages import count_of
 from playprint.reports.drawing import BLUE, INK, ORANGE
-from playprint.reports.page import Chapter, Key, Picture, Section
+from playprint.reports.parts import Chapter, Key, Picture, Section, Statistics
 from playprint.reports.study import pictures
 from playprint.reports.study.figures import findings, who_answered
 from playprint.reports.study.results import Bin, StudyResults
@@ -19,7 +19,7 @@ def study_chapter(results: StudyResults) -> Chapter:
         'Modeling", by Bindewald, Peterson and Miller.'
     )
     sections = [_figure_4(results), _figure_5(results), _figure_6(results), _participants(results)]
-    return Chapter("Which paths look alike", text, findings(results), sections)
+    return Chapter("Study", "Which paths look alike?", text, None, findings(results), sections)
 
 
 def _figure_4(results: StudyResults) -> Section:
@@ -30,10 +30,9 @@ def _figure_4(results: StudyResults) -> Section:
         "Intra-trajectory distance is the mean distance between the three paths. The "
         f"{len(bins)} bins follow Rice's rule. {_from_first_to_last(bins)} In the paper it rises "
         "from 23.8% to nearly 100%.",
-        [Picture(source, "Bars of agreement by intra-trajectory distance")],
+        [Picture(source, "Agreement by intra-trajectory distance")],
         legend=_LEGEND,
-        rows=_bin_rows(bins, "distance"),
-        folded=True,
+        statistics=[Statistics(rows=_bin_rows(bins, "distance"))],
     )
 
 
@@ -45,7 +44,7 @@ def _figure_5(results: StudyResults) -> Section:
         "Figure 5: how far apart the three paths lie, by length",
         f"Length is the straight way from the ship to its planet. The correlation is r = "
         f"{results.r:.4f} ({p}, with each answer taken as independent). The paper has r = 0.5635.",
-        [Picture(source, "A dot for each answer, and the line that fits them")],
+        [Picture(source, "Intra-trajectory distance by length")],
         legend=[Key("an answer", BLUE, "dot"), Key("least-squares line", ORANGE)],
     )
 
@@ -63,10 +62,9 @@ def _figure_6(results: StudyResults) -> Section:
         "Figure 6: agreement by length",
         f"{_from_first_to_last(bins)} One standard deviation below the mean of the bins is "
         f"{level:.0%}. {verdict}",
-        [Picture(source, "Bars of agreement by straight-line length")],
+        [Picture(source, "Agreement by straight-line length")],
         legend=[*_LEGEND, Key("one standard deviation below the mean", ORANGE)],
-        rows=_bin_rows(bins, "length"),
-        folded=True,
+        statistics=[Statistics(rows=_bin_rows(bins, "length"))],
     )
 
 

@@ -1,7 +1,7 @@
 """The study's figures in words, for the report and the terminal alike."""
 
 from playprint.messages import count_of
-from playprint.reports.page import Finding
+from playprint.reports.parts import Finding
 from playprint.reports.study.results import CHANCE, CONFIDENCE, StudyResults
 
 

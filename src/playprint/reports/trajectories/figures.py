@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import polars as pl
-
 from playprint.messages import count_of, listing
-from playprint.reports.page import Finding
+from playprint.reports.parts import Finding, Verdict
+from playprint.reports.verdicts import grade, personal_gain, with_interval
 from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 
 WHOSE = {"own": "the player's own", "generic": "generic", "wrong": "another player's"}
@@ -30,10 +29,10 @@ def score_rows(evaluation: TrajectoryEvaluation) -> list[list[str]]:
             [
                 score["method"],
                 WHOSE[score["model_of"]],
-                _with_interval(score, "acd", ".4f"),
+                with_interval(score, "acd", ".4f"),
                 f"{score['shape_acd']:.4f}",
                 f"{score['euclidean']:.4g}",
-                _with_interval(score, "gain", "+.4f"),
+                with_interval(score, "gain", "+.4f"),
                 "" if gaining is None else f"{gaining} of {players}",
             ]
         )
@@ -66,33 +65,45 @@ def hit_notes(evaluation: TrajectoryEvaluation) -> list[str]:
     return notes
 
 
-def findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
-    def acd(method: str, model_of: str) -> float:
-        row = evaluation.scores.filter(pl.col("method") == method, pl.col("model_of") == model_of)
-        return float(row["acd"].item())
+def verdict(evaluation: TrajectoryEvaluation) -> Verdict:
+    own, line = _score(evaluation, "own"), _straight_error(evaluation)
+    text = (
+        f"On strokes that it had not seen, its paths lie {own['acd']:.1%} of their length from the "
+        f"real ones, where a straight line is {line:.1%} off. "
+        f"{personal_gain(own, evaluation.counts['players'])}"
+    )
+    return Verdict(grade(own["acd"], line, evaluation.counts["tested"]), text)
 
-    own, generic = acd(evaluation.method, "own"), acd(evaluation.method, "generic")
-    found = [
-        Finding(
-            f"{own:.1%}",
-            "of a stroke's length is how far the predicted path lies from the real one; "
-            f"a straight line lies {acd('straight line', 'generic'):.1%} away",
-        )
-    ]
+
+def findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
+    own, generic = (_score(evaluation, whose)["acd"] for whose in ("own", "generic"))
+    meaning = (
+        "of a stroke's length is how far off a predicted path is; "
+        f"a straight line is {_straight_error(evaluation):.1%} off"
+    )
+    found = [Finding(f"{own:.1%}", meaning)]
     if generic > 0:
-        change = "less" if own <= generic else "more"
-        meaning = f"{change} error with the player's own model than with the generic one"
+        meaning = f"{'less' if own <= generic else 'more'} error from knowing who is playing"
         found.append(Finding(f"{abs(1 - own / generic):.0%}", meaning))
     found += _hit_findings(evaluation)
     if known := evaluation.identification:
-        meaning = f"of players are named rightly from ten strokes; chance is {known['chance']:.0%}"
+        meaning = f"of the time, ten strokes tell who plays; guessing gets {known['chance']:.0%}"
         found.append(Finding(f"{known['accuracy']:.0%}", meaning))
     if evaluation.sample_auc is not None:
         meaning = (
-            "is how well a classifier tells samples from real strokes (0.5 not at all, 1 always)"
+            "of the time, a computer judge tells a ghost's path from a person's; "
+            "50% would be guessing"
         )
-        found.append(Finding(f"{evaluation.sample_auc:.2f}", meaning))
+        found.append(Finding(f"{evaluation.sample_auc:.0%}", meaning))
     return found
+
+
+def _score(evaluation: TrajectoryEvaluation, model_of: str) -> dict[str, Any]:
+    return evaluation.scores.filter(method=evaluation.method, model_of=model_of).row(0, named=True)
+
+
+def _straight_error(evaluation: TrajectoryEvaluation) -> float:
+    return float(evaluation.scores.filter(method="straight line")["acd"].item())
 
 
 def _hit_findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
@@ -113,10 +124,3 @@ def _hit_findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
         f"{share['straight line']:.1%} of straight lines"
     )
     return [Finding(f"{share[evaluation.method]:.1%}", meaning)]
-
-
-def _with_interval(score: dict[str, Any], name: str, style: str) -> str:
-    if score[name] is None:
-        return ""
-    low, high = score[f"{name}_low"], score[f"{name}_high"]
-    return f"{score[name]:{style}}" + ("" if low is None else f" ({low:{style}} to {high:{style}})")

@@ -1,0 +1,84 @@
+"""Each player's way of drawing, beside the typical player's."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import polars as pl
+
+from playprint.messages import count_of
+from playprint.progress import counted
+from playprint.reports.parts import Gallery, Portrait, Section, Sketch, Trait
+from playprint.reports.players import Cast, gallery_section, trait
+from playprint.reports.trajectories.obstacles import learns_reactions, manner
+from playprint.trajectories import interface
+from playprint.trajectories.model import TrajectoryModel
+
+_SKETCHED_POINTS = (0, 6, 12, 18, 24, 31, 37, 43, 49)  # evenly spaced in the recording
+_REACH = 2.1  # typical lengths across a sketch
+_TRAITS: dict[str, tuple[str, Callable[[float], str]]] = {
+    "speed": ("speed, units a second", lambda value: f"{float(f'{value:.3g}'):,g}"),
+    "bow": ("bows", lambda value: f"{abs(value):.1%} {'left' if value > 0 else 'right'}"),
+    "detour": ("longer than a straight line by", "{:.1%}".format),
+    "halfway": ("half way after, of the time", "{:.0%}".format),
+}
+
+
+def player_sections(model: TrajectoryModel, cast: Cast) -> list[Section]:
+    strokes = interface.strokes_by_player(model)
+    if not (names := cast.choose(strokes)):
+        return []
+    table, reactions = interface.styles_of(model, names), _reactions(model, names)
+    # However few are pictured, they are set beside many.
+    peers = Cast(most=max(len(names), 50)).choose(strokes)
+    known = table if set(peers) <= set(names) else interface.styles_of(model, peers)
+    usual = known.select(pl.col(*_TRAITS).median()).row(0, named=True)
+    portraits = [
+        Portrait(
+            row["player"],
+            count_of(row["strokes"], "stroke"),
+            row["description"],
+            [
+                *(
+                    trait(name, row[key], usual[key], words)
+                    for key, (name, words) in _TRAITS.items()
+                ),
+                *(each[at] for each in reactions),
+            ],
+            _sketch(model, row["player"]),
+        )
+        for at, row in enumerate(counted("Picturing players", table.rows(named=True)))
+    ]
+    text = (
+        "How each player would draw the same eight strokes outward, with nothing in the way. Dots "
+        "crowd where the hand is slow. The words compare a player with the others. Left and right "
+        "take y to point up, so a screen whose y points down is seen in a mirror."
+    )
+    gallery = Gallery(portraits, len(strokes) - len(names), [_sketch(model, None)])
+    return gallery_section(text, gallery)
+
+
+def _sketch(model: TrajectoryModel, player: str | None) -> Sketch:
+    paths = interface.outward_paths(model, player)[:, _SKETCHED_POINTS]
+    return Sketch(list(0.5 + paths / _REACH), dotted=True)
+
+
+def _reactions(model: TrajectoryModel, names: Sequence[str]) -> list[list[Trait]]:
+    """For each kind of object, each player's reaction, in the context where it is strongest."""
+    if not learns_reactions(model):
+        return []
+    everyone, found = [None, *names], []
+    in_general = interface.reactions_of(model, everyone)
+    for kind, levels in interface.reactions_by_context(model).items():
+        table, name = in_general, kind
+        if levels:
+            level = max(levels, key=lambda row: row.distance or 0).level
+            table = interface.reactions_of(model, everyone, level)
+            name = f"{kind}, when {level.column} is {level.value}"
+        (usual, usual_text), *own = _berths(table.filter(kind=kind))
+        found.append([Trait(name, berth, usual, text, usual_text) for berth, text in own])
+    return found
+
+
+def _berths(reactions: pl.DataFrame) -> Iterator[tuple[float, str]]:
+    """What is sought counts below zero."""
+    for reaction, distance in reactions.select("reaction", "distance").rows():
+        yield (distance or 0) * (1 if reaction == "avoids" else -1), manner(reaction, distance)
