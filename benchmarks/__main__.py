@@ -5,6 +5,7 @@ import sys
 import warnings
 
 from benchmarks.figures import show
+from benchmarks.release import beside_the_release
 from playprint import PlayprintWarning
 
 BENCHMARKS = (
@@ -35,6 +36,8 @@ BENCHMARKS = (
     "scale",
     "start_up",
 )
+# No other library does these jobs, so the release is their peer. They use only what it has too.
+BESIDE_THE_RELEASE = ("trajectory_speed", "bot_speed", "strategy_speed")
 
 
 def main(names: list[str]) -> int:
@@ -45,7 +48,8 @@ def main(names: list[str]) -> int:
     missed = 0
     for name in names or BENCHMARKS:
         print(f"\n== {name}", flush=True)
-        figures = show(importlib.import_module(f"benchmarks.{name}").figures())
+        found = importlib.import_module(f"benchmarks.{name}").figures()
+        figures = show(beside_the_release(name, found) if name in BESIDE_THE_RELEASE else found)
         missed += sum(figure.missed for figure in figures)
     print(f"\n{missed} targets missed")
     return int(missed > 0)

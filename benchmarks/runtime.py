@@ -74,7 +74,7 @@ def _simulate(folder: Path) -> None:
 
 def _beside_the_release(folder: Path) -> Iterator[Figure]:
     script = [sys.executable, "-P", Path(__file__).with_name("single_calls.py"), folder]
-    then, now = (json.loads(subprocess.check_output(script, env=e)) for e in environments(folder))
+    then, now = (json.loads(subprocess.check_output(script, env=e)) for e in environments())
     for name in now:
         least = FASTER[name.split()[0]]
         beside = f"{now[name] * 1e6:.1f} against {then[name] * 1e6:.0f} microseconds"

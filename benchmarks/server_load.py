@@ -25,7 +25,7 @@ def figures() -> Iterator[Figure]:
         folder = Path(name)
         play.strokes.write_parquet(folder / "strokes.parquet")
         play.objects.write_parquet(folder / "objects.parquet")
-        versions = dict(zip(("then", "now"), environments(folder), strict=True))
+        versions = dict(zip(("then", "now"), environments(), strict=True))
         # Each serves its own fit. Today's also steers round the objects, which is more work.
         for version, env in versions.items():
             (folder / version).mkdir()

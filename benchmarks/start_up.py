@@ -1,6 +1,5 @@
-"""What a command costs before it does any work."""
+"""What a command costs before it does any work, and the demo, beside the last release."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -9,34 +8,42 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.figures import Figure
+from benchmarks.release import environments
+
+HELP = ("-m", "playprint", "--help")
 
 
 def figures() -> Iterator[Figure]:
-    _, imports = _python("-X", "importtime", "-m", "playprint", "--help")
+    then, now = environments()
+    imports = _python(now, "-X", "importtime", *HELP)[1]
     modules = {line.split("|")[-1].strip() for line in imports.splitlines()}
-    seconds, peer = _python("-m", "playprint", "--help")[0], _python("-c", "import sklearn")[0]
-    beside = f"{seconds:.2f} s; importing scikit-learn takes {peer:.2f} s"
     heavy = len(modules & {"numba", "sklearn"})
-    yield Figure("--help: imports of Numba or scikit-learn", heavy, at_most=0, beside=beside)
+    yield Figure("--help: imports of Numba or scikit-learn", heavy, at_most=0)
+    before, after = (min(_python(each, *HELP)[0] for _ in range(5)) for each in (then, now))
+    yield Figure("--help", after, "s", beside=f"the release, {before:.2f} s")
 
     with tempfile.TemporaryDirectory() as scratch:
-        cache = Path(scratch, "cache")
         for run, most in (("first", None), ("second", 0)):
-            before = set(cache.rglob("*.nbc"))
-            demo = ("-m", "playprint", "demo", "--out", scratch)
-            seconds, _ = _python(*demo, NUMBA_CACHE_DIR=str(cache))
-            compiled = len(set(cache.rglob("*.nbc")) - before)
-            name = f"demo, {run} run: kernels compiled"
-            yield Figure(name, compiled, at_most=most, beside=f"{seconds:.0f} s in all")
+            (before, _), (after, compiled) = (
+                _demo(each, Path(scratch, name)) for name, each in (("then", then), ("now", now))
+            )
+            beside = f"{after:.0f} s for five jobs, against {before:.0f} s for four"
+            name = f"demo, {run} run"
+            yield Figure(f"{name}: time over the release's", after / before, "x", 1, None, beside)
+            yield Figure(f"{name}: kernels compiled", compiled, at_most=most)
 
 
-def _python(*arguments: str, **variables: str) -> tuple[float, str]:
+def _demo(environment: dict[str, str], folder: Path) -> tuple[float, int]:
+    """The seconds, and the kernels that were compiled."""
+    cache = folder / "cache"
+    before = set(cache.rglob("*.nbc"))
+    demo = ("-m", "playprint", "demo", "--out", str(folder / "demo"))
+    seconds, _ = _python(environment | {"NUMBA_CACHE_DIR": str(cache)}, *demo)
+    return seconds, len(set(cache.rglob("*.nbc")) - before)
+
+
+def _python(environment: dict[str, str], *arguments: str) -> tuple[float, str]:
     start = time.perf_counter()
-    done = subprocess.run(
-        [sys.executable, *arguments],
-        env=os.environ | variables,
-        capture_output=True,
-        text=True,
-        check=True,
-    )
+    command = [sys.executable, *arguments]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     return time.perf_counter() - start, done.stderr
