@@ -88,9 +88,9 @@ def crowd():
 def test_any_player_of_hundreds_is_found_and_set_beside_the_typical_one(browser, crowd, report):
     with opened(browser, report(crowd), 390) as page:
         shown = page.locator(".portrait:visible")
-        assert shown.count() == 8
+        assert shown.count() == 3
         page.click("text=Show more")
-        assert shown.count() == 24
+        assert shown.count() == 9
         page.fill("[type=search]", " Player 25")
         assert shown.first.locator("h3 span").inner_text() == "player 25"
         assert "further left than most" in shown.first.inner_text()

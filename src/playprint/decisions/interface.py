@@ -22,6 +22,8 @@ from playprint.kernels import Floats
 from playprint.learning.blas import single_threaded_blas
 from playprint.tables import read_decisions
 
+_POLLED_PLAYERS = 50  # show well enough where players differ
+
 
 def prepare_learning(
     model: DecisionModel,
@@ -64,17 +66,22 @@ def styles_of(model: DecisionModel) -> Styles:
 
 
 def traits_of(model: DecisionModel, players: Sequence[str], general: int) -> list[list[Trait]]:
-    """For each player: what sets them apart, and then the first `general` measures at large."""
+    """For each player, what sets them apart; and then some `general` traits, the same for all.
+
+    Those are the ones in which these players differ most, whatever the situation.
+    """
     with model._lock, single_threaded_blas():
         fitted, found = model._fitted, []
         odds_of = lasting_odds(fitted.method, fitted.scenes.batch)
         comparison = Comparison(fitted.encoder, fitted.scenes.batch, odds_of(None))
-        measures = range(len(comparison.departures(comparison.usual)))[:general]
-        for profile in (fitted.profiles[name] for name in players):
-            odds = odds_of(profile.method)
-            enough = profile.decisions >= LEAST_DECISIONS
+        profiles = [fitted.profiles[name] for name in players]
+        peers = (odds_of(each.method) for each in profiles[:_POLLED_PLAYERS])
+        spread = np.sum([comparison.departures(odds)[:, 0] ** 2 for odds in peers], axis=0)
+        shared = [(int(at), 0) for at in np.sort(np.argsort(-spread, kind="stable")[:general])]
+        for profile in profiles:
+            odds, enough = odds_of(profile.method), profile.decisions >= LEAST_DECISIONS
             own = comparison.traits(odds, profile.decisions) if enough else []
-            places = dict.fromkeys([*(each.place for each in own), *((at, 0) for at in measures)])
+            places = dict.fromkeys([*(each.place for each in own), *shared])
             found.append([comparison.trait(odds, place) for place in places])
         return found
 

@@ -1,6 +1,7 @@
 """The recorded people: each one's way of moving beside the typical one, and a replay of a few."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -146,12 +147,15 @@ def replay_section(maps: dict[str, tuple[People, Play]], tick: float, cast: Cast
 
 def fight_section(comparisons: Sequence[Comparison], tick: float) -> Section:
     shown, longest = [], max(round(REPLAY_SECONDS / tick), 2)
-    for map, bot, _, others in comparisons:
-        people = zip(_busiest_fights(others, longest), CATEGORIES[:_REPLAYED_PEOPLE], strict=False)
-        fights = [(own.player[0] or "a player", own, colour) for own, colour in people]
+    for map, bot, reference, others in comparisons:
+        people = [*islice(_busiest_fights(others, longest), _REPLAYED_PEOPLE - 1)]
+        people.append(next(_busiest_fights(reference, longest)))
+        fights = [
+            (own.player[0] or "a player", own, CATEGORIES[at]) for at, own in enumerate(people)
+        ]
         for name, own, colour in [*fights, ("the bot", next(_busiest_fights(bot, longest)), BLUE)]:
             life = Life(name, own.place, colour, (own.heading, own.firing == 1, own.opponent))
-            shown.append(replay(f"{name} on {map}" if map else name, others.place, [life], tick))
+            shown.append(replay(map or "A fight", others.place, [life], tick))
     legend = [Key("the opponent in view", INK, "dot"), Key("firing", SHOT, "dashes")]
     text = "The life of each with the most fighting, in real time. Grey is where players have been."
     return Section("A replay of fights", text, replays=shown, legend=legend)

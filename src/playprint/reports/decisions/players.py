@@ -27,14 +27,15 @@ def sections(model: DecisionModel, cast: Cast) -> Iterator[Section]:
 
 def _types(styles: Styles) -> Section:
     found = (
-        f"The players fall into {len(styles.types)} types, by how they differ from the typical one."
+        f"The players fall into {len(styles.types)} types, by how they differ from the typical "
+        "one. In brackets, a type's figure stands against the typical player's."
         if len(styles.types) > 1
         else "The players do not fall into distinct types."
     )
     rows = [(str(each.type), f"{each.players:,}", each.description) for each in styles.types]
     return Section(
         "Types of player",
-        f"{found} In brackets, a type's figure stands against the typical player's.",
+        found,
         [*_shares(styles), _map(styles)],
         legend=[Key(f"type {each.type}", _colour(each.type), "dot") for each in styles.types],
         rows=[("type", "players", "description"), *rows],

@@ -37,7 +37,8 @@ def model_chapter(model: StrategyModel, cast: Cast) -> Chapter:
         yield from _material(model)
 
     summary = model.summary()
-    counts = [Finding(f"{summary[name]:,}", name) for name in ("games", "styles", "strategies")]
+    held = [name for name in ("games", "styles", "strategies") if summary[name]]
+    counts = [Finding(f"{summary[name]:,}", name) for name in held]
     return Chapter(
         TITLE, QUESTION, _learned(model), untested(model), counts, sections(), origin(model)
     )
@@ -92,7 +93,7 @@ def _foresight(evaluation: StrategyEvaluation) -> Section:
 
 def _material(model: StrategyModel) -> Iterator[Section]:
     if heaviest := interface.unit_weights(model)[:MAX_UNITS]:
-        shown = [Bar(name, weight / abs(heaviest[0][1])) for name, weight in heaviest]
+        shown = [Bar(name.removeprefix("n_"), w / abs(heaviest[0][1])) for name, w in heaviest]
         details = "These are the weights of the paper's fitness, learned by temporal differences."
         rows = [["unit", "log odds for one more"], *([n, f"{w:+.3f}"] for n, w in heaviest)]
         yield Section(

@@ -1,6 +1,6 @@
 "use strict";
 
-const PLAYERS_AT_A_TIME = 8;
+const PLAYERS_AT_A_TIME = matchMedia("(max-width: 700px)").matches ? 3 : 8;
 
 function followContents(nav) {
   const folder = nav.querySelector("details");

@@ -14,11 +14,19 @@ from playprint.trajectories.model import TrajectoryModel
 
 _SKETCHED_POINTS = (0, 6, 12, 18, 24, 31, 37, 43, 49)  # evenly spaced in the recording
 _REACH = 2.1  # typical lengths across a sketch
+
+
+def _bow(share: float) -> str:
+    return (
+        f"{abs(share):.1%} {'left' if share > 0 else 'right'}" if round(share, 3) else "neither way"
+    )
+
+
 _TRAITS: dict[str, tuple[str, Callable[[float], str]]] = {
     "speed": ("speed, units a second", lambda value: f"{float(f'{value:.3g}'):,g}"),
-    "bow": ("bows", lambda value: f"{abs(value):.1%} {'left' if value > 0 else 'right'}"),
+    "bow": ("bows", _bow),
     "detour": ("longer than a straight line by", "{:.1%}".format),
-    "halfway": ("half way after, of the time", "{:.0%}".format),
+    "halfway": ("share of the time to half way", "{:.0%}".format),
 }
 
 
@@ -74,7 +82,11 @@ def _reactions(model: TrajectoryModel, names: Sequence[str]) -> list[list[Trait]
             table = interface.reactions_of(model, everyone, level)
             name = f"{kind}, when {level.column} is {level.value}"
         (usual, usual_text), *own = _berths(table.filter(kind=kind))
-        found.append([Trait(name, berth, usual, text, usual_text) for berth, text in own])
+        # Further right is more of what the typical player does.
+        sign = -1 if usual < 0 else 1
+        found.append(
+            [Trait(name, sign * berth, abs(usual), text, usual_text) for berth, text in own]
+        )
     return found
 
 
