@@ -60,9 +60,13 @@ def cut_strokes(
             the movement between two pauses. "auto" goes by presses if there are any.
         press: The values that mark a press, such as `{"button": "Left", "state": "Pressed"}`.
         move: The values that mark a move. Any other row breaks a stroke.
-        min_speed, min_pause: A pause is slower than this (units a second) for so many seconds.
+        min_speed: A pause is slower than this, in units a second. By default, a tenth of the
+            typical speed.
+        min_pause: A pause lasts at least so many seconds.
         max_gap: More seconds than this between two rows break a stroke.
-        min_points, min_length, min_duration: Smaller strokes are left out, and counted.
+        min_points: Strokes of fewer points are left out, and counted.
+        min_length: So are those whose ends are nearer than this.
+        min_duration: So are those that take fewer seconds.
         velocity: Add vx and vy, the velocity just before each stroke, as context.
         **roles: How to read the table. Further columns are kept only if `features` names them.
 

@@ -17,7 +17,8 @@ class PaperSettings:
     """Settings for the methods `clusters` and `neighbours`. None means: derive it from the data.
 
     Attributes:
-        state_clusters, response_clusters: How many clusters (the papers: 500 for 63,030 strokes).
+        state_clusters: How many clusters of states (the papers: 500 for 63,030 strokes).
+        response_clusters: The same, of responses.
         prune_share: The share of clusters, smallest first, whose strokes are left out.
         min_players: A state cluster that fewer players have met is left out.
         k: How many strokes are combined into an answer.
@@ -25,8 +26,10 @@ class PaperSettings:
         influence: `neighbours`: how much more the nearest strokes weigh; 0 weighs all alike.
         database_size: `neighbours`: the strokes in a player's database (the paper: 1,500).
         update_increment: `clusters`: how far one stroke moves a player's model, per trait (q).
-        population_threshold, variance_threshold, utility_threshold: `clusters`: the values above
-            which a state cluster has each trait (the paper: 240, 17 and 3).
+        population_threshold: `clusters`: the size above which a state cluster has the first trait
+            (the paper: 240).
+        variance_threshold: `clusters`: the same for its variance (the paper: 17).
+        utility_threshold: `clusters`: the same for its utility (the paper: 3).
     """
 
     state_clusters: int | None = stored("state_clusters", default=None)
