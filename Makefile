@@ -14,10 +14,15 @@ LOCKED_PYTHONS := >=3.11,<3.16
 C_FILES = $(shell find runtime examples -name '*.[ch]')
 C_FLAGS := -std=c11 -Iruntime/include -Iruntime/src -Wall -Wextra -Wpedantic -Wshadow -Wvla
 
-.PHONY: demo test lint installed benchmark
+.PHONY: demo docs test lint installed benchmark
 
 demo: $(TOOLS)
 	$(RUN) --no-dev --python '$(LOCKED_PYTHONS)' playprint demo
+
+# The variable silences the theme's notice about its successor.
+docs: $(TOOLS)
+	NO_MKDOCS_2_WARNING=1 $(RUN) --no-dev --group docs --python '$(LOCKED_PYTHONS)' mkdocs build
+	@echo "Open $(CURDIR)/site/index.html in a browser."
 
 test: $(TOOLS)
 	$(RUN) pytest --numprocesses auto --maxprocesses 4 --dist loadfile
@@ -26,7 +31,7 @@ lint: $(TOOLS)
 	$(UV) lock --check
 	$(RUN) ruff check
 	$(RUN) ruff format --check
-	$(RUN) mypy
+	$(RUN) mypy src docs/hooks
 	$(RUN) lint-imports
 	$(RUN) clang-format --dry-run --Werror --style=file:runtime/.clang-format $(C_FILES)
 	$(RUN) clang-tidy --quiet --config-file=runtime/.clang-tidy $(filter %.c,$(C_FILES)) -- $(C_FLAGS)

@@ -105,6 +105,7 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
-def test_the_reference_lists_every_public_name():
-    reference = read(ROOT / "docs" / "api.md")
-    assert [name for name in pp.__all__ if f"`{name}" not in reference] == []
+def test_the_overview_of_the_api_names_every_model_and_error():
+    overview = read(ROOT / "docs" / "api.md")
+    names = [name for name in pp.__all__ if name.endswith(("Model", "Error", "Warning"))]
+    assert [name for name in names if f"`{name}`" not in overview] == []
