@@ -431,8 +431,8 @@ class ActivityModel(Model[FittedActivities]):
         fitted = self._fitted
         if not fitted.summaries:
             raise InputError(
-                "the model was fitted with classifier_only=True, so it can only predict; "
-                f"to use {verb}, fit it again without that"
+                "the model has only its classifier, by classifier_only=True or by a limit that "
+                f"fit warned of; to use {verb}, fit it again without that"
             )
         return fitted
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from playprint.model import Evaluation
     from playprint.reports.parts import Chapter
 
-PLAYERS, GAMES = 8, 4
+PLAYERS, GAMES = 8, 2  # These take longest, and more games would show little more.
 BETTORS, SITTINGS, HANDS = 12, 4, 200
 EPISODES, SCENES = 8, 24
 RUNNERS, LIVES, LIFE_SECONDS = 5, 8, 20.0

@@ -13,8 +13,9 @@ from playprint.messages import count_of
 JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 WRITTEN_SUFFIXES = (".parquet", ".csv", ".tsv", *JSON_SUFFIXES)
 TABLE_SUFFIXES = (*WRITTEN_SUFFIXES, ".xlsx")
+_PICTURES = (".png", ".jpg", ".jpeg")
 # What lies beside logs in a folder, and is no table whatever format is named.
-_NEVER_TABLES = (".playprint", ".md", ".html", ".pdf", ".png", ".jpg", ".zip", ".meta", ".gst")
+_NEVER_TABLES = (".playprint", ".md", ".html", ".pdf", *_PICTURES, ".zip", ".meta", ".gst")
 
 
 def file_stem(path: Path) -> str:
