@@ -72,6 +72,9 @@ def roles(
         str | None,
         Option(metavar="csv|json|parquet|xlsx", help="For files whose extension does not say."),
     ] = None,
+    y_down: Annotated[
+        bool, Option("--y-down", help="y grows downward, as on a screen. For pictures and words.")
+    ] = False,
 ) -> Roles:
     lists = {"features": features, "ignore": ignore, "angles": angles, "hidden": hidden}
     lists |= {"categories": categories, "units": units, "safety": safety, "parameters": parameters}
@@ -81,6 +84,7 @@ def roles(
         "time_deltas": time_deltas,
         "decimal": decimal,
         "format": format,
+        "y_down": y_down or None,
         **{name: ",".join(given) for name, given in lists.items() if given},
     }
 

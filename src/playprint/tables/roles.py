@@ -44,6 +44,8 @@ class RoleOptions(TypedDict, total=False):
         parameters: In matches, what makes up a strategy; by default `strategy*`.
         decimal: `"."` or `","`, for a column whose cells do not show its decimal mark.
         format: `"csv"`, `"json"`, `"parquet"` or `"xlsx"`, for files whose extension does not say.
+        y_down: True if y grows downward, as on a screen. Only the pictures of paths and maps, and
+            the words left and right in a stroke's style, change.
     """
 
     columns: Mapping[str, str] | None
@@ -59,6 +61,7 @@ class RoleOptions(TypedDict, total=False):
     decimal: str | None
     format: str | None
     time_deltas: bool | None
+    y_down: bool | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +88,7 @@ class Roles:
     whole_vectors: bool = False
     """Set for a model from before vectors were split, which may know one as a text feature."""
     time_deltas: bool | None = None
+    y_down: bool = False
 
     def __post_init__(self) -> None:
         for role in fields(self):
@@ -190,6 +194,7 @@ _CHECKS: dict[str, Callable[[str, object], object]] = {
     "columns": _mapping,
     "time_unit": _time_unit,
     "time_deltas": _flag,
+    "y_down": _flag,
     "decimal": _decimal,
     "format": _format,
     "whole_vectors": lambda role, value: bool(value),
