@@ -30,7 +30,7 @@ _Model = TypeVar("_Model", bound="Model[Any]")
 
 @dataclass(frozen=True)
 class Origin:
-    """How the training table was read, and its name without the folders, for reports."""
+    """How the training table was read, and its title, for reports."""
 
     roles: Roles = field(default_factory=Roles)
     clock: Clock = field(default_factory=Clock)
@@ -38,10 +38,10 @@ class Origin:
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        return cls(table.lasting_roles, table.clock, PurePath(table.source).name)
+        return cls(table.lasting_roles, table.clock, table.title)
 
 
-class Pictured:
+class NotebookDisplay:
     """What a notebook shows of a model or an evaluation. The reports draw it, when it is asked."""
 
     def plots(self, *, players: Iterable[str] = ()) -> dict[str, "Figure"]:
@@ -72,7 +72,7 @@ class Pictured:
         return summary_html(self)
 
 
-class Model(Pictured, ABC, Generic[_Fitted]):
+class Model(NotebookDisplay, ABC, Generic[_Fitted]):
     """The base of all models. What was learned lives in one dataclass, which is what is saved.
 
     Members with an underscore belong to the job. The server, the reports and the command use the
@@ -322,7 +322,7 @@ def profiles_of(model: Model[Any]) -> dict[str, Any]:
     return profiles
 
 
-class Evaluation(Pictured):
+class Evaluation(NotebookDisplay):
     """The base of all evaluations, which are dataclasses of figures and one fitted `model`."""
 
     def to_dict(self) -> dict[str, Any]:

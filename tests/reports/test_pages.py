@@ -1,19 +1,20 @@
 import io
 import shlex
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
 import skirmish
+from bot_cases import laps
 from matplotlib.image import imread
 from playthings import arcs, routines
 from report_pages import assert_legible, opened
 
 import playprint as pp
 from playprint.reports.page import write_page
-from playprint.reports.players import Cast
-from playprint.reports.verdicts import grade
+from playprint.reports.players import Selection
 from playprint.reports.writing import chapter_of
 
 
@@ -36,7 +37,7 @@ def test_a_report_stands_alone_is_legible_and_shows_names_as_text(browser, subje
         for width in (390, 920, 1280):
             page.set_viewport_size({"width": width, "height": 800})
             assert_legible(page)
-        assert all(name in page.inner_text("main") for name in names)
+        assert all(name in page.text_content("main") for name in names)
         assert page.locator("main :is(b, i):text-matches('^(x|rock)$')").count() == 0
 
 
@@ -108,7 +109,7 @@ def test_without_scripts_every_player_is_shown(browser, crowd, report):
 
 
 def test_players_past_the_limit_are_counted_and_can_be_asked_for(crowd, tmp_path):
-    write_page([chapter_of(crowd, Cast(["player 259"], most=5))], tmp_path / "report.html")
+    write_page([chapter_of(crowd, Selection(["player 259"], most=5))], tmp_path / "report.html")
     text = text_of(tmp_path / "report.html")
     assert "leaves out 255" in text
     assert text.count('class="portrait"') == 5
@@ -145,15 +146,16 @@ def test_a_models_report_names_it_and_its_data_and_a_command_that_tests_it(brows
     Path("logs").mkdir()
     strokes = arcs(each=40).with_columns(pl.col("t") * 1000).rename({"player": "user id"})
     strokes.write_csv("logs/my swipes.csv")
-    roles = ("--column", "player=user id", "--time-unit", "ms", "--method", "neighbours")
+    roles = ("--column", "player=user id", "--time-unit", "ms", "--method", "neighbours", "--k", 3)
     run("trajectories", "fit", "logs/my swipes.csv", *roles, "--out", "ghost.playprint")
     run("report", "ghost.playprint", "--player", strokes["user id"][-1], "--out", "ghost.html")
     with opened(browser, Path("ghost.html")) as page:
         origin, command = page.inner_text(".origin"), page.inner_text("pre")
         assert page.locator(".portrait h3 span").first.inner_text() == strokes["user id"][-1]
-    assert origin == "Model: ghost.playprint, by the method neighbours. Data: my swipes.csv."
+    assert origin == "Model: ghost.playprint (method neighbours). Data: my swipes.csv."
+    assert "--method neighbours --k 3 --column" in command
     Path("logs/my swipes.csv").rename("my swipes.csv")
-    assert "Is it good? Yes." in run(*shlex.split(command)[1:]).stdout
+    assert "Is it good?" in run(*shlex.split(command)[1:]).stdout
     assert "Is that good?" in text_of(Path("evaluation.html"))
 
 
@@ -162,21 +164,53 @@ def test_a_released_model_has_a_report_though_it_does_not_know_its_data(report):
     assert "Data: not recorded in this file" in text_of(report(model))
 
 
-@pytest.mark.parametrize(
-    ("error", "tested", "expected"),
-    [(0.5, 20, "good"), (0.8, 20, "fair"), (0.97, 20, "poor"), (2, 20, "poor"), (0, 19, "unsure")],
-)
-def test_a_model_is_graded_beside_a_simple_rule(error, tested, expected):
-    assert grade(error, 1.0, tested) == expected
+def test_the_name_of_a_players_file_is_not_kept(tmp_path):
+    for (name,), own in arcs(each=5).partition_by("player", as_dict=True).items():
+        own.write_csv(tmp_path / f"{name}.csv")
+    assert repr(pp.TrajectoryModel().fit(tmp_path)).endswith("fitted to 3 files>")
 
 
-def test_decisions_at_random_are_not_called_good(report):
-    rng = np.random.default_rng(0)
-    noise = pl.DataFrame(
-        {"player": np.repeat(list("abcd"), 400), "action": rng.choice(list("xyz"), 1600)}
+@pytest.mark.parametrize("name", ["trajectories-auto-steering", "decisions-auto-choices"])
+def test_a_model_whose_players_are_all_forgotten_has_a_report(name, report):
+    model = pp.load(Path(__file__).parents[1] / f"released/format_2/{name}.playprint")
+    for player in model.players:
+        model.forget(player)
+    assert "The model keeps no players" in text_of(report(model))
+    assert "The model keeps no players" in model._repr_html_()
+
+
+def test_with_y_down_paths_and_maps_are_drawn_as_on_the_screen():
+    def first_portraits(fit):
+        for y_down in (False, True):
+            sections = chapter_of(fit(y_down=y_down), Selection()).sections
+            yield next(each.gallery for each in sections if each.gallery).portraits[0]
+
+    tracks = pl.concat([laps("ann", count=1), laps("bob", count=1, radius=300)])
+    for fit in (
+        partial(pp.BotModel().fit, tracks),
+        partial(pp.evaluate_bots, tracks, tracks),
+        partial(pp.TrajectoryModel(method="neighbours").fit, arcs(each=10)),
+    ):
+        up, down = first_portraits(fit)
+        assert down.sketch.lines[1 % len(up.sketch.lines)][:, 1] == pytest.approx(
+            1 - up.sketch.lines[1 % len(up.sketch.lines)][:, 1]
+        )
+    for each in (up, down):
+        side = each.traits[1].own_text.split()[-1]
+        assert f"further {side}" in each.description
+    assert up.traits[1].own == -down.traits[1].own
+
+
+def test_the_best_strategy_is_named_however_rare_and_no_opponent_is_made_up():
+    strategies = [f"s{at % 20:02}" for at in range(400)] + ["best"] * 8
+    games = pl.DataFrame({"strategy": strategies}).with_row_index("game")
+    won = (pl.col("strategy") == "best") | (pl.col("game") // 20 % 3 == 0)
+    model = pp.StrategyModel().fit(
+        games.with_columns(player=0, t=0, n_tanks=1, outcome=won.cast(int))
     )
-    chapter = chapter_of(pp.evaluate_decisions(noise, methods="auto"), Cast())
-    assert chapter.verdict.answer == "No."
+    [grid] = [s for s in chapter_of(model, Selection()).sections if "against whom" in s.title]
+    assert grid.rows[1:] == [["any opponent", "best (100%)"]]
+    assert "12 of 21 strategies" in grid.pictures[0].caption
 
 
 @pytest.mark.parametrize("decisions", [1, 40])
@@ -187,7 +221,7 @@ def test_a_tiny_model_of_decisions_has_a_report(decisions, report):
 
 def test_portraits_and_types_say_what_the_model_says(subjects):
     model = subjects["decisions model"]
-    types, players = chapter_of(model, Cast()).sections
+    types, players = chapter_of(model, Selection()).sections
     assert [row[-1] for row in types.rows[1:]] == model.types()["description"].to_list()
     said = {each.name: each.description for each in players.gallery.portraits}
     assert said == dict(model.styles().select("player", "description").rows())

@@ -1,11 +1,13 @@
 """What the server and the reports need of a bot model, beyond its public methods."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from playprint.arguments import checked_name
 from playprint.bots.evaluation.evaluate import BotEvaluation, Comparison
+from playprint.bots.evaluation.motion import Motion
 from playprint.bots.live.clips import Points as Points
 from playprint.bots.model import BotModel
 from playprint.bots.papers.probabilities import Probabilities
@@ -70,8 +72,16 @@ def learned_graph(model: BotModel, map: str) -> LearnedGraph:
 
 
 def compared_play(evaluation: BotEvaluation) -> tuple[list[Comparison], float]:
-    """The steps of each side on each map, and the seconds that a step takes."""
-    return evaluation._comparisons, evaluation._tick
+    """The steps of each side on each map, the way up that players saw it, and a step's seconds."""
+    comparisons = evaluation._comparisons
+    if evaluation._y_down:
+        comparisons = [Comparison(each.map, *map(_mirrored, each[1:])) for each in comparisons]
+    return comparisons, evaluation._tick
+
+
+def _mirrored(motion: Motion) -> Motion:
+    place, opponent = motion.place.conj(), motion.opponent.conj()
+    return replace(motion, place=place, opponent=opponent, heading=-motion.heading)
 
 
 def warm_up(model: BotModel) -> None:

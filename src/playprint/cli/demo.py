@@ -98,7 +98,7 @@ def _bots(out: Path, seed: int) -> "Chapter":
     from playprint.bots.model import BotModel
     from playprint.games.maze_arena import Arena, simulate
     from playprint.reports.bots.chapter import evaluation_chapter
-    from playprint.reports.players import Cast
+    from playprint.reports.players import Selection
     from playprint.tables import read_tracks
 
     tracks = simulate("courtyard", players=RUNNERS, lives=LIVES, seconds=LIFE_SECONDS, seed=seed)
@@ -110,7 +110,7 @@ def _bots(out: Path, seed: int) -> "Chapter":
         f"{RUNNERS} simulated players roamed a walled courtyard. A bot learned from all but the "
         "last, and then played there by the same keys and mouse."
     )
-    chapter = evaluation_chapter(evaluate_bots(played, people, seed=seed), Cast(), model=model)
+    chapter = evaluation_chapter(evaluate_bots(played, people, seed=seed), Selection(), model=model)
     return replace(chapter, setting=setting)
 
 
@@ -140,7 +140,7 @@ def _written(frame: "pl.DataFrame", path: Path) -> Path:
 
 
 def _chapter(evaluation: "Evaluation", setting: str) -> "Chapter":
-    from playprint.reports.players import Cast
+    from playprint.reports.players import Selection
     from playprint.reports.writing import chapter_of
 
-    return replace(chapter_of(evaluation, Cast()), setting=setting)
+    return replace(chapter_of(evaluation, Selection()), setting=setting)

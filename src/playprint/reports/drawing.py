@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, ListedColormap, to_rgb
 from matplotlib.figure import Figure
+from rich.cells import cell_len
 
 # A page swaps these for dark ones. The other colours are legible on both.
 INK, GRID, PANEL, PAPER = "#1d2433", "#e9ebf0", "#f7f8fa", "#ffffff"
@@ -53,6 +54,12 @@ def figure_of(axes: Axes) -> Figure:
     return figure
 
 
+def as_seen(figure: Figure, y_down: bool) -> Figure:
+    """A picture of the game's space, the way up that its players saw it."""
+    figure.axes[0].yaxis.set_inverted(y_down)
+    return figure
+
+
 def shades(colour: str, strongest: float = 1.0) -> Colormap:
     """From clear to a colour, so that a light or a dark page shows through."""
     return ListedColormap([(*to_rgb(colour), alpha) for alpha in np.linspace(0, strongest, 64)])
@@ -61,6 +68,7 @@ def shades(colour: str, strongest: float = 1.0) -> Colormap:
 def label(name: str, width: int = LABEL_WIDTH, lines: int = 1) -> str:
     """A user's name for use inside a picture: short, printable, and never read as mathematics."""
     printable = "".join(c if c.isprintable() else "?" for c in name)
+    width = width * len(printable) // max(cell_len(printable), 1) or width  # Some scripts are wide.
     kept = textwrap.wrap(printable, width) if lines > 1 else [printable]
     kept[lines - 1 :] = [" ".join(kept[lines - 1 :])] if len(kept) >= lines else []
     short = (

@@ -11,7 +11,7 @@ from playprint.reports.drawing import BLUE, FAINT, canvas, figure_of, label
 from playprint.reports.grids import named_rows
 from playprint.reports.page import templates
 from playprint.reports.parts import Gallery, Key, Picture, Portrait, Section
-from playprint.reports.players import Cast, scales
+from playprint.reports.players import Selection, scales
 from playprint.reports.writing import chapter_of
 
 SHOWN = 4  # pictures in a summary, and players among the plots
@@ -22,7 +22,7 @@ _LINE_HEIGHT = 0.22  # inches
 
 def summary_html(subject: object) -> str:
     """With no script and no style sheet, which a notebook would strip or apply to all cells."""
-    chapter = chapter_of(subject, Cast(most=SHOWN))
+    chapter = chapter_of(subject, Selection(most=SHOWN))
     drawn = ((each, list(_pictures(each))[:SHOWN]) for each in chapter.sections)
     section, pictures = next((pair for pair in drawn if pair[1]), (None, []))
     environment = templates()
@@ -33,8 +33,10 @@ def summary_html(subject: object) -> str:
 
 
 def plots(subject: object, players: Iterable[str]) -> dict[str, Figure]:
-    cast, found = Cast.of(players, most=0), dict[str, Figure]()
-    for section in chapter_of(subject, cast if cast.named else Cast(most=SHOWN)).sections:
+    selection, found = Selection.of(players, most=0), dict[str, Figure]()
+    for section in chapter_of(
+        subject, selection if selection.named else Selection(most=SHOWN)
+    ).sections:
         drawn = [(each, _legend(section)) for each in _pictures(section, every=True)]
         drawn += [(each, part.legend) for part in section.statistics for each in part.pictures]
         for picture, legend in drawn:

@@ -12,12 +12,13 @@ if TYPE_CHECKING:
 Rows = Sequence[Sequence[str]]
 """A table. The first row is its header."""
 
-Grade = Literal["good", "fair", "poor", "unsure", "untested"]
+Grade = Literal["good", "fair", "poor", "unsure", "trivial", "untested"]
 ANSWERS: dict[Grade, str] = {
     "good": "Yes.",
     "fair": "Partly.",
     "poor": "No.",
     "unsure": "Too little was tested to say.",
+    "trivial": "There was nothing to get wrong.",
     "untested": "A model alone cannot say.",
 }
 

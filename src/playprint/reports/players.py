@@ -14,7 +14,7 @@ MOST_PICTURED = 2000  # Each player adds up to 2 kB to the page, and some millis
 
 
 @dataclass(frozen=True)
-class Cast:
+class Selection:
     """Whom to picture: those who are `named`, and up to `most` in all, by how much they played."""
 
     named: Sequence[str] = ()
@@ -28,8 +28,9 @@ class Cast:
     def choose(self, played: Mapping[str, float]) -> list[str]:
         for name in self.named:
             if name not in played:
-                near = get_close_matches(name, played) or played
-                raise InputError(f"there is no player {shown(name)}; there are {listing(near)}")
+                near = listing(get_close_matches(name, played) or played)
+                known = f"it has {near}" if played else "it keeps no players"
+                raise InputError(f"the model has no player {shown(name)}; {known}")
         busiest = sorted(played, key=lambda name: -played[name])
         return list(dict.fromkeys([*self.named, *busiest]))[: max(self.most, len(self.named))]
 
@@ -40,6 +41,7 @@ def trait(name: str, own: float, usual: float, words: Callable[[float], str]) ->
 
 def gallery_section(text: str, gallery: Gallery) -> list[Section]:
     """One section, or none if nobody has a name."""
+    text += " Each scale spans the players on this page."
     if gallery.left_out:
         text += (
             f" This page has the {count_of(len(gallery.portraits), 'player')} with most play, and "

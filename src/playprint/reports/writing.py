@@ -17,7 +17,7 @@ from playprint.reports.bots import chapter as bots
 from playprint.reports.decisions import chapter as decisions
 from playprint.reports.page import write_page
 from playprint.reports.parts import Chapter
-from playprint.reports.players import Cast
+from playprint.reports.players import Selection
 from playprint.reports.strategy import chapter as strategy
 from playprint.reports.trajectories import chapter as trajectories
 from playprint.strategy.evaluation.evaluate import StrategyEvaluation
@@ -25,7 +25,7 @@ from playprint.strategy.model import StrategyModel
 from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 from playprint.trajectories.model import TrajectoryModel
 
-_CHAPTERS: dict[type, Callable[[Any, Cast], Chapter]] = {
+_CHAPTERS: dict[type, Callable[[Any, Selection], Chapter]] = {
     ActivityModel: activities.model_chapter,
     ActivityEvaluation: activities.evaluation_chapter,
     BotModel: bots.model_chapter,
@@ -57,13 +57,13 @@ def write_report(subject: object, path: StrPath, *, players: Iterable[str] = ())
         >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
         >>> write_report(BotModel().fit(walk), "bot.html")
     """
-    chapter = chapter_of(subject, Cast.of(players))
+    chapter = chapter_of(subject, Selection.of(players))
     announce("Drawing the report")
     write_page([chapter], path)
 
 
-def chapter_of(subject: object, cast: Cast) -> Chapter:
+def chapter_of(subject: object, selection: Selection) -> Chapter:
     for kind, chapter in _CHAPTERS.items():
         if isinstance(subject, kind):
-            return chapter(subject, cast)
+            return chapter(subject, selection)
     raise InputError(f"a report is about a model or an evaluation, not a {type(subject).__name__}")

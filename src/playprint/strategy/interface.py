@@ -185,35 +185,46 @@ def tested_curves(evaluation: StrategyEvaluation, count: int) -> Iterator[WinCur
 class StyleScores:
     """The mean outcome on one map, by the opponent's style and the strategy played for longest.
 
-    A style is given by its row in `model.styles()`.
+    A style is its row in `model.styles()`, or None where the opponent was not logged. The
+    commonest strategy comes first.
     """
 
     map: str
-    styles: list[int]
+    styles: list[int | None]
     strategies: list[str]
     scores: Floats
 
 
-def style_scores(model: StrategyModel, max_names: int, min_games: int) -> Iterator[StyleScores]:
-    """For each map with strategies, of the commonest. A cell with fewer than `min_games` is NaN."""
+def style_scores(model: StrategyModel, min_games: int) -> Iterator[StyleScores]:
+    """A cell with fewer than `min_games` is NaN. Rows and columns of only those are left out."""
     fitted = model._fitted
     for name in fitted.maps:
         game, side = (cases := fitted.cases[name]).played
         faced = fitted.styles.final(cases, fitted.timing, game, 1 - side)
-        games = np.bincount(faced)
-        met = np.flatnonzero(games >= min(min_games, games.max()))[:max_names]
+        faced[cases.player[game, 1 - side] == UNKNOWN] = UNKNOWN
         spans = zip(cases.firsts[game], cases.lasts[game] + 1, side, strict=True)
         main = np.array([np.bincount(cases.strategy[a:b, own]).argmax() for a, b, own in spans])
-        counts = np.bincount(main)
-        used = np.sort(
-            np.argsort(-counts, kind="stable")[: min(max_names, np.count_nonzero(counts))]
-        )
-        scores = np.full((len(met), len(used)), np.nan)
-        for row, column in np.ndindex(scores.shape):
-            if (own := (faced == met[row]) & (main == used[column])).sum() >= min_games:
-                scores[row, column] = cases.outcome[game[own], side[own]].mean()
-        strategies = [fitted.encoder.in_words(cases.strategies[at]) for at in used]
-        yield StyleScores(name, met.tolist(), strategies, scores)
+        met, row = np.unique(faced, return_inverse=True)
+        games, won = np.zeros((2, len(met), main.max() + 1))
+        np.add.at(games, (row, main), 1)
+        np.add.at(won, (row, main), cases.outcome[game, side])
+        scores = np.where(games >= min_games, won / np.maximum(games, 1), np.nan)
+        rows, used = (np.flatnonzero(np.isfinite(scores).any(axis=axis)) for axis in (1, 0))
+        used = used[np.argsort(-games.sum(axis=0)[used], kind="stable")]
+        if len(used):
+            styles = [None if at == UNKNOWN else at for at in met[rows].tolist()]
+            strategies = [fitted.encoder.in_words(cases.strategies[at]) for at in used]
+            yield StyleScores(name, styles, strategies, scores[np.ix_(rows, used)])
+
+
+def knows_outcomes(model: StrategyModel) -> bool:
+    return model._fitted.win_probability is not None
+
+
+def commonest_outcome(evaluation: StrategyEvaluation) -> float:
+    """The share of the tested rows, draws aside, in which always saying won, or lost, is right."""
+    won = evaluation._rows.filter(pl.col("outcome") != 0.5)["outcome"].to_numpy() > 0.5
+    return float(max(won.mean(), 1 - won.mean()))
 
 
 def played_sides(model: StrategyModel) -> pl.DataFrame:

@@ -1,10 +1,12 @@
 """The readers, one for each kind of table."""
 
+from dataclasses import replace
 from typing import Unpack
 
 import polars as pl
 
 from playprint.errors import InputError, warn
+from playprint.messages import count_of
 from playprint.tables import schemas
 from playprint.tables.parsing.sources import Source, load_raw_tables
 from playprint.tables.roles import ReadRequest, RoleOptions, Roles
@@ -71,7 +73,7 @@ def read_tracks(
 def read_objects(
     source: Source, *, roles: Roles | None = None, **options: Unpack[RoleOptions]
 ) -> Table:
-    """Read objects: [player], [episode], stroke, kind, x, y.
+    """Read objects: [player], [episode], stroke, kind, x, y, [radius].
 
     Args:
         source: A file, a folder, a list of either, a Polars or pandas frame, or a `Table` of this
@@ -92,7 +94,7 @@ def read_objects(
         >>> read_objects(rows).frame.rows()
         [('7', 'coin', 3.0, 4.0)]
     """
-    return _read(source, schemas.OBJECTS, ReadRequest.of(roles, options))
+    return _read(source, schemas.OBJECTS, ReadRequest.of_objects(roles, options))
 
 
 def read_queries(
@@ -294,4 +296,7 @@ def _read(
     table = validate(name, raws, schema, request)
     for note in table.notes:
         warn(note, stacklevel=4)
-    return table
+    if path := raws[0].path:
+        names_a_player = any(theirs.startswith("@") for theirs in request.roles.columns.values())
+        name = count_of(len(raws), "file") if len(raws) > 1 or names_a_player else path.name
+    return replace(table, title=name)

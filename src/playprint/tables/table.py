@@ -32,6 +32,8 @@ class Table:
         clock: How the input told time, so that answers can be put back on its clock.
         notes: A sentence on each repair, and on whatever looked wrong.
         source: What messages call the table.
+        title: What a model remembers of that. Several files are only counted, as their names may
+            be players', who can be forgotten.
 
     Example:
         >>> import playprint as pp
@@ -49,6 +51,7 @@ class Table:
     clock: Clock = field(default_factory=Clock)
     notes: tuple[str, ...] = ()
     source: str = "the table"
+    title: str = "the table"
 
     def __len__(self) -> int:
         return self.frame.height
@@ -217,14 +220,16 @@ class Table:
             raise InputError(missing_message(self.source, missing, self.frame.columns, why))
 
 
-def missing_message(source: str, missing: list[str], found: list[str], why: str | None) -> str:
+def missing_message(
+    source: str, missing: list[str], found: list[str], why: str | None, flag: str = "--column"
+) -> str:
     """Say which columns are missing, which are there, and how to map one to the other."""
     first = missing[0]
     reason = f" ({why})" if why else ""
     cause = f"{source} has no column {listing(missing)}{reason}; its columns are {listing(found)}"
-    advice = f"If one of them is {first}, say so with --column {first}=NAME"
+    advice = f"If one of them is {first}, say so with {flag} {first}=NAME"
     if first in ("player", "episode"):
-        advice += f"; --column {first}=@file takes it from the file's name"
+        advice += f"; {flag} {first}=@file takes it from the file's name"
     return f"{cause}. {advice}" if current_wording().suggests_mapping else cause
 
 

@@ -9,7 +9,7 @@ import playprint as pp
 from playprint.bots.evaluation.laps import lap_times
 from playprint.reports.bots import figures
 from playprint.reports.bots.chapter import evaluation_chapter
-from playprint.reports.players import Cast
+from playprint.reports.players import Selection
 
 
 def rows_of(bot, people):
@@ -44,6 +44,8 @@ def test_laps_are_in_the_terminals_findings_and_in_the_report():
     evaluation = pp.evaluate_bots(laps("bot", count=1), laps(count=2))
     assert "usual lap time" in figures.findings(evaluation)[-1].meaning
     [table] = [
-        each for each in evaluation_chapter(evaluation, Cast()).sections if each.title == "Laps"
+        each
+        for each in evaluation_chapter(evaluation, Selection()).sections
+        if each.title == "Laps"
     ]
     assert table.rows[2] == ["the players", "2", "6.3", "6.3"]

@@ -79,6 +79,7 @@ class BotEvaluation(Evaluation):
     laps: pl.DataFrame
     _comparisons: list[Comparison] = field(repr=False)
     _tick: float = field(repr=False)
+    _y_down: bool = field(repr=False)
 
 
 def evaluate_bots(
@@ -147,13 +148,14 @@ def evaluate_bots(
     ]
     by_map = pl.DataFrame(rows, schema_overrides=dict.fromkeys(MEASURES, pl.Float64))
     names = sorted({name for each in comparisons for name in set(each.reference.player)})
+    names = [f"player {name}" if name else "the player" for name in names]
     shared = any(
         set(comparison.reference.player) & set(comparison.others.player)
         for comparison in comparisons
     )
     styles = pl.concat(_styles(comparison, cell) for comparison in comparisons)
     return BotEvaluation(
-        tested_on=f"{'held-out play of ' * shared}{listing(f'player {n}'.strip() for n in names)}",
+        tested_on=f"{'held-out play of ' * shared}{listing(names)}",
         cell=cell,
         scores=by_map.group_by("who", maintain_order=True).agg(pl.col(MEASURES).mean()),
         by_map=by_map,
@@ -164,6 +166,7 @@ def evaluate_bots(
         laps=lap_times(others[0], [humans, *others[1:]], [each.map for each in comparisons]),
         _comparisons=comparisons,
         _tick=tick,
+        _y_down=humans.roles.y_down,
     )
 
 

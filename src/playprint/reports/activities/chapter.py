@@ -12,6 +12,7 @@ from playprint.activities.interface import (
     activity_summaries,
     explained_examples,
     hidden_timelines,
+    inputs_of,
     segmented_recording,
 )
 from playprint.activities.model import ActivityModel
@@ -19,9 +20,10 @@ from playprint.messages import count_of, listing
 from playprint.reports.activities import figures, pictures
 from playprint.reports.drawing import BLUE, INK, ORANGE
 from playprint.reports.grids import MOST_COLUMNS, Bar, bars, matrix
-from playprint.reports.parts import Chapter, Finding, Key, Picture, Section, Statistics
-from playprint.reports.players import Cast
-from playprint.reports.verdicts import method_flag, origin, untested
+from playprint.reports.parts import Chapter, Key, Picture, Section, Statistics
+from playprint.reports.players import Selection
+from playprint.reports.provenance import origin, untested
+from playprint.reports.scores import learned
 
 TITLE, QUESTION = "Activities", "What are they doing, and what do they intend?"
 # A page can show only so much.
@@ -33,19 +35,19 @@ HIDDEN_ROWS = 6
 HIDDEN_IN_SIGNATURE = 2
 
 
-def model_chapter(model: ActivityModel, cast: Cast) -> Chapter:
-    cast.choose({})  # The model keeps no players, so any name is a slip.
-    summary, advice = model.summary(), untested(model, after=method_flag(model.method))
+def model_chapter(model: ActivityModel, selection: Selection) -> Chapter:
+    selection.choose({})  # The model keeps no players, so any name is a slip.
+    summary, advice = model.summary(), untested(model, ("method", "seed", "window", "levels"))
     counts = [
-        Finding(f"{len(model.labels):,}", "activities learned"),
-        Finding(f"{summary['examples']:,}", "examples"),
+        learned(len(model.labels), "activity", "activities"),
+        learned(summary["examples"], "example"),
     ]
     return Chapter(
         TITLE, QUESTION, _learned(model), advice, counts, _signatures(model), origin(model)
     )
 
 
-def evaluation_chapter(evaluation: ActivityEvaluation, cast: Cast) -> Chapter:
+def evaluation_chapter(evaluation: ActivityEvaluation, selection: Selection) -> Chapter:
     def sections() -> Iterator[Section]:
         yield from _signatures(model)
         yield _reasons(evaluation)
@@ -54,7 +56,7 @@ def evaluation_chapter(evaluation: ActivityEvaluation, cast: Cast) -> Chapter:
         if len(evaluation.hidden):
             yield _hidden(evaluation)
 
-    cast.choose({})
+    selection.choose({})
     model, tested = evaluation.model, figures.tested(evaluation)
     opening = _learned(model), figures.verdict(evaluation), figures.findings(evaluation)
     return Chapter(TITLE, QUESTION, *opening, sections(), f"{origin(model)} {tested}")
@@ -67,7 +69,7 @@ def _learned(model: ActivityModel) -> str:
     )
     return (
         f"From {count_of(summary['examples'], 'example')}, the model has learned to tell these "
-        f"activities apart: {listing(model.labels)}.{hidden if summary['hidden_fluents'] else ''}"
+        f"activities apart: {listing(model.labels)}.{hidden if inputs_of(model).can_infer else ''}"
     )
 
 

@@ -12,15 +12,18 @@ from playprint.bots.interface import Points, compared_play, learned_graph, recor
 from playprint.bots.model import BotModel
 from playprint.kernels import Floats
 from playprint.messages import count_of
-from playprint.reports.bots import figures, pictures, players
+from playprint.model import roles_of
+from playprint.reports.bots import figures, pictures, players, replays
 from playprint.reports.bots.laps import lap_sections
+from playprint.reports.bots.people import Play, compared_people, recorded_people
 from playprint.reports.drawing import BLUE, CATEGORIES, ORANGE
 from playprint.reports.parts import Chapter, Finding, Key, Picture, Section, Statistics
-from playprint.reports.players import Cast
-from playprint.reports.verdicts import origin, untested
+from playprint.reports.players import Selection
+from playprint.reports.provenance import origin, untested
+from playprint.reports.scores import learned
 
 TITLE, QUESTION = "Bots", "Does the bot move and fight as these people did?"
-MAX_MAPS = 6  # keeps the page small
+PICTURED_MAPS = 6  # keeps the page small
 TRIAL_LIVES = 12  # enough to fill a heat map
 _SIDES = {
     "others": ("the players", ORANGE),
@@ -32,34 +35,35 @@ Measures = dict[str, tuple[str, Callable[[Motion], Floats]]]
 """By title, the unit and the values."""
 
 
-def model_chapter(model: BotModel, cast: Cast) -> Chapter:
+def model_chapter(model: BotModel, selection: Selection) -> Chapter:
     summary = model.summary()
     recorded = {name: recorded_play(model, name) for name in model.maps or [""]}
+    recorded = {name: r._replace(places=_as_seen(r.places, model)) for name, r in recorded.items()}
     tick = next(iter(recorded.values())).tick
 
     def sections() -> Iterator[Section]:
-        people = {name: players.recorded_people(each) for name, each in recorded.items()}
+        people = {name: recorded_people(each) for name, each in recorded.items()}
         heat, replayed = [], {}
-        for name, own in list(recorded.items())[:MAX_MAPS]:
+        for name, own in list(recorded.items())[:PICTURED_MAPS]:
             lengths = np.unique(own.clip, return_counts=True)[1]
-            seconds = min(float(np.quantile(lengths, 0.75)) * tick, players.REPLAY_SECONDS)
+            seconds = min(float(np.quantile(lengths, 0.75)) * tick, replays.REPLAY_SECONDS)
             tracks = model.run(lives=TRIAL_LIVES, seconds=seconds, map=name)
-            places = tracks["x"].to_numpy() + 1j * tracks["y"].to_numpy()
+            places = _as_seen(tracks["x"].to_numpy() + 1j * tracks["y"].to_numpy(), model)
             heat += _heat(name, {"others": own.places, "bot": places}, 2 * own.cell)
             replayed[name] = (
                 people[name],
-                players.Play(places, tracks["episode"].rle_id().to_numpy()),
+                Play(places, tracks["episode"].rle_id().to_numpy()),
             )
         trial = " Here the bot moves over trodden floor, without the game's physics."
         yield _heat_section(heat, len(recorded), trial)
-        yield players.replay_section(replayed, tick, cast)
-        yield from players.player_sections(people, tick, cast)
+        yield replays.replay_section(replayed, tick, selection)
+        yield from players.player_sections(people, tick, selection)
         yield _graphs(model)
 
     counts = [
         Finding(f"{summary['samples'] * tick:,.0f} s", "of play learned"),
-        Finding(f"{summary['players']:,}", "players" if summary["players"] > 1 else "player"),
-        Finding(f"{len(recorded):,}", "maps" if len(recorded) > 1 else "map"),
+        *[learned(len(model.players), "player")] * bool(model.players),
+        learned(len(recorded), "map"),
     ]
     if fighting := summary.get("fighting"):
         counts += [
@@ -67,25 +71,29 @@ def model_chapter(model: BotModel, cast: Cast) -> Chapter:
             Finding(f"{fighting['reaction_seconds']:.2f} s", "from seeing to turning"),
             Finding(f"{fighting['chases']:.0%}", "of opponents who got out of sight were chased"),
         ]
-    learned = (
+    text = (
         f"The model has learned where these people go and how they move"
         f"{', and how they aim and fire' if fighting else ''}. Its bots steer by "
-        f"{summary['steers_by']}, and can play in one player's style, or head for a goal."
+        f"{summary['steers_by']}, and can head for a goal"
+        + (", or play in one player's style." if model.players else ".")
     )
-    first = "First let the bot play in your game, or with playprint bots run, and log its tracks. "
+    first = (
+        "Let the bot play in your game, or with playprint bots run, and log its tracks. This "
+        "command then compares them with the players'."
+    )
     advice = untested(model, before="BOT_TRACKS", advice=first)
-    return Chapter(TITLE, QUESTION, learned, advice, counts, sections(), origin(model))
+    return Chapter(TITLE, QUESTION, text, advice, counts, sections(), origin(model))
 
 
 def evaluation_chapter(
-    evaluation: BotEvaluation, cast: Cast, *, model: BotModel | None = None
+    evaluation: BotEvaluation, selection: Selection, *, model: BotModel | None = None
 ) -> Chapter:
     """The learned graph is shown if the bot's `model` is given."""
     every, tick = compared_play(evaluation)
-    comparisons = every[:MAX_MAPS]
+    comparisons = every[:PICTURED_MAPS]
 
     def sections() -> Iterator[Section]:
-        people = {each.map: players.compared_people(each) for each in every}
+        people = {each.map: compared_people(each) for each in every}
         heat = [
             picture
             for each in comparisons
@@ -95,29 +103,33 @@ def evaluation_chapter(
         ]
         yield _heat_section(heat, len(every))
         if len(evaluation.fights):
-            yield players.fight_section(comparisons, tick)
+            yield replays.fight_section(comparisons, tick)
         else:
-            bots = {each.map: players.Play(each.bot.place, each.bot.clip) for each in comparisons}
-            yield players.replay_section({m: (people[m], bots[m]) for m in bots}, tick, cast)
+            bots = {each.map: Play(each.bot.place, each.bot.clip) for each in comparisons}
+            yield replays.replay_section({m: (people[m], bots[m]) for m in bots}, tick, selection)
         lead, tells = figures.tells(evaluation)
         yield Section("What gives it away", " ".join(each for (each,) in tells) or lead)
         yield from lap_sections(evaluation.laps)
         yield _movement(evaluation, every)
         if len(evaluation.fights):
             yield _fights(evaluation, every, tick)
-        yield from players.player_sections(people, tick, cast)
+        yield from players.player_sections(people, tick, selection)
         yield _resemblance(evaluation.styles)
         if model:
             yield _graphs(model)
 
-    learned = (
+    text = (
         f"{_seconds(evaluation, 'bot')} of a bot's play were compared with "
         f"{_seconds(evaluation, 'others')} of players'. One player's play was set aside "
         f"({evaluation.tested_on}) and compared with the rest in the same way, to show how far "
         "from them any player may be."
     )
-    opening = learned, figures.verdict(evaluation), figures.findings(evaluation)
+    opening = text, figures.verdict(evaluation), figures.findings(evaluation)
     return Chapter(TITLE, QUESTION, *opening, sections(), origin(model) if model else "")
+
+
+def _as_seen(places: Points, model: BotModel) -> Points:
+    return places.conj() if roles_of(model).y_down else places
 
 
 def _seconds(evaluation: BotEvaluation, who: str) -> str:
@@ -126,9 +138,11 @@ def _seconds(evaluation: BotEvaluation, who: str) -> str:
 
 def _graphs(model: BotModel) -> Section:
     shown = []
-    for name in (model.maps or [""])[:MAX_MAPS]:
+    for name in (model.maps or [""])[:PICTURED_MAPS]:
         places, source, target, weights, of_prototypes = learned_graph(model, name)
-        figure = pictures.graph(places, source, target, weights, nodes=of_prototypes)
+        figure = pictures.graph(
+            _as_seen(places, model), source, target, weights, nodes=of_prototypes
+        )
         caption = (
             f"{count_of(len(places), 'place')}, and {count_of(len(source), 'way')} between them"
         )
@@ -143,7 +157,9 @@ def _heat(name: str, sides: dict[str, Points], cell: float) -> list[Picture]:
 
 
 def _heat_section(shown: Sequence[Picture], maps: int, note: str = "") -> Section:
-    cut = f" The first {MAX_MAPS} of {maps:,} maps are pictured." if maps > MAX_MAPS else ""
+    cut = (
+        f" The first {PICTURED_MAPS} of {maps:,} maps are pictured." if maps > PICTURED_MAPS else ""
+    )
     text = f"The stronger the colour, the more of their time was spent there.{note}{cut}"
     return Section("Where they go", text, shown)
 

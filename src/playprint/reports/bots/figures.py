@@ -8,7 +8,8 @@ import polars as pl
 from playprint.bots.evaluation import fighting
 from playprint.bots.evaluation.evaluate import MEASURES, BotEvaluation
 from playprint.reports.bots.laps import lap_findings
-from playprint.reports.parts import Finding, Verdict
+from playprint.reports.parts import Finding, Grade, Verdict
+from playprint.reports.verdicts import told_apart, worst
 
 _WHO = {"bot": "the bot", "reference": "the reference", "others": "the other players"}
 _NAMES = ("occupancy ratio", "standing still", "speed", "change of turn rate", "AUC")
@@ -22,12 +23,12 @@ _FIGHT_NAMES = (
     "AUC",
 )
 _FIGHT_FORMS = ("{:.1f}", "{:.2f}", "{:.0%}", "{:.0%}", "{:.2f}", "{:.2f}")
-_PLAIN = (
-    ("auc", "{:.0%}", "of the time, a computer judge tells it from the players"),
-    ("speed_ratio", "{:.0%}", "as fast as the players"),
-    ("standing_still", "{:.0%}", "of the time, it stands still"),
-    ("turn_change_ratio", "{:.0%}", "as jerky in turning as the players"),
-)
+_PLAIN = {
+    "speed_ratio": "as fast as the players",
+    "standing_still": "of the time, it stands still",
+    "turn_change_ratio": "as jerky in turning as the players",
+}
+_TOO_LITTLE = "It takes about 20 s of the bot and of the players to compare them."
 _MOST_TELLS = 5
 # AUCs. Another seed moves one by about the margin.
 _UNNOTICED = 0.6
@@ -57,6 +58,8 @@ def fights(evaluation: BotEvaluation) -> tuple[str, list[list[str]]]:
 
 def tells(evaluation: BotEvaluation) -> tuple[str, list[list[str]]]:
     if evaluation.tells.is_empty():
+        if _pair(evaluation.scores, "auc")[0] is None:
+            return _TOO_LITTLE, []
         return "No single habit that was measured gives the bot away.", []
     sentences = evaluation.tells["sentence"][:_MOST_TELLS]
     return "What gives the bot away, the plainest first:", [[each] for each in sentences]
@@ -70,37 +73,45 @@ def further(evaluation: BotEvaluation) -> Iterator[tuple[str, list[list[str]]]]:
 
 
 def verdict(evaluation: BotEvaluation) -> Verdict:
-    """By the judge who finds the bot easiest to tell, beside how well they tell a real person."""
+    """By moving or by fighting, whichever goes worse."""
     judged = [
-        (pair, doing)
+        (_graded(*pair), *pair, doing)
         for scores, doing in ((evaluation.scores, "moving"), (evaluation.fights, "fighting"))
         if len(scores) and (pair := _pair(scores, "auc"))[0] is not None
     ]
     if not judged:
-        return Verdict("unsure", "It takes about 20 s of the bot and of people to compare them.")
-    (bot, person), doing = max(judged, key=lambda each: each[0][0] - (each[0][1] or 0.5))
+        return Verdict("unsure", _TOO_LITTLE)
+    found = worst(each[0] for each in judged)
+    _, bot, person, doing = max((each for each in judged if each[0] == found), key=lambda e: e[1])
     text = (
-        f"A computer judge, shown two seconds of each {doing}, tells the bot from the players "
-        f"{bot:.0%} of the time, where guessing gets about 50%."
+        f"A program was trained to tell the bot from the players, by two seconds of each {doing}. "
+        + (f"It is right {bot:.0%} of the time, where guessing gets 50%." if bot > 0.5 else "")
+        + ("It does no better than guessing." if bot <= 0.5 else "")
     )
-    if person is not None:
+    if person is not None and person > 0.5:
         text += f" It tells the player set aside {person:.0%} of the time, as players differ too."
-    lead = bot - max(person or 0, _UNNOTICED)
-    if bot < (person or 0):
+    if bot < (person or 0) and found == "good":
         text += " A bot that learned from these very players has it easier than a stranger."
     if len(evaluation.tells):
-        text += f" {evaluation.tells['sentence'][0]}"
-    passes = lead <= _AS_A_PERSON and evaluation.tells.is_empty()
-    return Verdict("good" if passes else "fair" if bot < _OBVIOUS else "poor", text)
+        found = worst([found, "fair"])
+        text += f" The bot has a habit that gives it away. {evaluation.tells['sentence'][0]}"
+    return Verdict(found, text)
+
+
+def _graded(bot: float, person: float | None) -> Grade:
+    if bot >= _OBVIOUS:
+        return "poor"
+    return "good" if bot <= max(person or 0, _UNNOTICED) + _AS_A_PERSON else "fair"
 
 
 def findings(evaluation: BotEvaluation) -> list[Finding]:
-    found = []
-    for measure, form, meaning in _PLAIN:
+    auc = _pair(evaluation.scores, "auc")[0]
+    found = [] if auc is None else [told_apart(auc, "its movement from the players'")]
+    for measure, meaning in _PLAIN.items():
         bot, person = _pair(evaluation.scores, measure)
         if bot is not None:
-            beside = "" if person is None else f"; the player set aside, {form.format(person)}"
-            found.append(Finding(form.format(bot), meaning + beside))
+            beside = "" if person is None else f"; the player set aside, {person:.0%}"
+            found.append(Finding(f"{bot:.0%}", meaning + beside))
     return [*found, *lap_findings(evaluation.laps)]
 
 

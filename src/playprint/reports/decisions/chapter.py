@@ -12,9 +12,10 @@ from playprint.reports.decisions import pictures, players
 from playprint.reports.decisions.figures import findings, score_rows, tested, verdict
 from playprint.reports.drawing import BLUE, CATEGORIES, FAINT, INK, ORANGE
 from playprint.reports.grids import Bar, bars
-from playprint.reports.parts import Chapter, Finding, Key, Picture, Section, Statistics
-from playprint.reports.players import Cast
-from playprint.reports.verdicts import method_flag, origin, untested
+from playprint.reports.parts import Chapter, Key, Picture, Section, Statistics
+from playprint.reports.players import Selection
+from playprint.reports.provenance import origin, untested
+from playprint.reports.scores import learned
 
 TITLE, QUESTION = "Decisions", "Which option would this player choose?"
 _GUESSES = {
@@ -25,17 +26,17 @@ _GUESSES = {
 }
 
 
-def model_chapter(model: DecisionModel, cast: Cast) -> Chapter:
-    summary, advice = model.summary(), untested(model, after=method_flag(model.method))
-    counts = [Finding(f"{summary[name]:,}", f"{name} learned") for name in ("players", "decisions")]
-    sections = players.sections(model, cast)
+def model_chapter(model: DecisionModel, selection: Selection) -> Chapter:
+    summary, advice = model.summary(), untested(model, ("method", "seed"))
+    counts = [learned(summary[f"{name}s"], name) for name in ("player", "decision")]
+    sections = players.sections(model, selection)
     return Chapter(TITLE, QUESTION, _learned(model), advice, counts, sections, origin(model))
 
 
-def evaluation_chapter(evaluation: DecisionEvaluation, cast: Cast) -> Chapter:
+def evaluation_chapter(evaluation: DecisionEvaluation, selection: Selection) -> Chapter:
     def sections() -> Iterator[Section]:
         yield _scores(evaluation)
-        yield from players.sections(model, cast)
+        yield from players.sections(model, selection)
         yield _learning_curve(evaluation.learning_curve)
         if len(bands := evaluation.calibration):
             example = "An option that is given 30% should be taken three times in ten."
@@ -55,11 +56,15 @@ def _learned(model: DecisionModel) -> str:
     else:
         choice = f"these actions: {listing(model.actions)}"
     state = f", and at {listing(summary['features'])}" if summary["features"] else ""
-    return (
+    source = (
         f"From {count_of(summary['decisions'], 'decision')} of "
         f"{count_of(summary['players'], 'player')}, the model has learned what people choose in "
-        f"general, and where each player departs from that. Players choose among {choice}. It "
-        f"looks at what the player has just done{state}."
+        "general, and where each player departs from that."
+        if summary["players"]
+        else "The model keeps no players, but has learned what people choose in general."
+    )
+    return (
+        f"{source} Players choose among {choice}. It looks at what the player has just done{state}."
     )
 
 

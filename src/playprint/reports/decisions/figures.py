@@ -1,11 +1,10 @@
 """A decision evaluation's figures in words, for the report and the terminal alike."""
 
-from typing import Any
-
 from playprint.decisions.evaluation.evaluate import DecisionEvaluation
 from playprint.messages import count_of
 from playprint.reports.parts import Finding, Verdict
-from playprint.reports.verdicts import grade, personal_gain, with_interval
+from playprint.reports.scores import score_of, with_interval
+from playprint.reports.verdicts import grade, personal_gain
 
 WHOSE = {
     "generic": "generic",
@@ -44,7 +43,10 @@ def score_rows(evaluation: DecisionEvaluation) -> list[list[str]]:
 
 
 def verdict(evaluation: DecisionEvaluation) -> Verdict:
-    own, plain = _score(evaluation, "own"), evaluation.scores.row(0, named=True)
+    own, plain = (
+        score_of(evaluation.scores, evaluation.method, "own"),
+        evaluation.scores.row(0, named=True),
+    )
     text = (
         f"The model foresees {own['accuracy']:.0%} of players' next decisions, where "
         f"{_GUESSES[plain['method']]} is right for {plain['accuracy']:.0%}. "
@@ -55,7 +57,10 @@ def verdict(evaluation: DecisionEvaluation) -> Verdict:
 
 
 def findings(evaluation: DecisionEvaluation) -> list[Finding]:
-    own, generic = _score(evaluation, "own"), _score(evaluation, "generic")
+    own, generic = (
+        score_of(evaluation.scores, evaluation.method, "own"),
+        score_of(evaluation.scores, evaluation.method, "generic"),
+    )
     plain = evaluation.scores.row(0, named=True)
     found = [
         Finding(
@@ -72,9 +77,3 @@ def findings(evaluation: DecisionEvaluation) -> list[Finding]:
         )
         found.append(Finding(f"{known['accuracy']:.0%}", meaning))
     return found
-
-
-def _score(evaluation: DecisionEvaluation, model_of: str) -> dict[str, Any]:
-    return evaluation.scores.filter(method=evaluation.method, model_of=model_of).row(
-        named=True, index=0
-    )

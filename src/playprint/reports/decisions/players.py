@@ -10,7 +10,7 @@ from playprint.messages import count_of
 from playprint.reports.drawing import CATEGORIES, FAINT, INK, canvas, figure_of, label
 from playprint.reports.grids import matrix
 from playprint.reports.parts import Gallery, Key, Picture, Portrait, Section
-from playprint.reports.players import Cast, gallery_section, trait
+from playprint.reports.players import Selection, gallery_section, trait
 
 MOST_MARKS = 10  # rows in the picture of the types
 GENERAL_TRAITS = 3  # in a portrait, after those that set the player apart
@@ -19,10 +19,10 @@ MOST_NAMED = 16  # On a fuller map, names would hide the dots.
 NAME_ROOM = (0.2, 0.06)  # of the map's span, across and up; a dot with another so near has no name
 
 
-def sections(model: DecisionModel, cast: Cast) -> Iterator[Section]:
+def sections(model: DecisionModel, selection: Selection) -> Iterator[Section]:
     styles = styles_of(model)
     yield _types(styles)
-    yield from _players(model, styles, cast)
+    yield from _players(model, styles, selection)
 
 
 def _types(styles: Styles) -> Section:
@@ -55,9 +55,9 @@ def _shares(styles: Styles) -> list[Picture]:
     return [Picture(figure, "The habits that mark a type", caption)]
 
 
-def _players(model: DecisionModel, styles: Styles, cast: Cast) -> list[Section]:
+def _players(model: DecisionModel, styles: Styles, selection: Selection) -> list[Section]:
     by_name = {each.player: each for each in styles.players}
-    names = cast.choose({name: each.decisions for name, each in by_name.items()})
+    names = selection.choose({name: each.decisions for name, each in by_name.items()})
     portraits = []
     for name, traits in zip(names, traits_of(model, names, GENERAL_TRAITS), strict=True):
         style = by_name[name]

@@ -8,10 +8,11 @@ from playprint.messages import count_of
 from playprint.reports import calibration
 from playprint.reports.drawing import BLUE, CATEGORIES, FAINT, INK, ORANGE
 from playprint.reports.grids import Bar, bars
-from playprint.reports.parts import Chapter, Finding, Key, Picture, Section, Statistics
-from playprint.reports.players import Cast
+from playprint.reports.parts import Chapter, Key, Picture, Section, Statistics, Verdict
+from playprint.reports.players import Selection
+from playprint.reports.provenance import origin, untested
+from playprint.reports.scores import learned
 from playprint.reports.strategy import figures, pictures, players
-from playprint.reports.verdicts import origin, untested
 from playprint.strategy import interface
 from playprint.strategy.evaluation.evaluate import StrategyEvaluation
 from playprint.strategy.model import StrategyModel
@@ -30,28 +31,33 @@ _COLOURS = {
 _ENDS = {1.0: ("won", BLUE), 0.0: ("lost", ORANGE), 0.5: ("drew", INK)}
 
 
-def model_chapter(model: StrategyModel, cast: Cast) -> Chapter:
+def model_chapter(model: StrategyModel, selection: Selection) -> Chapter:
     def sections() -> Iterator[Section]:
         yield from _curves(interface.case_base_curves(model, GAMES), "some games that it learned")
-        yield from players.sections(model, cast)
+        yield from players.sections(model, selection)
         yield from _material(model)
 
     summary = model.summary()
-    held = [name for name in ("games", "styles", "strategies") if summary[name]]
-    counts = [Finding(f"{summary[name]:,}", name) for name in held]
-    return Chapter(
-        TITLE, QUESTION, _learned(model), untested(model), counts, sections(), origin(model)
+    counts = [learned(summary[f"{name}s"], name) for name in ("game", "style")]
+    counts += [learned(summary["strategies"], "strategy", "strategies")] * bool(
+        summary["strategies"]
     )
+    advice = untested(model, ["seed"])
+    if not interface.knows_outcomes(model):
+        advice = Verdict(
+            "untested", "Its games have no outcome, so there is nothing to test it by."
+        )
+    return Chapter(TITLE, QUESTION, _learned(model), advice, counts, sections(), origin(model))
 
 
-def evaluation_chapter(evaluation: StrategyEvaluation, cast: Cast) -> Chapter:
+def evaluation_chapter(evaluation: StrategyEvaluation, selection: Selection) -> Chapter:
     def sections() -> Iterator[Section]:
         yield from _curves(interface.tested_curves(evaluation, GAMES), "games that it never saw")
         yield _foresight(evaluation)
         example = "A side that is given 70% should win seven games in ten."
         yield calibration.section(evaluation.calibration, example, "how often the side won")
         yield from _modes(evaluation)
-        yield from players.sections(model, cast)
+        yield from players.sections(model, selection)
 
     model, tested = evaluation.model, figures.tested(evaluation)
     opening = _learned(model), figures.verdict(evaluation), figures.findings(evaluation)
@@ -60,12 +66,14 @@ def evaluation_chapter(evaluation: StrategyEvaluation, cast: Cast) -> Chapter:
 
 def _learned(model: StrategyModel) -> str:
     summary = model.summary()
-    answers = f", and which of {summary['strategies']:,} strategies to answer with"
-    return (
+    text = (
         f"From {count_of(summary['games'], 'game')}, the model has found "
-        f"{count_of(summary['styles'], 'style')} of play. Where games had an outcome, it has "
-        f"learned who is likely to win at each moment{answers * (summary['strategies'] > 1)}."
+        f"{count_of(summary['styles'], 'style')} of play."
     )
+    if interface.knows_outcomes(model):
+        answers = f", and which of {summary['strategies']:,} strategies to answer with"
+        text += f" It has learned who is likely to win{answers * (summary['strategies'] > 1)}."
+    return text
 
 
 def _curves(curves: Iterable[interface.WinCurve], which: str) -> Iterator[Section]:
@@ -85,27 +93,29 @@ def _foresight(evaluation: StrategyEvaluation) -> Section:
     details = "Log loss is how surprised a model is by the outcome; less is better."
     return Section(
         "How early it sees the winner",
-        "How often the side that the model favours goes on to win. A coin would get 50%.",
+        "How often the side that the model favours goes on to win.",
         [Picture(figure, "The share right, through a game")],
         statistics=[Statistics(details, figures.score_rows(evaluation))],
     )
 
 
 def _material(model: StrategyModel) -> Iterator[Section]:
-    if heaviest := interface.unit_weights(model)[:MAX_UNITS]:
+    if weights := interface.unit_weights(model):
+        heaviest = weights[:MAX_UNITS]
+        cut = f" These {MAX_UNITS} of {len(weights)} count most." * (len(weights) > MAX_UNITS)
         shown = [Bar(name.removeprefix("n_"), w / abs(heaviest[0][1])) for name, w in heaviest]
         details = "These are the weights of the paper's fitness, learned by temporal differences."
-        rows = [["unit", "log odds for one more"], *([n, f"{w:+.3f}"] for n, w in heaviest)]
+        rows = [["unit", "log odds for one more"], *([n, f"{w:+.3f}"] for n, w in weights)]
         yield Section(
             "What a unit is worth",
-            "How much one more of each unit goes with winning.",
+            f"How much one more of each unit goes with winning.{cut}",
             [Picture(bars(shown, "of the unit that counts most"), "The worth of a unit")],
             statistics=[Statistics(details, rows)],
         )
 
 
 def _modes(evaluation: StrategyEvaluation) -> Iterator[Section]:
-    for name in evaluation.modes["map"].unique(maintain_order=True)[: players.MAX_MAPS]:
+    for name in evaluation.modes["map"].unique(maintain_order=True):
         modes = evaluation.modes.filter(map=name).sort("score", "mode", descending=True)
         colours = {mode: _COLOURS.get(mode, INK) for mode in modes["mode"]}
         scores = [
@@ -127,7 +137,7 @@ def _modes(evaluation: StrategyEvaluation) -> Iterator[Section]:
             "lines show how sure each figure is; where they overlap, luck may explain the gap.",
             [Picture(bars(scores, "games won"), "The modes compared")],
             statistics=[
-                Statistics(rows=figures.mode_rows(evaluation)),
+                Statistics(rows=figures.mode_rows(modes)),
                 Statistics(
                     "The paper's fitness through a game, and the score against each opponent.",
                     [table.columns, *table.fill_null("-").sort("opponent").rows()],

@@ -1,7 +1,6 @@
 """The styles of play, what works against each, and how each player compares."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 import polars as pl
@@ -9,20 +8,20 @@ import polars as pl
 from playprint.messages import count_of
 from playprint.reports.grids import MOST_COLUMNS, matrix
 from playprint.reports.parts import Gallery, Picture, Portrait, Section
-from playprint.reports.players import Cast, gallery_section, trait
+from playprint.reports.players import Selection, gallery_section, trait
 from playprint.strategy import interface
 from playprint.strategy.model import StrategyModel
 
-MAX_MAPS = 4  # keeps the page short
+PICTURED_MAPS = 4  # keeps the page short; the table has all
 MIN_GAMES = 3  # a score of fewer is noise
 _STYLES_OF_A_PLAYER = 3
 
 
-def sections(model: StrategyModel, cast: Cast) -> Iterator[Section]:
+def sections(model: StrategyModel, selection: Selection) -> Iterator[Section]:
     names = model.styles()["style"].to_list()
     yield _styles(model)
     yield from _style_scores(model, names)
-    yield from _players(interface.played_sides(model), names, cast)
+    yield from _players(interface.played_sides(model), names, selection)
 
 
 def _styles(model: StrategyModel) -> Section:
@@ -36,29 +35,38 @@ def _styles(model: StrategyModel) -> Section:
 
 
 def _style_scores(model: StrategyModel, names: list[str]) -> Iterator[Section]:
-    shown, axes, rows = [], ("the opponent's style", "the strategy played against it"), []
-    for own in islice(interface.style_scores(model, MOST_COLUMNS, MIN_GAMES), MAX_MAPS):
-        styles = [f"style {at + 1}" for at in own.styles]
-        figure = matrix(styles, own.strategies, own.scores, axes, zeros=True)
-        shown.append(Picture(figure, f"Games won on {own.map}" if own.map else "Games won"))
-        for at, scores in zip(own.styles, own.scores, strict=True):
-            if np.isfinite(scores).any():
-                best = f"{own.strategies[np.nanargmax(scores)]} ({np.nanmax(scores):.0%})"
-                rows.append([own.map, f"{at + 1}: {names[at]}", best])
+    shown, rows = list[Picture](), [["map", "against", "won most often"]]
+    maps = list(interface.style_scores(model, MIN_GAMES))
+    for own in maps:
+        styles = ["any opponent" if at is None else f"style {at + 1}" for at in own.styles]
+        winners = np.nanargmax(own.scores, axis=1)
+        for at, style, best, scores in zip(own.styles, styles, winners, own.scores, strict=True):
+            against = style if at is None else f"{style}: {names[at]}"
+            rows.append([own.map, against, f"{own.strategies[best]} ({scores[best]:.0%})"])
+        if len(shown) < PICTURED_MAPS:
+            kept = list(dict.fromkeys([*winners, *range(len(own.strategies))]))[:MOST_COLUMNS]
+            columns = [own.strategies[at] for at in sorted(kept)]
+            axes = ("the opponent's style", "the strategy played against it")
+            figure = matrix(styles, columns, own.scores[:, sorted(kept)], axes, zeros=True)
+            cut = f"{len(kept)} of {len(own.strategies):,} strategies: the best, and the commonest"
+            title = f"Games won on {own.map}" if own.map else "Games won"
+            shown.append(Picture(figure, title, cut * (len(kept) < len(own.strategies))))
     text = (
         "How often each strategy won against each style, in the games that were learned. A game "
         "counts for the strategy that was played for longest in it, and a draw counts half. A cell "
         f"with fewer than {MIN_GAMES} games is blank, and one with few more may be luck."
+        + f" The first {len(shown)} of {len(maps):,} maps are pictured."
+        * (len(shown) < len(maps))
     )
-    rows = [["map", "against the style", "won most often"], *rows] if rows else []
     if shown:
-        kept = [row[len(shown) == 1 :] for row in rows]
-        yield Section("What works against whom", text, shown, rows=kept)
+        yield Section(
+            "What works against whom", text, shown, rows=[r[len(maps) == 1 :] for r in rows]
+        )
 
 
-def _players(sides: pl.DataFrame, names: list[str], cast: Cast) -> list[Section]:
+def _players(sides: pl.DataFrame, names: list[str], selection: Selection) -> list[Section]:
     games = dict(sides.group_by("player", maintain_order=True).len().rows())
-    chosen = cast.choose(games)
+    chosen = selection.choose(games)
     by_player = sides.filter(pl.col("player").is_in(chosen)).partition_by("player", as_dict=True)
     usual = np.bincount(sides["style"], minlength=len(names)) / max(len(sides), 1)
     usual_score = (

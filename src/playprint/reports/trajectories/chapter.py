@@ -6,15 +6,18 @@ import numpy as np
 import polars as pl
 
 from playprint.messages import count_of, listing
-from playprint.reports.drawing import BLUE, FAINT, INK, ORANGE
+from playprint.model import roles_of
+from playprint.reports.drawing import BLUE, FAINT, INK, ORANGE, as_seen
 from playprint.reports.grids import Bar, bars
-from playprint.reports.parts import Chapter, Finding, Key, Picture, Section, Statistics
-from playprint.reports.players import Cast
+from playprint.reports.parts import Chapter, Key, Picture, Section, Statistics
+from playprint.reports.players import Selection
+from playprint.reports.provenance import origin, untested
+from playprint.reports.scores import learned
 from playprint.reports.trajectories import pictures
 from playprint.reports.trajectories.figures import findings, score_rows, tested, verdict
 from playprint.reports.trajectories.obstacles import hit_sections, kind_keys, reaction_sections
 from playprint.reports.trajectories.players import player_sections
-from playprint.reports.verdicts import method_flag, origin, untested
+from playprint.reports.trajectories.situations import situation_sections
 from playprint.trajectories import interface
 from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 from playprint.trajectories.model import TrajectoryModel
@@ -30,34 +33,32 @@ _GUESSES = {
 }
 
 
-def model_chapter(model: TrajectoryModel, cast: Cast) -> Chapter:
+def model_chapter(model: TrajectoryModel, selection: Selection) -> Chapter:
     def sections() -> Iterator[Section]:
-        yield from player_sections(model, cast)
+        yield from player_sections(model, selection)
         yield from reaction_sections(model)
-        yield _samples(model, cast)
-        yield _insights(model.insights().with_columns(method=pl.lit(model.method)), model.method)
+        yield from _samples(model, selection)
+        insights = model.insights().with_columns(method=pl.lit(model.method))
+        yield from situation_sections(model, insights)
 
     summary = model.summary()
-    counts = [Finding(f"{summary[name]:,}", f"{name} learned") for name in ("players", "strokes")]
-    flags = (
-        f"{'--objects YOUR_OBJECTS ' * bool(summary['object_kinds'])}{method_flag(model.method)}"
-    )
-    advice = untested(model, after=flags.strip())
+    counts = [learned(summary[f"{name}s"], name) for name in ("player", "stroke")]
+    objects = "--objects YOUR_OBJECTS" if summary["object_kinds"] else ""
+    advice = untested(model, ("method", "seed", "paper"), after=objects)
     return Chapter(TITLE, QUESTION, _learned(model), advice, counts, sections(), origin(model))
 
 
-def evaluation_chapter(evaluation: TrajectoryEvaluation, cast: Cast) -> Chapter:
+def evaluation_chapter(evaluation: TrajectoryEvaluation, selection: Selection) -> Chapter:
     def sections() -> Iterator[Section]:
         yield _predictions(evaluation)
-        yield from player_sections(model, cast)
+        yield from player_sections(model, selection)
         yield from reaction_sections(model)
         yield from hit_sections(evaluation)
-        yield _samples(model, cast)
+        yield from _samples(model, selection)
         yield _scores(evaluation)
         if len(evaluation.learning_curve):
             yield _learning_curve(evaluation.learning_curve)
-        if len(evaluation.insights):
-            yield _insights(evaluation.insights, evaluation.method)
+        yield from situation_sections(model, evaluation.insights)
 
     model = evaluation.model
     opening = _learned(model), verdict(evaluation), findings(evaluation)
@@ -67,20 +68,28 @@ def evaluation_chapter(evaluation: TrajectoryEvaluation, cast: Cast) -> Chapter:
 def _learned(model: TrajectoryModel) -> str:
     summary = model.summary()
     kinds, context = summary["object_kinds"], summary["features"]
+    source = (
+        f"From {count_of(summary['strokes'], 'stroke')} of {count_of(summary['players'], 'player')}"
+        ", the model has learned how each gets"
+        if summary["players"]
+        else "The model keeps no players, but has learned how the typical one gets"
+    )
     return (
-        f"From {count_of(summary['strokes'], 'stroke')} of "
-        f"{count_of(summary['players'], 'player')}, the model has learned how each gets from a "
-        "start to a goal: their curve and their pace"
+        f"{source} from a start to a goal: their curve and their pace"
         + (f", and what they do about {listing(kinds)}." if kinds else ".")
-        + (f" It also heeds {listing(context)}." if context else "")
-        + " It can predict a player's path, draw new ones as their ghost, and tell who is playing."
+        + (f" It is also told {listing(context)}, in case that matters." if context else "")
+        + " It can predict a path, and draw new ones as a ghost."
     )
 
 
 def _predictions(evaluation: TrajectoryEvaluation) -> Section:
+    y_down = roles_of(evaluation.model).y_down
     shown = [
         Picture(
-            pictures.prediction(stroke.situation, stroke.real, stroke.own, stroke.generic),
+            as_seen(
+                pictures.prediction(stroke.situation, stroke.real, stroke.own, stroke.generic),
+                y_down,
+            ),
             stroke.player,
             f"{stroke.error:.1%} off",
         )
@@ -101,19 +110,20 @@ def _predictions(evaluation: TrajectoryEvaluation) -> Section:
     )
 
 
-def _samples(model: TrajectoryModel, cast: Cast) -> Section:
-    rng = np.random.default_rng(0)
-    shown = [
-        Picture(pictures.samples(*interface.sample_paths(model, player, SAMPLES, rng)), player)
-        for player in cast.choose(interface.strokes_by_player(model))[:SAMPLED_PLAYERS]
-    ]
-    return Section(
-        "Paths for a ghost",
-        "A best guess is too smooth to pass for a person. A ghost's paths differ from one another "
-        "as the player's own strokes do. Here the players all meet the same situation.",
-        shown,
-        legend=[Key("best guess", BLUE), Key("a ghost's paths", ORANGE), *kind_keys(model)],
-    )
+def _samples(model: TrajectoryModel, selection: Selection) -> Iterator[Section]:
+    rng, shown = np.random.default_rng(0), []
+    for player in selection.choose(interface.strokes_by_player(model))[:SAMPLED_PLAYERS]:
+        figure = pictures.samples(*interface.sample_paths(model, player, SAMPLES, rng))
+        shown.append(Picture(as_seen(figure, roles_of(model).y_down), player))
+    if shown:
+        yield Section(
+            "Paths for a ghost",
+            "A best guess is too smooth to pass for a person. A ghost's paths differ from one "
+            "another as the player's own strokes do. Here the first few players of the gallery "
+            "meet the same situation.",
+            shown,
+            legend=[Key("best guess", BLUE), Key("a ghost's paths", ORANGE), *kind_keys(model)],
+        )
 
 
 def _learning_curve(curve: pl.DataFrame) -> Section:
@@ -152,47 +162,3 @@ def _scores(evaluation: TrajectoryEvaluation) -> Section:
         [Picture(bars(shown, "how far off, of a stroke's length"), "The error, predicting by")],
         statistics=[Statistics(details, score_rows(evaluation))],
     )
-
-
-def _insights(table: pl.DataFrame, method: str) -> Section:
-    own = table.filter(method=method) if method in table["method"] else table
-    own = own.filter(method=own["method"][0])
-    by_kind = own.drop_nulls("kind").partition_by("kind", as_dict=True)
-    shown = [Picture(pictures.zones(rows), str(kind)) for (kind,), rows in by_kind.items()]
-    clear = own.filter(pl.col("p") < pictures.SIGNIFICANT).sort(pl.col("r").abs(), descending=True)
-    leads = [
-        f"{'more' if r > 0 else 'less'} {_circumstance(kind, zone)}"
-        for kind, zone, r in clear.head(3).select("kind", "zone", "r").rows()
-    ]
-    found = f"Players differ {'; '.join(leads)}." if leads else "No situation stands out."
-    zones = (
-        " Each picture divides the ground around a stroke, from the circle to the star, into six "
-        "zones, and says what players do when such an object lies there."
-    )
-    rows = [
-        [
-            by,
-            _circumstance(kind, zone),
-            "" if r is None else f"{r:+.3f}",
-            "" if p is None else f"{p:.4f}",
-        ]
-        for by, kind, zone, r, p in table.select("method", "kind", "zone", "r", "p").rows()
-    ]
-    details = (
-        "Each r is a correlation with how far players' predicted paths lie from the generic one "
-        "or, for clusters, with how far their habits have moved from the generic ones. An effect "
-        f"is called clear if p is under {pictures.SIGNIFICANT}."
-    )
-    return Section(
-        "Which situations bring out differences",
-        found + (zones if shown else ""),
-        shown,
-        statistics=[Statistics(details, [["method", "situation", "Pearson's r", "p"], *rows])],
-    )
-
-
-def _circumstance(kind: str | None, zone: int | None) -> str:
-    if zone is None:
-        return "on longer strokes"
-    side, part = divmod(zone - 1, 3)
-    return f"with {kind} {pictures.PLACES[part]} on the {pictures.SIDES[side]}"

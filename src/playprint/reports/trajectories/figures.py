@@ -1,12 +1,14 @@
 """A trajectory evaluation's figures in words, for the report and the terminal alike."""
 
-from typing import Any
+import polars as pl
 
 from playprint.messages import count_of, listing
 from playprint.reports.parts import Finding, Verdict
-from playprint.reports.verdicts import grade, personal_gain, with_interval
+from playprint.reports.scores import score_of, with_interval
+from playprint.reports.verdicts import NEGLIGIBLE, grade, personal_gain, told_apart, worst
 from playprint.trajectories.evaluation.evaluate import TrajectoryEvaluation
 
+_MORE_HITS = 0.05  # of all paths; a player would notice so many more
 WHOSE = {"own": "the player's own", "generic": "generic", "wrong": "another player's"}
 
 
@@ -66,23 +68,37 @@ def hit_notes(evaluation: TrajectoryEvaluation) -> list[str]:
 
 
 def verdict(evaluation: TrajectoryEvaluation) -> Verdict:
-    own, line = _score(evaluation, "own"), _straight_error(evaluation)
+    own, line = score_of(evaluation.scores, evaluation.method, "own"), _straight_error(evaluation)
     text = (
         f"On strokes that it had not seen, its paths lie {own['acd']:.1%} of their length from the "
         f"real ones, where a straight line is {line:.1%} off. "
         f"{personal_gain(own, evaluation.counts['players'])}"
     )
-    return Verdict(grade(own["acd"], line, evaluation.counts["tested"]), text)
+    found = grade(own["acd"], line, evaluation.counts["tested"])
+    for (kind,), rows in evaluation.hits.filter(
+        pl.col("context").is_null(), reaction="avoids"
+    ).group_by("kind", maintain_order=True):
+        shares = dict(rows.select("paths", "share").rows())
+        ghost, people = shares[f"{evaluation.method} samples"], shares["people"]
+        if ghost - people > _MORE_HITS:
+            found = worst([found, "fair"])
+            text += (
+                f" But a ghost comes too near {kind} in {ghost:.0%} of its paths, and the players "
+                f"in {people:.0%}; never_touch keeps it off."
+            )
+    return Verdict(found, text)
 
 
 def findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
-    own, generic = (_score(evaluation, whose)["acd"] for whose in ("own", "generic"))
+    own, generic = (
+        score_of(evaluation.scores, evaluation.method, whose)["acd"] for whose in ("own", "generic")
+    )
     meaning = (
         "of a stroke's length is how far off a predicted path is; "
         f"a straight line is {_straight_error(evaluation):.1%} off"
     )
     found = [Finding(f"{own:.1%}", meaning)]
-    if generic > 0:
+    if generic > NEGLIGIBLE:
         meaning = f"{'less' if own <= generic else 'more'} error from knowing who is playing"
         found.append(Finding(f"{abs(1 - own / generic):.0%}", meaning))
     found += _hit_findings(evaluation)
@@ -90,16 +106,8 @@ def findings(evaluation: TrajectoryEvaluation) -> list[Finding]:
         meaning = f"of the time, ten strokes tell who plays; guessing gets {known['chance']:.0%}"
         found.append(Finding(f"{known['accuracy']:.0%}", meaning))
     if evaluation.sample_auc is not None:
-        meaning = (
-            "of the time, a computer judge tells a ghost's path from a person's; "
-            "50% would be guessing"
-        )
-        found.append(Finding(f"{evaluation.sample_auc:.0%}", meaning))
+        found.append(told_apart(evaluation.sample_auc, "a ghost's path from a player's"))
     return found
-
-
-def _score(evaluation: TrajectoryEvaluation, model_of: str) -> dict[str, Any]:
-    return evaluation.scores.filter(method=evaluation.method, model_of=model_of).row(0, named=True)
 
 
 def _straight_error(evaluation: TrajectoryEvaluation) -> float:

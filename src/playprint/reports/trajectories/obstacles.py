@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from playprint.reports.drawing import BLUE, FAINT, ORANGE
+from playprint.model import roles_of
+from playprint.reports.drawing import BLUE, FAINT, ORANGE, as_seen
 from playprint.reports.parts import Key, Picture, Section, Statistics
 from playprint.reports.trajectories import pictures
 from playprint.reports.trajectories.figures import hit_notes, hit_rows
@@ -42,7 +43,7 @@ def reaction_sections(model: TrajectoryModel) -> Iterator[Section]:
     ways = interface.ways_round(model, players, WAYS_ROUND, SAMPLES, np.random.default_rng(0))
     shown = [
         Picture(
-            pictures.samples(*paths, straight=True),
+            as_seen(pictures.samples(*paths, straight=True), roles_of(model).y_down),
             player or "The typical player",
             f"avoiding {kind}",
         )
@@ -86,7 +87,7 @@ def hit_sections(evaluation: TrajectoryEvaluation) -> Iterator[Section]:
         "How often paths come near objects",
         "The share of paths that come near each kind of object, anywhere along their way. A good "
         "model is close to people: it hits what they avoid as rarely, and reaches what they seek "
-        "as often.",
+        "as often. A kind that most players ignore is left out, unless --hit-distance names it.",
         rows=[[names[header[at]] for at in kept], *([row[at] for at in kept] for row in rows)],
         statistics=[Statistics(" ".join(hit_notes(evaluation)), every)],
     )

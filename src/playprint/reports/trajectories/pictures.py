@@ -23,7 +23,7 @@ from playprint.reports.drawing import (
 )
 from playprint.trajectories.interface import Situation
 
-SIGNIFICANT = 0.05
+_KIND_COLOURS = (0, 2, 6, 5, 4, 1, 3)  # The oranges come last, as a ghost's paths are orange.
 PLACES = ("behind the start", "along the way", "beyond the goal")
 SIDES = ("left", "right")
 
@@ -64,11 +64,11 @@ def learning_curve(curve: pl.DataFrame) -> Figure:
 def zones(insights: pl.DataFrame) -> Figure:
     """The six zones of one kind of object, each with what an object there does to players."""
     axes = canvas(3.6, 2.1)
-    for zone, r, p in insights.select("zone", "r", "p").rows():
+    for zone, r, clear in insights.select("zone", "r", "clear").rows():
         side, part = divmod(zone - 1, 3)
         left, bottom = part - 1, -0.62 * side
         words, colour, strength = "no clear\neffect", FAINT, 0.05
-        if p is not None and p < SIGNIFICANT:
+        if clear:
             words, colour = ("differ\nmore", ORANGE) if r > 0 else ("act more\nalike", BLUE)
             strength = 0.15 + min(abs(r), 0.5)
         cell = Rectangle((left, bottom), 1, 0.62, fc=(colour, strength), edgecolor=FAINT)
@@ -86,7 +86,7 @@ def zones(insights: pl.DataFrame) -> Figure:
 
 
 def kind_colour(kind: int) -> str:
-    return CATEGORIES[kind % len(CATEGORIES)]
+    return CATEGORIES[_KIND_COLOURS[kind % len(_KIND_COLOURS)]]
 
 
 def _scene(situation: Situation, lines: Sequence[Floats]) -> Axes:

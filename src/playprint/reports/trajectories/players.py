@@ -5,39 +5,45 @@ from collections.abc import Callable, Iterator, Sequence
 import polars as pl
 
 from playprint.messages import count_of
+from playprint.model import roles_of
 from playprint.progress import counted
 from playprint.reports.parts import Gallery, Portrait, Section, Sketch, Trait
-from playprint.reports.players import Cast, gallery_section, trait
+from playprint.reports.players import Selection, gallery_section, trait
 from playprint.reports.trajectories.obstacles import learns_reactions, manner
 from playprint.trajectories import interface
 from playprint.trajectories.model import TrajectoryModel
 
 _SKETCHED_POINTS = (0, 6, 12, 18, 24, 31, 37, 43, 49)  # evenly spaced in the recording
+_PEERS = 50  # players, who are enough for a median
 _REACH = 2.1  # typical lengths across a sketch
 
 
 def _bow(share: float) -> str:
-    return (
-        f"{abs(share):.1%} {'left' if share > 0 else 'right'}" if round(share, 3) else "neither way"
-    )
+    side = "right" if share > 0 else "left"
+    return f"{abs(share):.1%} {side}" if round(share, 3) else "neither way"
 
 
 _TRAITS: dict[str, tuple[str, Callable[[float], str]]] = {
     "speed": ("speed, units a second", lambda value: f"{float(f'{value:.3g}'):,g}"),
-    "bow": ("bows", _bow),
+    "bow": ("arc, as a share of the length", _bow),
     "detour": ("longer than a straight line by", "{:.1%}".format),
-    "halfway": ("share of the time to half way", "{:.0%}".format),
+    "halfway": ("time spent on the first half", "{:.0%}".format),
 }
 
 
-def player_sections(model: TrajectoryModel, cast: Cast) -> list[Section]:
+def player_sections(model: TrajectoryModel, selection: Selection) -> list[Section]:
     strokes = interface.strokes_by_player(model)
-    if not (names := cast.choose(strokes)):
+    if not (names := selection.choose(strokes)):
         return []
     table, reactions = interface.styles_of(model, names), _reactions(model, names)
     # However few are pictured, they are set beside many.
-    peers = Cast(most=max(len(names), 50)).choose(strokes)
+    peers = Selection(most=max(len(names), _PEERS)).choose(strokes)
     known = table if set(peers) <= set(names) else interface.styles_of(model, peers)
+    # On its scale, an arc to the right lies to the right.
+    y_down = roles_of(model).y_down
+    table, known = (
+        each.with_columns(pl.col("bow") * (1 if y_down else -1)) for each in (table, known)
+    )
     usual = known.select(pl.col(*_TRAITS).median()).row(0, named=True)
     portraits = [
         Portrait(
@@ -57,16 +63,20 @@ def player_sections(model: TrajectoryModel, cast: Cast) -> list[Section]:
     ]
     text = (
         "How each player would draw the same eight strokes outward, with nothing in the way. Dots "
-        "crowd where the hand is slow. The words compare a player with the others. Left and right "
-        "take y to point up, so a screen whose y points down is seen in a mirror."
+        "crowd where the hand is slow. The words compare a player with the others. Distances are "
+        "in the game's units."
     )
+    if not y_down:
+        text += " If your game's y points down, this is its mirror image; fit with --y-down."
     gallery = Gallery(portraits, len(strokes) - len(names), [_sketch(model, None)])
     return gallery_section(text, gallery)
 
 
 def _sketch(model: TrajectoryModel, player: str | None) -> Sketch:
     paths = interface.outward_paths(model, player)[:, _SKETCHED_POINTS]
-    return Sketch(list(0.5 + paths / _REACH), dotted=True)
+    return Sketch(
+        list(0.5 + paths * [1, -1 if roles_of(model).y_down else 1] / _REACH), dotted=True
+    )
 
 
 def _reactions(model: TrajectoryModel, names: Sequence[str]) -> list[list[Trait]]:
@@ -81,16 +91,16 @@ def _reactions(model: TrajectoryModel, names: Sequence[str]) -> list[list[Trait]
             level = max(levels, key=lambda row: row.distance or 0).level
             table = interface.reactions_of(model, everyone, level)
             name = f"{kind}, when {level.column} is {level.value}"
-        (usual, usual_text), *own = _berths(table.filter(kind=kind))
+        (usual, usual_text), *own = _signed_distances(table.filter(kind=kind))
         # Further right is more of what the typical player does.
         sign = -1 if usual < 0 else 1
         found.append(
-            [Trait(name, sign * berth, abs(usual), text, usual_text) for berth, text in own]
+            [Trait(name, sign * distance, abs(usual), text, usual_text) for distance, text in own]
         )
     return found
 
 
-def _berths(reactions: pl.DataFrame) -> Iterator[tuple[float, str]]:
+def _signed_distances(reactions: pl.DataFrame) -> Iterator[tuple[float, str]]:
     """What is sought counts below zero."""
     for reaction, distance in reactions.select("reaction", "distance").rows():
         yield (distance or 0) * (1 if reaction == "avoids" else -1), manner(reaction, distance)
