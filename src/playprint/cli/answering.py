@@ -34,6 +34,11 @@ class Question:
     def request(self) -> ReadRequest:
         return ReadRequest.of(roles_of(self._model()), self.roles)
 
+    def objects_request(self) -> ReadRequest:
+        """Objects take the roles of their queries where these fit."""
+        own = self.roles.get("object_columns")
+        return ReadRequest.of_objects(self.request().roles, {"object_columns": own})
+
     def of_files(self, sources: tuple[list[Path], list[Path] | None]) -> pl.DataFrame:
         # One path is given as such, so that messages name a folder and not the files in it.
         table, objects = (each[0] if each and len(each) == 1 else each for each in sources)
@@ -42,7 +47,7 @@ class Question:
     def of_partition(self, partitions: tuple[Partition, Partition | None]) -> pl.DataFrame:
         (partition, objects), request = partitions, self.request()
         table = partition.read(request)
-        return self._ask(table, objects and objects.read(_for_objects(request)), {})
+        return self._ask(table, objects and objects.read(self.objects_request()), {})
 
     def _ask(self, table: object, objects: object, roles: Any) -> pl.DataFrame:
         beside = {} if objects is None else {"objects": objects}
@@ -80,7 +85,7 @@ def answer(
             )
             with destination.spool() as spool:
                 table = DatasetScan.of(files, schema, request, tasks, spool.folder / "table")
-                beside = _scan_objects(object_files, request, tasks, spool.folder / "objects")
+                beside = _scan_objects(object_files, question, tasks, spool.folder / "objects")
                 if len(partitions := Partitioner(table, beside, rows, spool.folder)) > 1:
                     parts = tasks.map(
                         "Answering", question.of_partition, partitions, len(partitions)
@@ -91,14 +96,11 @@ def answer(
 
 
 def _scan_objects(
-    files: list[Path] | None, request: ReadRequest, tasks: Runner, scratch: Path
+    files: list[Path] | None, question: Question, tasks: Runner, scratch: Path
 ) -> DatasetScan | None:
-    return DatasetScan.of(files, OBJECTS, _for_objects(request), tasks, scratch) if files else None
-
-
-def _for_objects(request: ReadRequest) -> ReadRequest:
-    """Objects take the roles of their queries where these fit."""
-    return ReadRequest.of(request.roles, {})
+    if not files:
+        return None
+    return DatasetScan.of(files, OBJECTS, question.objects_request(), tasks, scratch)
 
 
 @lru_cache(maxsize=1)

@@ -1,12 +1,13 @@
 """Options that several commands share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from playprint.errors import InputError
+from playprint.errors import InputError, warn
 
 Tables = Annotated[list[Path], Argument(help="Table files or folders, read as one table.")]
 ModelPath = Annotated[Path, Argument(help="A .playprint file.")]
@@ -89,6 +90,15 @@ def roles(
     }
 
 
+def object_roles(
+    object_column: Annotated[
+        list[str] | None,
+        Option(metavar="OURS=YOURS", help="Map a column of the objects alone, as in x=hazard_x."),
+    ] = None,
+) -> Roles:
+    return {"object_columns": assignments("--object-column", object_column) or None}
+
+
 def _setting(purpose: str) -> Any:
     return Option(help=f"Papers' methods: {purpose}.", show_default=False)
 
@@ -110,7 +120,11 @@ def paper(
     return {name: value for name, value in locals().items() if value is not None}
 
 
-GROUPS: dict[str, Callable[..., Any]] = {"roles": roles, "paper": paper}
+GROUPS: dict[str, Callable[..., Any]] = {
+    "roles": roles,
+    "object_roles": object_roles,
+    "paper": paper,
+}
 
 
 def split(given: list[str]) -> list[str]:
@@ -120,12 +134,25 @@ def split(given: list[str]) -> list[str]:
 
 def assignments(flag: str, given: list[str] | None) -> dict[str, str]:
     """Read NAME=VALUE. Commas part several of them, but may also stand inside one value."""
-    found = {}
+    found: dict[str, str] = {}
     for value in given or ():
         parts = value.split(",")
         for part in parts if all("=" in part for part in parts) else [value]:
-            name, equals, rest = part.partition("=")
-            if not (name.strip() and equals and rest.strip()):
+            name, equals, rest = map(str.strip, part.partition("="))
+            if not (name and equals and rest):
                 raise InputError(f'{flag} is "{value}"; write it as NAME=VALUE')
-            found[name.strip()] = rest.strip()
+            if found.get(name, rest) != rest:
+                warn(f"{flag} gives {name} twice; used {name}={rest}, and not {name}={found[name]}")
+            found[name] = rest
     return found
+
+
+@contextmanager
+def one_name_each(flag: str, names: list[str] | None) -> Iterator[None]:
+    """A name may hold commas, so a list of them shows only when it is refused as one name."""
+    try:
+        yield
+    except InputError as error:
+        if not any("," in name and name.strip() in str(error) for name in names or ()):
+            raise
+        raise InputError(f"{error}. For several, repeat the flag: {flag} A {flag} B") from None

@@ -98,6 +98,7 @@ def fit(
     method: Annotated[str, Option(metavar=METHODS, help="Ours, or a paper's.")] = "auto",
     seed: Seed = 0,
     as_json: AsJson = False,
+    object_roles: Roles,
     roles: Roles,
     paper: Paper,
 ) -> None:
@@ -111,7 +112,7 @@ def fit(
 
     check_output(out, *strokes, *(objects or ()))
     model = TrajectoryModel(method=method, seed=seed, paper=paper)
-    save_model(model.fit(strokes, objects=objects, **roles), out, as_json=as_json)
+    save_model(model.fit(strokes, objects=objects, **roles, **object_roles), out, as_json=as_json)
 
 
 def update(
@@ -121,6 +122,7 @@ def update(
     *,
     objects: Objects = None,
     as_json: AsJson = False,
+    object_roles: Roles,
     roles: Roles,
 ) -> None:
     """Learn further strokes, of known or new players, without a refit.
@@ -132,7 +134,7 @@ def update(
     from playprint.trajectories.model import TrajectoryModel
 
     check_output(out, *strokes, *(objects or ()))
-    updated = TrajectoryModel.load(model).update(strokes, objects=objects, **roles)
+    updated = TrajectoryModel.load(model).update(strokes, objects=objects, **roles, **object_roles)
     save_model(updated, out, as_json=as_json)
 
 
@@ -154,6 +156,7 @@ def predict(
         str | None, Option(metavar="X0,Y0,X1,Y1", help="Keep within this box: least, greatest.")
     ] = None,
     scheduler: Scheduler = None,
+    object_roles: Roles,
     roles: Roles,
 ) -> None:
     """Write the path that each query's player would take: 50 timed points.
@@ -174,7 +177,7 @@ def predict(
         "never_touch": _distances("--never-touch", never_touch, default="0"),
         "bounds": None if bounds is None else _box(bounds),
     }
-    question = Question(TrajectoryModel, model, "predict", roles, QUERIES, settings)
+    question = Question(TrajectoryModel, model, "predict", roles | object_roles, QUERIES, settings)
     rows = answer(question, queries, out, scheduler, objects=objects, weight=PATH_POINTS)
     print(f"Wrote {count_of(rows // PATH_POINTS, 'path')} to {out}")
 
@@ -221,6 +224,7 @@ def evaluate(
     seed: Seed = 0,
     scheduler: Scheduler = None,
     as_json: AsJson = False,
+    object_roles: Roles,
     roles: Roles,
     paper: Paper,
 ) -> None:
@@ -252,6 +256,7 @@ def evaluate(
         seed=seed,
         paper=paper,
         **roles,
+        **object_roles,
     )
     evaluation = as_one_task(scheduler, work)
     if len(evaluation.hits) and not as_json:

@@ -30,6 +30,8 @@ class RoleOptions(TypedDict, total=False):
     Attributes:
         columns: Our name for each of yours, as in `{"player": "user_id"}`. `"@file"` and
             `"@folder"` take an id from the path, and `"@folder2"` from the folder above that.
+        object_columns: The same for a table of objects alone, where its names differ from those
+            of the strokes, as in `{"kind": "hazard", "x": "hazard_x"}`.
         time_unit: `"s"` (the default), `"ms"`, `"us"`, `"ns"`, `"100ns"` (ticks of .NET, Unreal
             and Windows), `"days"` (a spreadsheet's dates), or a tick rate such as 64.
         time_deltas: True if `t` is the time since the row before. False if it is a clock,
@@ -62,6 +64,7 @@ class RoleOptions(TypedDict, total=False):
     format: str | None
     time_deltas: bool | None
     y_down: bool | None
+    object_columns: Mapping[str, str] | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +92,7 @@ class Roles:
     """Set for a model from before vectors were split, which may know one as a text feature."""
     time_deltas: bool | None = None
     y_down: bool = False
+    object_columns: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         for role in fields(self):
@@ -103,7 +107,8 @@ class Roles:
         if unknown := [name for name in options if name not in known]:
             raise InputError(f"{listing(unknown)}: no such option; there are {listing(known)}")
         given: dict[str, Any] = {key: value for key, value in options.items() if value is not None}
-        given["columns"] = {**self.columns, **_mapping("columns", given.get("columns", {}))}
+        for role in ("columns", "object_columns"):
+            given[role] = {**getattr(self, role), **_mapping(role, given.get(role, {}))}
         return replace(self, **given)
 
     def to_dict(self) -> dict[str, Any]:
@@ -137,6 +142,18 @@ class ReadRequest:
             frozenset(name for name, value in options.items() if value is not None),
             frozenset(map(standard_name, options.get("columns") or ())),
         )
+
+    @classmethod
+    def of_objects(cls, remembered: Roles | None, options: RoleOptions) -> Self:
+        """Objects have the columns of their strokes, except where `object_columns` says others."""
+        earlier = remembered or Roles()
+        request = cls.of(earlier.updated(columns=earlier.object_columns), options)
+        own = options.get("object_columns") or {}
+        roles = request.roles.updated(columns=own)
+        if roles.features is not None:
+            # Picking the strokes' context must not drop a radius that was asked for by name.
+            roles = roles.updated(features=(*roles.features, *roles.object_columns))
+        return cls(roles, request.given, request.given_columns.union(map(standard_name, own)))
 
 
 def _mapping(role: str, value: object) -> dict[str, str]:
@@ -192,6 +209,7 @@ def _format(role: str, value: object) -> str:
 # A role that is not listed here is a list of patterns.
 _CHECKS: dict[str, Callable[[str, object], object]] = {
     "columns": _mapping,
+    "object_columns": _mapping,
     "time_unit": _time_unit,
     "time_deltas": _flag,
     "y_down": _flag,

@@ -16,6 +16,7 @@ from playprint.tables.schemas import (
     OBJECTS,
     QUERIES,
     SERIES,
+    STROKES,
     UNTIMED_DECISIONS,
     Schema,
 )
@@ -25,6 +26,7 @@ from playprint.tables.validation.path_ids import FROM_PATH, path_id
 
 # How alike two names must be to count as a typo: "palyer" and "player" score 0.83.
 _TYPO_SIMILARITY = 0.8
+_OBJECT_COLUMNS = (*OBJECTS.columns, "radius")
 
 
 def mapped_columns(
@@ -32,6 +34,8 @@ def mapped_columns(
 ) -> dict[str, pl.Series]:
     """Return, by our name, the columns that the user's mapping gives. They keep their own names."""
     found: dict[str, pl.Series] = {}
+    if schema == OBJECTS:
+        _check_object_columns(request)
     for ours, theirs in request.roles.columns.items():
         given = ours in request.given_columns
         if given:
@@ -40,7 +44,8 @@ def mapped_columns(
             found[ours] = cells
         elif FROM_PATH.fullmatch(theirs):
             # A file of objects is not named like the files of the strokes that it belongs to.
-            fits = _lookup(raw, ours) is None and (schema, theirs) != (OBJECTS, "@file")
+            borrowed = schema == OBJECTS and ours not in request.roles.object_columns
+            fits = _lookup(raw, ours) is None and not (borrowed and theirs == "@file")
             if raw.path and (given or fits):
                 value = path_id(raw.path, theirs)
                 found[ours] = pl.repeat(value, raw.frame.height, eager=True).alias(theirs)
@@ -49,9 +54,11 @@ def mapped_columns(
         elif schema == QUERIES and ours in ("x", "y") and (ends := _ends(raw, ours, theirs)):
             found = ends | found
         elif given and not (schema == QUERIES and ours in ("t", "x", "y")):
+            of_objects = schema in (STROKES, QUERIES) and ours in ("kind", "x", "y", "radius")
+            advice = f". If it is the objects', give --object-column {ours}={theirs}"
             raise InputError(
                 f"{raw.name} has no column {shown(theirs)} to use as {ours}; "
-                f"its columns are {listing(raw.frame.columns)}"
+                f"its columns are {listing(raw.frame.columns)}{advice if of_objects else ''}"
             )
     return found
 
@@ -78,7 +85,8 @@ def choose_columns(raw: RawTable, request: ReadRequest, schema: Schema) -> dict[
             found[name] = cells
     if missing := [name for name in schema.required if name not in found]:
         why = f"{schema.kind} need {listing(schema.required)}"
-        raise InputError(missing_message(raw.name, missing, raw.frame.columns, why))
+        flag = "--object-column" if schema == OBJECTS else "--column"
+        raise InputError(missing_message(raw.name, missing, raw.frame.columns, why, flag))
 
     chosen = {}
     ignored = set(map(standard_name, request.roles.ignore))
@@ -144,6 +152,15 @@ def _check_spelling(ours: str) -> None:
         keys = [key for key in OBJECTS.keys if not ours.startswith(key) or ours == f"{key}s"]
         if meant := get_close_matches(ours, keys, n=1, cutoff=_TYPO_SIMILARITY):
             raise InputError(f"there is no column {shown(ours)} to map; did you mean {meant[0]}?")
+
+
+def _check_object_columns(request: ReadRequest) -> None:
+    """Objects have no features, so any other name is a slip, which could lose their radius."""
+    if unknown := [name for name in request.roles.object_columns if name not in _OBJECT_COLUMNS]:
+        raise InputError(
+            f"objects have no column {listing(unknown)} to map; "
+            f"they have {listing(_OBJECT_COLUMNS)}"
+        )
 
 
 def decision_schema(first: RawTable, request: ReadRequest) -> Schema:

@@ -16,7 +16,7 @@ from playprint.errors import InputError, warn
 from playprint.kernels import Floats
 from playprint.messages import count_of, listing
 from playprint.storage.layout import storable, stored
-from playprint.tables import Source, Table, join_objects, read_objects, warn_of_units
+from playprint.tables import RoleOptions, Source, Table, join_objects, read_objects, warn_of_units
 from playprint.trajectories.encoding.context import ContextEncoder
 from playprint.trajectories.encoding.objects import (
     MAX_COORDINATE,
@@ -202,9 +202,12 @@ class Encoder:
         )
 
 
-def objects_beside(table: Table, objects: Source | None) -> Table | None:
-    """Read objects with the column names of the table that they belong to."""
-    return None if objects is None else read_objects(objects, roles=table.roles)
+def objects_beside(
+    table: Table, objects: Source | None, given: RoleOptions | None = None
+) -> Table | None:
+    """Read objects with the roles of their table. Only their own columns, if `given`, must fit."""
+    own = given.get("object_columns") if given else None
+    return None if objects is None else read_objects(objects, roles=table.roles, object_columns=own)
 
 
 def usable_points(table: Table) -> dict[int, Floats]:

@@ -127,7 +127,7 @@ def evaluate_trajectories(
     _check_protocol(test, train_episodes, folds, confidence)
 
     table = read_strokes(strokes, **roles)
-    objects_table = objects_beside(table, objects)
+    objects_table = objects_beside(table, objects, roles)
     encoder = Encoder.fit(table, objects_table, with_context="auto" in named)
     distances = checked_distances(hit_distance, encoder.kinds)
     everything = encoder.strokes(table, objects_table)
