@@ -32,11 +32,24 @@ def test_a_summary_counts_and_says_what_looks_wrong(file):
     assert all(sign in each for sign, each in zip(signs, summary["problems"], strict=True))
 
 
-def test_an_unknown_table_is_told_how_to_become_the_nearest_kind(file):
+def test_an_unknown_table_is_told_how_to_become_each_plausible_kind(file):
     summary = describe(file("client timestamp,x,y\n5,inf,2\n"))
     assert summary.kind is None
-    assert "for tracks it lacks t. Map your names with --column t=NAME" in summary.problems[0]
+    advice, *kinds = summary.problems
+    assert "--column OURS=YOURS" in advice
+    assert [(each.split()[1], each.split("lacks ")[1]) for each in kinds] == [
+        ("strokes", "stroke, t"),
+        ("tracks", "t"),
+        ("objects", "stroke, kind"),
+    ]
     assert json.dumps(summary.to_dict(), allow_nan=False)
+
+
+@pytest.mark.parametrize("header", ["user,ms,px,py", "player,t,px,py"])
+def test_names_that_point_to_no_kind_get_the_needs_of_all(file, header):
+    _, *kinds = describe(file(f"{header}\na,0,1,2\n")).problems
+    expected = "strokes tracks objects queries intervals series matches decisions"
+    assert " ".join(each.split()[1] for each in kinds) == expected
 
 
 def test_a_bad_cell_is_listed_rather_than_raised(file):

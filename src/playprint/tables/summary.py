@@ -13,7 +13,7 @@ from playprint.names import standard_name
 from playprint.tables.parsing.raw_table import RawTable
 from playprint.tables.parsing.sources import Source, load_raw_tables
 from playprint.tables.roles import ReadRequest, RoleOptions, Roles
-from playprint.tables.schemas import QUERIES, SCHEMAS, SERIES, TRACKS, Schema
+from playprint.tables.schemas import DECISIONS, QUERIES, SCHEMAS, SERIES, TRACKS, Schema
 from playprint.tables.table import Table, time_steps
 from playprint.tables.validation.headers import decision_schema, mapped_columns
 from playprint.tables.validation.kinds.decisions import (
@@ -27,6 +27,17 @@ from playprint.tables.validation.pipeline import validate
 from playprint.tables.validation.units import unit_warnings
 
 _COUNTED = ("player", "episode", "stroke", "game", "label", "fluent")
+_ROWS = {
+    "strokes": "points of swipes, drags or runs",
+    "tracks": "positions over time",
+    "objects": "things in view of a stroke",
+    "queries": "paths to predict",
+    "intervals": "spans in which facts hold",
+    "series": "samples of any channels",
+    "matches": "states of two sides",
+    "decisions": "choices of actions",
+}
+_TELLING = 2  # of a kind's columns; one alone, such as t, says little of what a table is
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,13 +89,12 @@ def describe(
     if isinstance(source, Table):
         return _of_table(source)
     name, raws = load_raw_tables(source, request.roles)
-    schema, missing = _nearest_schema(raws[0], request)
+    columns = _named_columns(raws[0], request)
+    schema, missing = _nearest_schema(raws[0], columns, request)
     refusal = None
     if missing:
-        problem = (
-            f"this is no known kind of table; for {schema.kind} it lacks {listing(missing)}. "
-            f"Map your names with {' '.join(f'--column {each}=NAME' for each in missing)}"
-        )
+        advice = "this is no known kind of table; map your names with --column OURS=YOURS"
+        problems = [advice, *_plausible_kinds(set(columns))]
     else:
         try:
             table = validate(name, raws, schema, request)
@@ -98,22 +108,41 @@ def describe(
                 table = replace(table, notes=(*table.notes, *more))
             return _of_table(table)
         except InputError as error:
-            problem, refusal = f"this cannot be read as {schema.kind}: {error}", error
+            problems, refusal = [f"this cannot be read as {schema.kind}: {error}"], error
     try:
         frame, notes = join_lossless(name, raws, request)
     except InputError as error:
         frame = pl.concat([raw.frame for raw in raws], how="diagonal_relaxed")
         # Both ways of reading may stop at the same fault, which is listed once.
         notes = [] if refusal and error.args == refusal.args else [str(error)]
-    return replace(_of_frame(name, frame), problems=(problem, *notes))
+    return replace(_of_frame(name, frame), problems=(*problems, *notes))
 
 
-def _nearest_schema(raw: RawTable, request: ReadRequest) -> tuple[Schema, list[str]]:
+def _named_columns(raw: RawTable, request: ReadRequest) -> dict[str, pl.Series]:
     columns = {standard_name(cells.name): cells for cells in raw.frame}
     try:
         columns |= mapped_columns(raw, request, QUERIES)
     except InputError:
         columns |= mapped_columns(raw, request, None)
+    return columns
+
+
+def _plausible_kinds(names: set[str]) -> list[str]:
+    """What each kind lacks, of those that the names point to, or else of all."""
+    needs = {schema.kind: schema.required for schema in SCHEMAS} | {DECISIONS.kind: ("action",)}
+    telling = names - {"player", "episode"}
+    kinds = [kind for kind in needs if len(telling.intersection(needs[kind])) >= _TELLING]
+    lacks = {kind: [each for each in needs[kind] if each not in names] for kind in kinds or needs}
+    return [
+        f"for {kind} ({_ROWS[kind]}) it lacks {listing(missing)}"
+        for kind, missing in lacks.items()
+        if missing
+    ]
+
+
+def _nearest_schema(
+    raw: RawTable, columns: dict[str, pl.Series], request: ReadRequest
+) -> tuple[Schema, list[str]]:
     names = set(columns)
 
     def fit(schema: Schema) -> tuple[bool, int]:
