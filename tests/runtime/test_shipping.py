@@ -33,6 +33,23 @@ def test_a_pack_names_only_the_players_asked_for_and_says_what_it_holds(run, gho
     assert lib.pp_model_kind(model) == lib.PP_TRAJECTORIES
 
 
+def test_pack_says_what_the_game_must_pass(run, ghost, recording):
+    ghost.save("m.playprint")
+    assert "must pass" not in run("pack", "m.playprint", "--out", "g.pack").stdout
+    recording("arcs").model.save("m.playprint")
+    printed = run("pack", "m.playprint", "--out", "g.pack").stdout
+    assert re.search(r"must pass:\s+features, as context +wind\s+objects, .* coin, rock", printed)
+    assert "--ignore" in printed
+
+
+def test_the_notice_counts_the_strokes_that_are_held_under_a_name(tmp_path):
+    model = pp.TrajectoryModel().fit(playthings.arcs({"ann": 0.2}, each=12))
+    assert "latest strokes, 12 in all" in (notice := model.pack(tmp_path / "p", players="ann"))
+    assert "earlier" not in notice
+    model.update(playthings.arcs({"ann": 0.2}, each=250))
+    assert re.search("256 in all.* 6 earlier strokes", model.pack(tmp_path / "p", players="ann"))
+
+
 @pytest.mark.parametrize("case", CASES)
 def test_no_pack_names_anybody_else(recording, case):
     own = recording(case)
@@ -45,6 +62,7 @@ def test_no_pack_names_anybody_else(recording, case):
     ("arguments", "message"),
     [
         (("pack", "m.playprint", "--player", "Ann", "--out", "g.pack"), "there is no player Ann"),
+        (("pack", "m.playprint", "--player", "ann-x,bob-x", "--out", "g.pack"), "repeat the flag"),
         (("pack", "paper.playprint", "--out", "g.pack"), "only the method auto"),
         (("pack", "m.playprint", "--out", "paper.playprint"), "is a model, and would be lost"),
         (("runtime", "--target", "amiga", "--out", "r"), "choose one of source, wasm"),

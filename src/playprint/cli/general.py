@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from playprint.cli.options import AsJson, ModelPath, OutParts, Roles, Scheduler
+from playprint.cli.options import AsJson, ModelPath, OutParts, Roles, Scheduler, one_name_each
 from playprint.cli.output import (
     check_output,
     checked_destination,
@@ -105,5 +105,6 @@ def report(
     from playprint.reports.writing import write_report
 
     check_output(out, model, kind="report")
-    write_report(load(model), out, players=player or ())
+    with one_name_each("--player", player):
+        write_report(load(model), out, players=player or ())
     print(f"Wrote {out}")

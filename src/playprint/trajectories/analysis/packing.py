@@ -1,12 +1,14 @@
 """What the runtime needs of a fitted model: nothing of identification, and no scenes."""
 
+from typing import cast
+
 import numpy as np
 
 from playprint.core.contents import Contents, Names, named_arrays
 from playprint.core.library import lib
 from playprint.messages import count_of
 from playprint.trajectories.fitted import FittedTrajectories
-from playprint.trajectories.live.auto import AutoMethod
+from playprint.trajectories.live.auto import AutoMethod, AutoProfile
 
 
 def pack_contents(fitted: FittedTrajectories, players: list[str]) -> Contents:
@@ -21,26 +23,38 @@ def pack_contents(fitted: FittedTrajectories, players: list[str]) -> Contents:
         lib.PP_OBJECT_KINDS: encoder.kinds,
     }
     parameters = {"method": arrays, "context": encoder.context, "radii": radii}
-    profiles = [method.saved(fitted.method_profile(player)) for player in players]
-    return Contents("trajectories", parameters, names, profiles, _notice(method, len(players)))
+    own = [cast("AutoProfile", fitted.method_profile(player)) for player in players]
+    notice = f"{_of_everyone(method)} {_of_players(own)}"
+    return Contents("trajectories", parameters, names, list(map(method.saved, own)), notice)
 
 
-def _notice(method: AutoMethod, players: int) -> str:
+def _of_everyone(method: AutoMethod) -> str:
     sentences = [
-        f"This pack holds {count_of(len(method.pool), 'recorded stroke')} of any of the training "
-        "players, without their names: each one's start, goal, path and timing."
+        f"This pack holds {count_of(len(method.pool), 'recorded stroke')} from the training log, "
+        "each with its start, goal, path and timing, but without its player's name."
     ]
     if method.correction:
         strokes = count_of(len(method.correction.medians.gaps), "stroke")
         sentences.append(f"It holds the shapes of {strokes}, without names, places or times.")
     if method.steering:
-        sentences.append("It holds how some strokes among objects departed from what was expected.")
-    if players:
         sentences.append(
-            f"It names {count_of(players, 'player')}, each with their style, up to "
-            f"{method.sampling.own_strokes:,} of their strokes with their situations, and the ends "
-            f"and rough shapes of up to {method.prior.settings.memory:,}."
+            "To steer round objects, it holds how some strokes swerved, without names, places "
+            "or times."
         )
-    else:
-        sentences.append("It names no player.")
     return " ".join(sentences)
+
+
+def _of_players(profiles: list[AutoProfile]) -> str:
+    if not profiles:
+        return "It names no player."
+    whole = sum(len(profile.exemplars) for profile in profiles)
+    older = sum(len(profile.kalman.recent_ends) for profile in profiles) - whole
+    text = (
+        f"It names {count_of(len(profiles), 'player')}, with their style and their latest "
+        f"strokes, {whole:,} in all: each with its start, goal, path, timing and context, and "
+        "roughly where objects lay."
+    )
+    if older > 0:
+        strokes = count_of(older, "earlier stroke")
+        text += f" Of {strokes} of theirs, it holds the start, the goal and a smoothed path."
+    return text
