@@ -141,6 +141,37 @@ def test_a_path_keeps_clear_of_forbidden_objects_and_within_bounds(node):
     node("arcs", STROKES + script)
 
 
+def test_a_forbidden_kind_that_is_nowhere_is_warned_of_once(node):
+    script = """
+        const profile = model.profile(), objects = [["pit", 300, 505, 40]];
+        profile.predict({ ...query, objects, neverTouch: ["pit", "rock"] });
+        same(warnings, []);
+        for (const _ of "ab") profile.predict({ ...query, objects, neverTouch: ["pit", "rocks"] });
+        same(warnings.length, 1);
+        assert.match(warnings[0], /no effect for "rocks".* coin, rock/);
+    """
+    node("arcs", STROKES + script)
+
+
+def test_a_stroke_in_another_unit_of_time_is_warned_of_once(node):
+    script = """
+        const paced = (factor) => arc(0.2).map(([t, x, y]) => [t * factor, x, y]);
+        for (const factor of [1, 20, 1 / 20, 0]) taught(paced(factor));
+        same(warnings, []);
+        const profile = model.profile(), stroke = { points: paced(1000), context: query.context };
+        for (let n = 0; n < 9; n++) assert(profile.learn(stroke));
+        same(warnings.length, 1);
+        assert.match(warnings.pop(), /slower .* seconds/);
+
+        const again = await pp.load(bytes, { onWarning: (message) => warnings.push(message) });
+        again.profile(profile.save()).learn(stroke);
+        assert.match(warnings.pop(), /slower/);
+        taught(paced(1 / 1000));
+        assert.match(warnings.pop(), /faster .* --time-unit/);
+    """
+    node("arcs", STROKES + script)
+
+
 def test_names_and_values_are_read_as_python_reads_them(node, recording):
     states = [
         {"hand": "weak", "pot": 250},

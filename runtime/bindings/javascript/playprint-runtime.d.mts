@@ -21,7 +21,7 @@ export interface LoadOptions<K extends Kind = Kind> {
   kind?: K;
   /** The module's address or bytes, or the compiled module. By default it is beside this file. */
   wasm?: string | { readonly href: string } | Bytes | object;
-  /** Told once of each thing that is passed over. By default, `console.warn` is. */
+  /** Told once of each thing that is passed over or looks wrong. By default, `console.warn` is. */
   onWarning?: (message: string) => void;
 }
 
@@ -105,9 +105,11 @@ export interface PathQuery extends Scene {
   goal: Place;
   /** Draw a varied, human-like path in place of the best guess. */
   sample?: boolean;
+  /** Fixes the sample. The best guess does not depend on it. */
   seed?: Seed;
   /** Kinds that the path must not touch, or the distance to keep from the edges of each.
-   * An object without a radius counts as a point here. */
+   * An object without a radius counts as a point here. A kind that is in neither `objects` nor
+   * the model is warned of. */
   neverTouch?: string | Iterable<string> | ByName<number>;
   /** The least x and y, then the greatest, that the path may have. */
   bounds?: readonly number[];
@@ -116,7 +118,8 @@ export interface PathQuery extends Scene {
 export interface PathProfile extends Profile {
   /** 50 points, with t from 0. Throws a NoPathError if none meets the demands. */
   predict(query: PathQuery): [t: number, x: number, y: number][];
-  /** False for a stroke that shows nothing, such as one that ends where it began. */
+  /** False for a stroke that shows nothing, such as one that ends where it began. t is in seconds:
+   * a stroke 100 times slower or faster than those of training is learned, with a warning. */
   learn(stroke: Scene & { points: Iterable<Point> }): boolean;
 }
 
@@ -220,7 +223,8 @@ export interface Action {
 export interface StrategyModel extends ModelOf<"strategy">, HasProfiles<MatchProfile> {}
 
 export interface MatchProfile extends Profile {
-  /** Begins a game against this player. It is played to win, or to hold `winRate` over games. */
+  /** Begins a game against this player. It is played to win, or to hold `winRate` over games.
+   * No choice is random, so `seed` has no effect. */
   start(options?: { map?: string | null; winRate?: number | null; seed?: Seed }): Match;
 }
 

@@ -660,6 +660,9 @@ class Profile extends Resource {
 
 const SCENE = ["objects", "context"];
 const PATH_QUERY = ["start", "goal", ...SCENE, "sample", "seed", "neverTouch", "bounds"];
+// Times the usual duration. People seldom stray so far, and milliseconds are ten times further.
+const ODD_PACE = 100;
+const usualSeconds = new WeakMap(); // By model: how long a newcomer was last expected to take.
 
 class PathProfile extends Profile {
   predict(query) {
@@ -672,13 +675,46 @@ class PathProfile extends Profile {
     const { points } = named("learn", stroke, "points", ...SCENE);
     const scene = sceneOf(this[SCHEMA], stroke);
     const rows = this.#timed(pointsOf(this[SCHEMA], points), scene);
-    return this[HANDLE].call((core, profile) => {
+    const isLearned = this[HANDLE].call((core, profile) => {
       if (rows.length === 0) return false;
       const learned = core.take(1);
       const given = core.putDoubles(rows.flat());
       core.run("pp_stroke_learn", profile, given, rows.length, putScene(core, scene), learned);
       return core.bytes[learned] !== 0;
     });
+    if (isLearned) this.#warnOfPace(rows[0], rows.at(-1), scene);
+    return isLearned;
+  }
+
+  /** The measure is a newcomer's pace, since this profile may have learned a wrong one already. */
+  #warnOfPace([began, ...start], [ended, ...goal], scene) {
+    const [model, seconds] = [this[OWNER], ended - began];
+    const isNear = (usual) => seconds < usual * ODD_PACE && seconds > usual / ODD_PACE;
+    if (seconds === 0 || isNear(usualSeconds.get(model))) return;
+    const usual = PathProfile.#newcomersSeconds(model, [...start, ...goal], scene);
+    usualSeconds.set(model, usual);
+    if (!(usual > 0) || isNear(usual)) return;
+    this[SCHEMA].warn(
+      seconds > usual
+        ? `learned a stroke over ${ODD_PACE} times slower than those of training; t must be in ` +
+            "seconds, whatever the log had, so divide event.timeStamp by 1000"
+        : `learned a stroke over ${ODD_PACE} times faster than those of training; t must be in ` +
+            "seconds, and a log in another unit must be fitted with --time-unit",
+    );
+  }
+
+  /** NaN if there is no answer, as a stroke that has been learned must not end in an error. */
+  static #newcomersSeconds(model, ends, scene) {
+    let newcomer;
+    try {
+      newcomer = model.profile();
+      return newcomer.#path(ends, scene, null).at(-1)[0];
+    } catch (error) {
+      if (error instanceof PlayprintError) return NaN;
+      throw error;
+    } finally {
+      newcomer?.dispose();
+    }
   }
 
   #path(ends, scene, seed) {
@@ -723,6 +759,7 @@ function pointsOf(schema, points) {
 function sceneOf(schema, { objects, context, neverTouch, bounds }) {
   const margins = marginsOf(neverTouch);
   const [known, forbidden] = [[], []];
+  const absent = new Set(margins.keys());
   listOf("objects", objects ?? [], "a list of [kind, x, y, radius]").forEach((object, at) => {
     const what = `objects[${at}]`;
     const [name, x, y, size] = cellsOf(what, object, ["kind", "x", "y", "radius"], 3);
@@ -732,10 +769,18 @@ function sceneOf(schema, { objects, context, neverTouch, bounds }) {
       placeOf(what, [x, y]),
     ];
     const radius = isMissing(size) ? NaN : fromZero(`the radius of ${what}`, size);
+    absent.delete(kind);
     if (slot !== NONE) known.push(slot, ...place, radius);
     if (margins.has(kind)) forbidden.push(...place, reachOf(kind, radius, margins.get(kind)));
     else if (slot === NONE) schema.warn(`left out an object of a kind the model lacks: ${kind}`);
   });
+  for (const kind of absent) {
+    if (schema.objectKinds.slot(kind) !== NONE) continue;
+    schema.warn(
+      `neverTouch has no effect for ${shown(kind)}, a kind that is in neither the objects nor ` +
+        `the model; the model's kinds are: ${listing(schema.objectKinds.names)}`,
+    );
+  }
   const features = schema.features.encodeAll(new Fields("context", context ?? {}));
   return { features, known, forbidden, bounds: isMissing(bounds) ? null : boundsOf(bounds) };
 }
