@@ -1,9 +1,11 @@
-"""examples/web and the page of docs/shipping-web.md, in Chromium, from a static host."""
+"""examples/web, and the scripts of the README and docs/shipping-web.md, in Chromium."""
 
 import re
 import runpy
+import shlex
 import shutil
 import threading
+from contextlib import chdir
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -11,11 +13,23 @@ from pathlib import Path
 import numpy as np
 import pytest
 from playwright.sync_api import expect
+from typer.testing import CliRunner
+
+from playprint.cli.app import app
 
 ROOT = Path(__file__).parents[2]
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 SEEDED = "{ let at = 12345; Math.random = () => (at = (at * 48271) % 2147483647) / 2147483647; }"
+
+ICON = '<link rel="icon" href="data:,">'
+# The x of the first pixel in the colour of the guide's rival.
+RED = """() => {
+    const { data, width } = document.querySelector("canvas").getContext("2d")
+        .getImageData(0, 0, 800, 600);
+    const at = data.findIndex((red, i) => i % 4 === 0 && red === 255 && data[i + 2] === 0);
+    return at < 0 ? null : (at / 4) % width;
+}"""
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
@@ -23,15 +37,50 @@ class QuietHandler(SimpleHTTPRequestHandler):
         pass
 
 
+def blocks(page, language):
+    """The name, if any, and the text of each fenced block."""
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}(?: (\S+))?\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def fit_and_pack(page, folder):
+    """Run a page's own commands, on its own tables."""
+    folder.mkdir()
+    for name, table in blocks(page, "csv"):
+        (folder / name).write_text(table, encoding="utf-8")
+    script = "".join(code for _, code in blocks(page, "sh")).replace("\\\n", " ")
+    with chdir(folder):
+        for _, *words in map(shlex.split, script.splitlines()):
+            if "fit" in words or "pack" in words:
+                result = CliRunner().invoke(app, words)
+                assert result.exit_code == 0, result.output
+
+
+def write_guide(folder, runtime):
+    page = "docs/shipping-web.md"
+    fit_and_pack(page, folder)
+    shutil.copytree(runtime, folder / "site", dirs_exist_ok=True)
+    [(_, html)], [(_, script)] = blocks(page, "html"), blocks(page, "js")
+    (folder / "site" / "index.html").write_text(ICON + html)
+    exposed = "globalThis.game = { paths, guess: () => visitor.predict({ ...query, seed: 0 }) };"
+    (folder / "site" / "game.js").write_text(script + exposed)
+
+
+def write_readme(folder, runtime):
+    fit_and_pack("README.md", folder)
+    shutil.copytree(runtime, folder, dirs_exist_ok=True)
+    [(_, script)] = blocks("README.md", "js")
+    script += "globalThis.game = { path };"
+    (folder / "index.html").write_text(f'{ICON}<script type="module">{script}</script>')
+
+
 @pytest.fixture(scope="module")
 def site(wasm_runtime, tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
     shutil.copytree(wasm_runtime, folder, dirs_exist_ok=True)
     runpy.run_path(str(ROOT / "examples" / "web" / "build.py"))["write_page"](folder)
-    guide = (ROOT / "docs" / "shipping-web.md").read_text(encoding="utf-8")
-    (script,) = re.findall(r"^```js\n(.*?)^```", guide, re.MULTILINE | re.DOTALL)
-    head = '<link rel="icon" href="data:,">'
-    (folder / "guide.html").write_text(f'{head}<script type="module">{script}</script>')
+    write_guide(folder / "guide", wasm_runtime)
+    write_readme(folder / "readme", wasm_runtime)
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
@@ -161,10 +210,41 @@ def test_a_damaged_profile_and_a_full_store_do_not_stop_the_games(blank):
     expect(page.locator("#kept")).to_contain_text("a reload will forget you")
 
 
-def test_the_guides_page_learns_more_on_each_visit(blank):
-    page, heights = blank(), []
-    for _ in range(2):
-        with page.expect_console_message() as logged:
-            page.goto("guide.html")
-        heights.append(int(logged.value.text.split()[-1]))
-    assert heights[1] < heights[0] < 300
+def visited(page, folder):
+    page.goto(f"{folder}/index.html")
+    page.wait_for_function("globalThis.game")
+    return page
+
+
+def test_the_guides_ghost_moves_round_the_whirlpool(blank):
+    page = visited(blank(), "guide/site")
+    _, x, y = np.transpose(page.evaluate("game.paths.red"))
+    assert np.hypot(x - 400, y - 300).min() >= 50
+    page.wait_for_function(f"({RED})() > 600")
+    page.wait_for_function(f"(({RED})() ?? 800) < 600")
+
+
+def test_the_guides_page_remembers_a_drag_and_survives_a_refit(blank):
+    page, said = blank(), []
+    page.on("console", lambda message: said.append(message.text))
+    newcomers = visited(page, "guide/site").evaluate("game.guess()")
+    drag(page, [(100, 300), (250, 450), (400, 500), (550, 450), (700, 300)])
+    page.evaluate("setInterval(async () => (game.saved = await caches.match('profile')), 50)")
+    page.wait_for_function("game.saved")
+    learned = page.evaluate("game.guess()")
+    assert visited(page, "guide/site").evaluate("game.guess()") == learned != newcomers
+    # A scripted drag may well be too fast for a person, but it is never in the wrong unit.
+    assert [each for each in said if "playprint" in each and "faster" not in each] == []
+
+    page.evaluate("""async () => {
+        const { load } = await import("./playprint-runtime.mjs");
+        const other = await load(await (await fetch("/ghost.pack")).arrayBuffer());
+        await (await caches.open("saves")).put("profile", new Response(other.profile().save()));
+    }""")
+    assert visited(page, "guide/site").evaluate("game.guess()") == newcomers
+
+
+def test_the_readmes_script_gives_a_path_in_seconds(blank):
+    path = visited(blank(), "readme").evaluate("game.path")
+    assert (len(path), path[0], path[-1][1:]) == (50, [0, 0, 0], [400, 300])
+    assert 0 < path[-1][0] < 10
