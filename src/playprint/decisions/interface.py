@@ -68,18 +68,20 @@ def styles_of(model: DecisionModel) -> Styles:
 def traits_of(model: DecisionModel, players: Sequence[str], general: int) -> list[list[Trait]]:
     """For each player, what sets them apart; and then some `general` traits, the same for all.
 
-    Those are the ones in which these players differ most, whatever the situation.
+    Those are the ones in which these players differ most, whatever the situation. A measure in
+    which nobody can differ is left out.
     """
     with model._lock, single_threaded_blas():
         fitted, found = model._fitted, []
         odds_of = lasting_odds(fitted.method, fitted.scenes.batch)
         comparison = Comparison(fitted.encoder, fitted.scenes.batch, odds_of(None))
         profiles = [fitted.profiles[name] for name in players]
-        peers = (odds_of(each.method) for each in profiles[:_POLLED_PLAYERS])
+        peers = (odds_of(each) for each in profiles[:_POLLED_PLAYERS])
         spread = np.sum([comparison.departures(odds)[:, 0] ** 2 for odds in peers], axis=0)
-        shared = [(int(at), 0) for at in np.sort(np.argsort(-spread, kind="stable")[:general])]
+        widest = np.argsort(-spread, kind="stable")
+        shared = [(int(at), 0) for at in np.sort(widest[comparison.varying[widest]][:general])]
         for profile in profiles:
-            odds, enough = odds_of(profile.method), profile.decisions >= LEAST_DECISIONS
+            odds, enough = odds_of(profile), profile.decisions >= LEAST_DECISIONS
             own = comparison.traits(odds, profile.decisions) if enough else []
             places = dict.fromkeys([*(each.place for each in own), *shared])
             found.append([comparison.trait(odds, place) for place in places])
@@ -105,12 +107,12 @@ def prepare_shares(model: DecisionModel, player: str) -> Callable[[], ActionShar
         fitted = model._fitted
         if player not in fitted.profiles:
             return None
-        profile = deepcopy(replace(fitted.profiles[player], episodes={}))
+        profile = deepcopy(fitted.profiles[player])
 
     def shares() -> ActionShares:
         batch, actions = fitted.scenes.batch, fitted.encoder.actions
         odds_of = lasting_odds(fitted.method, batch)
-        odds, usual_odds = odds_of(profile.method), odds_of(None)
+        odds, usual_odds = odds_of(profile), odds_of(None)
         description = TOO_FEW
         if profile.decisions >= LEAST_DECISIONS:
             traits = Comparison(fitted.encoder, batch, usual_odds).traits(odds, profile.decisions)

@@ -95,14 +95,14 @@ def test_a_mood_is_no_style(cards):
     method, batch = deepcopy(fitted.method), fitted.scenes.batch
     method.contexts.keeps[:] = 0.75
     odds_of = lasting_odds(method, batch)
-    assert np.array_equal(odds_of(fitted.method_profile("bold")), odds_of(None))
+    assert np.array_equal(odds_of(fitted.profiles["bold"]), odds_of(None))
 
 
 def test_any_other_method_is_described_by_its_predictions(cards):
     fitted = cards._fitted
-    batch, bold = fitted.scenes.batch, fitted.method_profile("bold")
+    batch, bold = fitted.scenes.batch, fitted.profiles["bold"]
     odds = lasting_odds(SimpleNamespace(predict=fitted.method.predict), batch)(bold)
-    assert np.allclose(np.log(odds), fitted.method.predict(bold, batch))
+    assert np.allclose(np.log(odds), fitted.method.predict(bold.method, batch))
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from playprint.decisions.analysis.rates import OwnRates
+from playprint.decisions.fitted import Profile
 from playprint.decisions.live.auto import AutoMethod
 from playprint.decisions.live.choice import Batch
 from playprint.decisions.live.habits import UNUSED, Habits
@@ -15,11 +17,11 @@ SWEEPS = 3  # of proportional fitting; further ones move a share by about a poin
 LEAST_SHARE = 0.02  # of the population's probability, since a linear estimate can fall below zero
 
 
-def lasting_odds(method: Any, batch: Batch) -> Callable[[Any], Floats]:
+def lasting_odds(method: Any, batch: Batch) -> Callable[[Profile | None], Floats]:
     """A function from a profile, or None for the population, to each option's probability."""
     if isinstance(method, AutoMethod):
         return _FittedToHabits(method, batch)
-    return lambda profile: np.exp(method.predict(profile, batch))
+    return lambda profile: np.exp(method.predict(profile.method if profile else None, batch))
 
 
 class _FittedToHabits:
@@ -27,6 +29,7 @@ class _FittedToHabits:
 
     `predict` will not do. Its weights share a habit out between the moods and the lasting contexts,
     so without the moods most of it is gone; and it runs the networks again for every player.
+    What the population has read off the player's history is in no surplus, and is put back last.
     """
 
     def __init__(self, method: AutoMethod, batch: Batch) -> None:
@@ -39,10 +42,15 @@ class _FittedToHabits:
         self._groups = [
             np.unique(self._keys[:, at], return_inverse=True)[1] for at in self._lasting
         ]
+        self._rates = OwnRates(method, batch, self._usual, self._keys, self._lasting)
 
-    def __call__(self, habits: Habits | None) -> Floats:
-        if habits is None:
+    def __call__(self, profile: Profile | None) -> Floats:
+        if profile is None or not isinstance(habits := profile.method, Habits):
             return self._usual
+        odds = self._with_surplus(habits)
+        return self._rates.restored(odds, habits, profile.decisions, profile.episodes.values())
+
+    def _with_surplus(self, habits: Habits) -> Floats:
         usual, offsets = self._usual, habits.offsets(self._contexts, self._keys)
         # An offset is the surplus for each unit of variance.
         shares = np.clip(1 + offsets[:, self._lasting].T * (1 - usual), LEAST_SHARE, None)

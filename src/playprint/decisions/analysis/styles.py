@@ -84,7 +84,7 @@ def _described(fitted: FittedDecisions, names: list[str]) -> Styles:
     comparison = Comparison(fitted.encoder, batch, odds_of(None))
 
     drawn = np.random.default_rng(0).permutation(len(names))[:MOST_GROUPED]
-    sample = {names[at]: odds_of(profiles[names[at]].method) for at in drawn}
+    sample = {names[at]: odds_of(profiles[names[at]]) for at in drawn}
     odds = np.array(list(sample.values()))
     axes = telling_axes(comparison, odds)
     points = np.array([comparison.departures(each).ravel()[axes] for each in odds])
@@ -94,7 +94,7 @@ def _described(fitted: FittedDecisions, names: list[str]) -> Styles:
     players, nearest = [], []
     for name in names:
         profile = profiles[name]
-        own = sample[name] if name in sample else odds_of(profile.method)
+        own = sample[name] if name in sample else odds_of(profile)
         point = comparison.departures(own).ravel()[axes]
         words = _words(comparison.traits(own, profile.decisions), ALIKE)
         players.append(PlayerStyle(name, profile.decisions, None, words, point))

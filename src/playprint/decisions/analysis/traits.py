@@ -11,7 +11,7 @@ import numpy as np
 from playprint.decisions.analysis.vocabulary import Measure, measures_of, situations_of
 from playprint.decisions.encoding.encoder import Encoder
 from playprint.decisions.live.choice import Batch
-from playprint.kernels import Floats
+from playprint.kernels import Bools, Floats
 
 MOST_TRAITS = 3  # in one description
 LEAST_EFFECT = 0.2  # in standard deviations of one decision; for a share, 50% against 40%
@@ -57,6 +57,11 @@ class Comparison:
         self._scenes = self._within.sum(axis=0)
         self._variance = np.maximum(spread @ self._within, LEAST_VARIANCE * self._scenes)
 
+    @property
+    def varying(self) -> Bools:
+        """By measure, whether the options of any scene differ in it, so that players can."""
+        return np.asarray(self._varies(self._values).any(axis=1))
+
     def departures(self, odds: Floats) -> Floats:
         """By measure and situation, the z-score that one decision adds on average."""
         surplus = self._by_scene(odds - self.usual) @ self._within
@@ -77,7 +82,8 @@ class Comparison:
             if not scores.any():
                 break
             scores[:, 0] *= SIMPLER
-            measure, situation = divmod(int(scores.argmax()), scores.shape[1])
+            # Of two actions, each mirrors the other. Rounding must not choose which is spoken of.
+            measure, situation = divmod(int(scores.round(9).argmax()), scores.shape[1])
             found.append(self.trait(odds, (measure, situation)))
             candidates[measure, situation] = False
             explained = self._tilted(explained, odds, measure, situation)
@@ -86,9 +92,7 @@ class Comparison:
     def trait(self, odds: Floats, place: tuple[int, int]) -> Trait:
         """The figures of any measure in any situation, over the scenes that offer a choice."""
         measure, values = self._measures[place[0]], self._values[place[0]]
-        varies = np.maximum.reduceat(values, self._starts) > np.minimum.reduceat(
-            values, self._starts
-        )
+        varies = self._varies(values)
         weights = (self._within[:, place[1]] * varies).repeat(self._counts) * values
         scenes = max(self._within[varies, place[1]].sum(), 1)
         own, usual = (
@@ -96,6 +100,12 @@ class Comparison:
             for each in (odds, self.usual)
         )
         return Trait(measure, self._situations[place[1]], own, usual, place)
+
+    def _varies(self, values: Floats) -> Bools:
+        highest, lowest = (
+            way.reduceat(values, self._starts, -1) for way in (np.maximum, np.minimum)
+        )
+        return np.asarray(highest > lowest)
 
     def _by_scene(self, odds: Floats) -> Floats:
         return np.add.reduceat(self._values * odds, self._starts, axis=1)

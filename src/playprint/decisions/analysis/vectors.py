@@ -15,7 +15,7 @@ from playprint.decisions.analysis.styles import LEAST_DECISIONS
 from playprint.decisions.analysis.traits import Comparison
 from playprint.decisions.analysis.vocabulary import measures_of, situations_of
 from playprint.decisions.encoding.decisions import Decisions
-from playprint.decisions.fitted import FittedDecisions, Method
+from playprint.decisions.fitted import FittedDecisions, Method, Profile
 from playprint.decisions.live.choice import NONE
 from playprint.decisions.papers.clusters import ClustersMethod
 from playprint.errors import InputError
@@ -29,7 +29,7 @@ _ROUNDING = 1e-9  # A shorter vector has no direction.
 def player_vectors(fitted: FittedDecisions) -> pl.DataFrame:
     players = list(fitted.profiles)
     counts = np.array([each.decisions for each in fitted.profiles.values()], dtype=np.int64)
-    return _departures(fitted, player_keys(players), map(fitted.method_profile, players), counts)
+    return _departures(fitted, player_keys(players), fitted.profiles.values(), counts)
 
 
 def episode_vectors(fitted: FittedDecisions, table: Table) -> pl.DataFrame:
@@ -49,15 +49,16 @@ def episode_vectors(fitted: FittedDecisions, table: Table) -> pl.DataFrame:
     return _departures(fitted, keys, profiles, counts)
 
 
-def _profile(method: Method, decisions: Decisions) -> Any:
-    profile: Any = None
+def _profile(method: Method, decisions: Decisions) -> Profile:
+    part: Any = None
     for block in decisions.blocks():
-        profile, _ = method.learn(profile, decisions.batch.take(block), decisions.chosen[block])
-    return profile
+        part, _ = method.learn(part, decisions.batch.take(block), decisions.chosen[block])
+    episodes = {episode: history for (_, episode), history in decisions.histories().items()}
+    return Profile(part, len(decisions), episodes)
 
 
 def _departures(
-    fitted: FittedDecisions, keys: pl.DataFrame, profiles: Iterable[Any], counts: Ints
+    fitted: FittedDecisions, keys: pl.DataFrame, profiles: Iterable[Profile | None], counts: Ints
 ) -> pl.DataFrame:
     batch = fitted.scenes.batch
     measures, values = measures_of(fitted.encoder, batch)
