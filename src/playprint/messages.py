@@ -18,6 +18,16 @@ def listing(names: Iterable[str]) -> str:
     return ", ".join(names[:_MOST_LISTED]) + (f" and {more} more" if more > 0 else "") or "none"
 
 
+def in_prose(names: Iterable[str], conjunction: str = " and ") -> str:
+    """Join all names as a sentence would, with the `conjunction` before the last.
+
+    >>> in_prose(["a", "b", "c"]), in_prose(["a"]), in_prose([])
+    ('a, b and c', 'a', '')
+    """
+    names = list(names)
+    return conjunction.join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
 def count_of(number: int, noun: str) -> str:
     """Put a number before a noun.
 

@@ -175,6 +175,29 @@ def test_a_description_is_in_order_of_time_and_leaves_out_what_never_happens():
     )
 
 
+@pytest.mark.parametrize(
+    ("levels", "expected"),
+    [
+        ({"very low": [0.5] * 3, "very high": [0.5] * 3}, "Often, self moves both ways along x"),
+        ({"very high": [0.5] * 3, "high": [0.5] * 3}, "Often, self moves towards +x fast"),
+        (
+            {"very low": [1, 0, 0], "very high": [0, 0, 1]},
+            "Early on, self moves towards -x fast; towards the end, self moves towards +x fast",
+        ),
+    ],
+)
+def test_one_thing_is_said_of_a_measure_at_one_time(levels, expected):
+    scene = Scene(levels=5, x=100 * np.sin(TICKS / 8), y=0.0)
+    marks = {f"x velocity(self) {level}": shares for level, shares in levels.items()}
+    assert description(scene.summary(**marks), scene.phrases) == expected
+
+
+def test_two_levels_of_a_number_are_not_said_of_one_time():
+    scene = Scene(hp=TICKS * 1.0)
+    summary = scene.summary(**{"hp very low": [0.5] * 3, "hp very high": [0.5] * 3})
+    assert description(summary, scene.phrases) == "Often, hp is very low"
+
+
 def test_levels_that_read_alike_are_one_row():
     scene = beside_food(1.0 + TICKS, yaw=180 + TICKS / 100)
     marks = {"facing(self, food) high": [0.5] * 3, "facing(self, food) medium": [0.4] * 3}

@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 
-from playprint.activities.analysis.phrase import Interest, Phrase, listed
+from playprint.activities.analysis.phrase import Interest, Phrase, listed, reconciled
 from playprint.activities.analysis.phrasebook import Phrasebook
 from playprint.activities.fitted import ClassSummary, FittedActivities
 from playprint.activities.live.episodes import Episode
@@ -39,9 +39,16 @@ def description(summary: ClassSummary, phrases: Phrasebook) -> str:
     """The most salient of the fluents that tell a reader something, in the order of their times."""
     marks = salient_phrases(summary, phrases)
     worthwhile = [each for each in marks if each.interest != Interest.EMPTY] or list(marks)[:1]
+    said: dict[tuple[str, str], Phrase] = {}
+    for phrase in worthwhile:
+        topic = _when(marks[phrase]), phrase.measure or phrase.clause
+        if topic in said:
+            said[topic] = reconciled(said[topic], phrase)
+        elif len(said) < DESCRIBED_FLUENTS:
+            said[topic] = phrase
     by_time: dict[str, list[Phrase]] = {}
-    for phrase in worthwhile[:DESCRIBED_FLUENTS]:
-        by_time.setdefault(_when(marks[phrase]), []).append(phrase)
+    for (time, _), phrase in said.items():
+        by_time.setdefault(time, []).append(phrase)
     parts = (f"{time}, {listed(by_time[time])}" for time in _TIMES if time in by_time)
     text = "; ".join(parts) or "nothing stands out"
     return text[0].upper() + text[1:]

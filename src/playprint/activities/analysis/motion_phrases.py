@@ -42,13 +42,14 @@ _SPREAD = {2: (1, 3), 3: (1, 2, 3), 4: (0, 1, 3, 4), 5: (0, 1, 2, 3, 4)}
 
 
 class _Rate(NamedTuple):
-    """What is said of a signal at 0, above it and, if it has a sign, below it and around it."""
+    """What is said of a signal at 0, above it and, with a sign, below it, near it and both ways."""
 
     degrees: _Degrees
     zero: str
     positive: str
     negative: str = ""
     around_zero: str = ""
+    both_ways: str = ""
 
 
 def _velocity(axis: str) -> _Rate:
@@ -58,6 +59,7 @@ def _velocity(axis: str) -> _Rate:
         f"{{a}} moves towards +{axis} {{how}}",
         f"{{a}} moves towards -{axis} {{how}}",
         f"{{a}} moves little along {axis}",
+        f"{{a}} moves both ways along {axis}",
     )
 
 
@@ -73,6 +75,7 @@ _RATES = {
         "{a} speeds up {how}",
         "{a} slows down {how}",
         "{a} changes speed little",
+        "{a} speeds up and slows down by turns",
     ),
     "jolt": _Rate(_JERK, "{a} makes no sudden moves", "{a} moves {how}"),
     "turn": _Rate(
@@ -81,6 +84,7 @@ _RATES = {
         "{a} veers left {how}",
         "{a} veers right {how}",
         "{a} veers little",
+        "{a} veers both ways",
     ),
     "turning": _Rate(_FORCE, "{a} does not change course", "{a} changes course {how}"),
     "spin": _Rate(
@@ -89,6 +93,7 @@ _RATES = {
         "{a} rotates left {how}",
         "{a} rotates right {how}",
         "{a} rotates little",
+        "{a} rotates both ways",
     ),
     "spinning": _Rate(_PACE, "{a} does not rotate", "{a} rotates {how}"),
     "forward speed": _Rate(
@@ -97,6 +102,7 @@ _RATES = {
         "{a} moves forward {how}",
         "{a} moves backward {how}",
         "{a} moves little forward or back",
+        "{a} moves back and forth",
     ),
     "sideways speed": _Rate(
         _AMOUNT,
@@ -104,6 +110,7 @@ _RATES = {
         "{a} sidesteps left {how}",
         "{a} sidesteps right {how}",
         "{a} sidesteps little",
+        "{a} sidesteps both ways",
     ),
     "parting": _Rate(
         _PACE,
@@ -111,6 +118,7 @@ _RATES = {
         "{a} and {b} draw apart {how}",
         "{a} and {b} draw closer {how}",
         "{a}'s distance to {b} changes little",
+        "{a} and {b} draw closer and apart by turns",
     ),
     "relative speed": _Rate(
         _PACE, "{a} is still relative to {b}", "{a} moves {how} relative to {b}"
@@ -121,10 +129,13 @@ _RATES = {
         "{a} moves towards {b} {how}",
         "{a} moves away from {b} {how}",
         "{a} moves little to or from {b}",
+        "{a} moves to and from {b}",
     ),
     "circling": _Rate(_AMOUNT, "{a} does not move around {b}", "{a} moves around {b} {how}"),
 }
 _ANGULAR = ("turn", "turning", "spin", "spinning")
+# Each is the size of a signed measure, so the two tell of one thing.
+_SIGNED = {"turning": "turn", "spinning": "spin", "x speed": "x velocity", "y speed": "y velocity"}
 _MUTUAL = ("parting", "relative speed")  # Either body's motion adds to these.
 
 
@@ -182,7 +193,7 @@ def motion_phrase(discretizer: Discretizer, signal: int, level: int) -> Phrase:
     measures = discretizer.motion.measures
     breaks = discretizer.breaks[len(discretizer.channels.items) :]
     measure, bodies = measures[signal]
-    how = ""
+    how, sign, both_ways = "", 0, ""
     if measure == "distance":
         degree = _SPREAD[breaks.shape[1] + 1][level]
         text, interest = f"{{a}} is {_DISTANCES[degree]} {{b}}", _interest_of(degree)
@@ -193,13 +204,23 @@ def motion_phrase(discretizer: Discretizer, signal: int, level: int) -> Phrase:
         pace = max(breaks[measures.index(("speed", (body,))), -1] for body in movers)
         # Of a body that nearly always rests, any motion is worth telling.
         negligible = NEGLIGIBLE_ANGLE if pace and measure in _ANGULAR else NEGLIGIBLE_STEP * pace
-        text, how, interest = _of_rate(_RATES[measure], breaks[signal], level, negligible)
+        rate = _RATES[measure]
+        text, how, interest = _of_rate(rate, breaks[signal], level, negligible)
+        if rate.negative and interest == Interest.TELLING:
+            sign, both_ways = 1 if text == rate.positive else -1, rate.both_ways
         if measure == "speed" and interest == Interest.VAGUE and how != _PACE.graded[_MIDDLE]:
             interest = Interest.TELLING  # Unlike the lack of a swerve, a halt is an event.
     first, last = (_body(discretizer.motion.names[at]) for at in (bodies[0], bodies[-1]))
     text = text if how else text.replace(" {how}", "")
     alone = text.startswith("{a} ") and not text.startswith("{a} and ")
-    return Phrase(text.format(a=first, b=last, how=how), interest, first if alone else "")
+    return Phrase(
+        text.format(a=first, b=last, how=how),
+        interest,
+        first if alone else "",
+        measure=f"{_SIGNED.get(measure, measure)}({first}, {last})",
+        sign=sign,
+        both_ways=both_ways.format(a=first, b=last),
+    )
 
 
 def _body(name: str) -> str:

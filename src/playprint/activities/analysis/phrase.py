@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
+from playprint.messages import in_prose
+
 
 class Interest(IntEnum):
     """How much a phrase tells a reader. The most telling sorts first."""
@@ -14,12 +16,19 @@ class Interest(IntEnum):
 
 
 class Phrase(NamedTuple):
-    """A `clause` begins with its `subject`, if that is one body. A flag also has a `name`."""
+    """A `clause` begins with its `subject`, if that is one body. A flag also has a `name`.
+
+    Phrases of one `measure` cannot hold at once. One that tells of a direction has its `sign`, and
+    a clause for going `both_ways`.
+    """
 
     clause: str
     interest: Interest = Interest.TELLING
     subject: str = ""
     name: str = ""
+    measure: str = ""
+    sign: int = 0
+    both_ways: str = ""
 
     @property
     def label(self) -> str:
@@ -37,8 +46,11 @@ def listed(phrases: Iterable[Phrase]) -> str:
     for phrase in phrases:
         own = groups.setdefault(phrase.subject or phrase.clause, [])
         own.append(phrase.clause.removeprefix(f"{phrase.subject} ") if own else phrase.clause)
-    return _series([_series(own, " and ") for own in groups.values()], ", and ")
+    return in_prose(map(in_prose, groups.values()), ", and ")
 
 
-def _series(items: list[str], conjunction: str) -> str:
-    return conjunction.join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+def reconciled(said: Phrase, other: Phrase) -> Phrase:
+    """One phrase for two of the same measure, which side by side would contradict each other."""
+    if said.sign * other.sign < 0:
+        return said._replace(clause=said.both_ways, sign=0)
+    return said

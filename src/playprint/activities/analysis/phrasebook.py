@@ -40,7 +40,7 @@ class Phrasebook:
             return _of_series(self._discretizer, int(fluent))
         name = self._names[int(fluent)]
         found = _ASSIGNMENT.fullmatch(name)
-        return Phrase(f"{found[1]} is {found[2]}") if found else _of_flag(name)
+        return _of_state(found[1], found[2]) if found else _of_flag(name)
 
     def labels(self) -> list[str]:
         """Of every fluent."""
@@ -60,23 +60,28 @@ def _of_flag(name: str) -> Phrase:
     return Phrase(f"{name} holds", name=name)
 
 
+def _of_state(name: str, state: str, interest: Interest = Interest.TELLING) -> Phrase:
+    return Phrase(f"{name} is {state}", interest, measure=name)
+
+
 def _of_series(discretizer: Discretizer, fluent: int) -> Phrase:
     _, firsts, counts = discretizer.rules.T
     signal = int(np.searchsorted(firsts + counts, fluent, side="right"))
     state, channels = fluent - int(firsts[signal]), discretizer.channels
     numbers = np.flatnonzero(channels.numeric)
     if (change := signal - (len(firsts) - len(numbers))) >= 0:
-        return Phrase(f"{channels.names[numbers[change]]} is {SHAPES[state]}")
+        name = channels.names[numbers[change]]
+        return Phrase(f"{name} is {SHAPES[state]}", measure=f"change({name})")
     if signal >= len(channels.items):
         return motion_phrase(discretizer, signal - len(channels.items), state)
     channel, breaks = channels.items[signal], discretizer.breaks[signal]
     if channel.type == FLAG:
         return _of_flag(channel.name)
     if channel.type == CATEGORY:
-        return Phrase(f"{channel.name} is {channel.categories[state]}")
+        return _of_state(channel.name, channel.categories[state])
     if 0 < state < len(breaks) and breaks[state - 1] == breaks[state]:
         # One value fills this level. Full health would otherwise be called medium.
         interest = Interest.TELLING if np.ptp(breaks) else Interest.VAGUE
-        return Phrase(f"{channel.name} is {breaks[state]:g}", interest)
+        return _of_state(channel.name, f"{breaks[state]:g}", interest)
     interest = Interest.VAGUE if 2 * state == len(breaks) else Interest.TELLING
-    return Phrase(f"{channel.name} is {LEVELS[len(breaks) + 1][state]}", interest)
+    return _of_state(channel.name, LEVELS[len(breaks) + 1][state], interest)
