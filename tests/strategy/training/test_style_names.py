@@ -44,7 +44,17 @@ def test_a_count_is_of_things_in_the_plural(column, things):
 @pytest.mark.parametrize(
     ("column", "higher", "lower"),
     [
-        (("gold", "number"), "is above average in gold", "is below average in gold"),
+        (("gold", "number"), "has more gold than average", "has less gold than average"),
+        (
+            ("hit_points", "whole"),
+            "has more hit points than average",
+            "has fewer hit points than average",
+        ),
+        (
+            ("making_tank", "whole"),
+            "is making more tanks than average",
+            "is making fewer tanks than average",
+        ),
         (("at_war", "flag"), 'has "at war" on', 'has "at war" off'),
         (("race", "text", "Zerg"), "race is Zerg", "race is not Zerg"),
     ],
@@ -63,7 +73,7 @@ def test_what_only_some_of_a_styles_sides_have_is_not_said_of_all():
     [
         ("n_barracks", 0, "gets barracks early", "is slow to get barracks"),
         ("n_worker", 1, "adds workers early", "is slow to add workers"),
-        ("hit_points", 1, "has an early rise in hit points", "has no early rise in hit points"),
+        ("hit_points", 1, "gains hit points early", "is slow to gain hit points"),
     ],
 )
 def test_a_time_is_that_of_the_first_rise(column, start, early, late):
@@ -80,12 +90,50 @@ def test_things_of_which_the_same_is_said_are_listed_together():
 def test_styles_that_share_their_strongest_marks_are_told_apart_by_another():
     columns = [(f"n_{name}", "whole") for name in ("pike", "rider", "archer", "ram")]
     first, second, _ = named(columns, [[90, 80, 70, 1], [80, 90, 70, 3], [0, 0, 0, 1]])
-    assert first == "has more pikes, riders and archers than average"
+    assert first == "has more pikes and riders than average, has fewer rams than average"
     assert second == "has more riders, pikes and rams than average"
 
 
-def test_styles_that_no_phrase_tells_apart_are_numbered():
-    assert named([("gold", "number")], [[90], [80], [0]])[:2] == (
-        "is above average in gold",
-        "is above average in gold (2)",
+def test_other_features_are_left_out_where_units_tell_styles_apart():
+    names = named([("n_tank", "whole"), ("reach", "number")], [[4, 900], [2, 1]])
+    assert names == ("has more tanks than average", "has fewer tanks than average")
+
+
+def test_styles_with_the_same_units_are_told_apart_by_another_feature():
+    columns = [("n_tank", "whole"), ("hit_points", "whole")]
+    assert named(columns, [[9, 90], [9.01, 10], [0, 30]]) == (
+        "has more tanks and hit points than average",
+        "has more tanks than average, has fewer hit points than average",
+        "has no tanks yet",
     )
+
+
+@pytest.mark.parametrize(
+    ("tanks", "expected"),
+    [
+        ([90, 80, 0], ["far more tanks than average", "more tanks than average"]),
+        ([11, 10, 8], ["more tanks than average", "a few more tanks than average"]),
+        (
+            [80, 90, 70, 0],
+            ["far more tanks than average", "the most tanks", "more tanks than average"],
+        ),
+        ([1, 2, 90], ["far fewer tanks than average", "fewer tanks than average"]),
+    ],
+)
+def test_near_twins_are_told_apart_by_degree(tanks, expected):
+    names = named([("n_tank", "whole")], [[each] for each in tanks])
+    assert list(names[:-1]) == [f"has {words}" for words in expected]
+
+
+def test_styles_that_no_phrase_tells_apart_are_numbered():
+    assert named([("gold", "number")], [[90], [90], [0]])[:2] == (
+        "has more gold than average",
+        "has more gold than average (2)",
+    )
+
+
+def test_no_two_of_many_styles_have_one_name():
+    rng, columns = np.random.default_rng(0), [("n_tank", "whole"), ("gold", "number")]
+    for _ in range(20):
+        names = named(columns, rng.integers(0, 6, (12, 2)), rng.integers(0, 2, (12, 2)))
+        assert len(set(names)) == 12
