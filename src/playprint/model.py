@@ -229,6 +229,7 @@ class Model(NotebookDisplay, ABC, Generic[_Fitted]):
     def _summary(self) -> dict[str, Any]:
         """The part of `summary` that all models share."""
         settings = self._settings()
+        of_objects = [f"{ours}={theirs}" for ours, theirs in self._roles.object_columns.items()]
         return {
             "kind": self.kind,
             "method": settings["method"],
@@ -237,6 +238,7 @@ class Model(NotebookDisplay, ABC, Generic[_Fitted]):
             if self._clock.tick_rate
             else self._clock.unit,
             "columns": [f"{ours}={theirs}" for ours, theirs in self._roles.columns.items()],
+            **({"object_columns": of_objects} if of_objects else {}),
         }
 
     def _adopt(self, fitted: _Fitted, origin: Origin) -> None:

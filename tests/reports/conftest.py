@@ -38,10 +38,10 @@ def subjects():
     )
     bot = pp.BotModel().fit(tracks)
     played = pl.concat(bot.run(map=map, lives=1, seconds=5) for map in bot.maps)
-    games = skirmish.matches(30).rename({"n_pikes": f"n_{ROCK}"})
+    games = skirmish.matches(60).rename({"n_pikes": f"n_{ROCK}"})
     games = games.with_columns(
         pl.col("player").replace(games["player"].unique().sort(), NAMES[:4]),
-        pl.col("strategy").replace({"idle": NAMES[4], "pikes": NAMES[3]}),
+        pl.col("strategy").replace({"riders": NAMES[4], "pikes": NAMES[3]}),
         map=pl.lit(NAMES[2]),
     )
     mode = pl.when(pl.col("game") < "g0015").then(pl.lit("om")).otherwise(pl.lit("auto"))
