@@ -13,6 +13,7 @@ from playprint.trajectories.papers.likelihoods import Likelihoods
 from playprint.trajectories.papers.settings import PaperSettings
 from playprint.trajectories.papers.zones import ZONES, zone_state
 
+MIN_PLAYERS = 2  # Fewer cannot differ.
 MAX_PLAYERS = 32  # The mean over more of them hardly moves.
 
 
@@ -23,6 +24,8 @@ def insights(fitted: FittedTrajectories) -> pl.DataFrame:
     so the departure is the ACD between a player's path and the generic one, in kept situations.
     """
     kinds = fitted.encoder.kinds
+    if len(fitted.profiles) < MIN_PLAYERS:
+        return _undefined(kinds)
     if isinstance(fitted.method, ClustersMethod):
         profiles = [fitted.method_profile(player) for player in fitted.profiles]
         return learning_insights(fitted.method, profiles, kinds)
@@ -39,7 +42,13 @@ def learning_insights(
     method: ClustersMethod, profiles: Sequence[Likelihoods], kinds: Sequence[str]
 ) -> pl.DataFrame:
     """The state clusters' centres against the mean change in their likelihoods."""
+    if len(profiles) < MIN_PLAYERS:
+        return _undefined(kinds)
     return _correlations(method.database.state_centres, method.learning_changes(profiles), kinds)
+
+
+def _undefined(kinds: Sequence[str]) -> pl.DataFrame:
+    return _correlations(np.zeros((0, len(kinds) * ZONES + 1)), np.zeros(0), kinds)
 
 
 def _correlations(states: Floats, departures: Floats, kinds: Sequence[str]) -> pl.DataFrame:
