@@ -21,7 +21,9 @@ from playprint.trajectories.live.geometry import PATH_POINTS, acd
 from playprint.trajectories.live.obstacles.costs import MEASURES, CostModel, PlayerCosts
 from playprint.trajectories.live.obstacles.steering import Expectation, Steering, SteeringSettings
 
-RANGES = np.r_[0, 0.02 * 1.35 ** np.arange(11)]  # in typical lengths: from a graze to 0.4
+# In typical lengths, up to 0.4. The first is narrow, so that shaving past an object differs from
+# hitting it. Each further range would add to the time of a live call.
+RANGES = np.r_[0, 0.007, 0.02, 0.02 * 1.35 ** np.arange(2, 11)]
 MIN_STROKES = 30  # among objects; fewer cannot show what an object does
 MAX_STROKES = 3000  # More add time, and next to no accuracy.
 MAX_VALUES = 20_000_000  # of all contrasts' features, which bounds memory when kinds are many
@@ -29,11 +31,15 @@ PLAYER_STROKES = 200  # A player's latest, from which their own costs are learne
 CONTRASTS = 40  # for each stroke
 CANDIDATES = 192  # Half as many were worse by 2% on real walks, and twice as many no better.
 OUTLIERS = 0.01  # the share of departures, the widest, that make no candidate
-RIDGES = (64.0, 16.0, 4.0, 1.0)  # tried in turn, for as long as held-out strokes gain
+# Tried in turn, for as long as held-out strokes gain. With less, the costs of passing and of being
+# alongside grow large and opposite, and their sum can make an obstacle of what a player ignores.
+RIDGES = (64.0, 16.0, 4.0)
 CONTEXT_RIDGE = 4.0  # times the ridge
 ITERATIONS = 60  # of L-BFGS
 HELD_OUT_EVERY = 4  # strokes
 RATES = (0.03, 0.1)  # None is zero: a new player may heed objects in their own way.
+FAST_RATE = 0.3  # for players who differ widely; a larger one made worse best guesses
+FAST_GAIN = 0.08  # in nats a stroke, which it must add, since it also makes costs noisier
 HALF_RATE = 30.0  # strokes
 LAST_RATE = 0.2
 MIN_GAIN = 0.08  # in nats a stroke; with less, steering adds only noise and time
@@ -144,6 +150,8 @@ def _fit_costs(
             break
         best, most, chosen = trial, found, ridge
     most, rate = max((gain(replace(best, rate=rate)), rate) for rate in RATES)
+    if (fast := gain(replace(best, rate=FAST_RATE))) > most + FAST_GAIN:
+        most, rate = fast, FAST_RATE
     return replace(best, weights=_minimise(features, terms, chosen, best.weights), rate=rate), most
 
 
