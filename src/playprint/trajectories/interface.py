@@ -16,7 +16,14 @@ from playprint.tables import read_strokes
 from playprint.trajectories.analysis.identification import warn_of_sampling_rate
 from playprint.trajectories.analysis.reactions import reactions
 from playprint.trajectories.analysis.styles import MIN_STROKES as MIN_STROKES
-from playprint.trajectories.analysis.styles import PROBE_SCENES, radial_paths, sidestep, styles
+from playprint.trajectories.analysis.styles import (
+    PROBE_SCENES,
+    MedianPlayer,
+    median_player,
+    radial_paths,
+    sidestep,
+    styles,
+)
 from playprint.trajectories.encoding.encoder import usable_points
 from playprint.trajectories.encoding.objects import Objects
 from playprint.trajectories.evaluation.hits import gaps_by_kind
@@ -78,7 +85,7 @@ def warm_up(model: TrajectoryModel) -> None:
             fitted.learn("", Stroke(situation, points))
             fitted.answer("", situation)
         fitted.identifier.best_matches([fitted.profiles[""].embedding], [[points]])
-        styles(fitted, [""])
+        styles(replace(fitted, profiles={"": fitted.profiles[""]}))
         model.forget("")
 
 
@@ -126,7 +133,13 @@ def strokes_by_player(model: TrajectoryModel) -> dict[str, int]:
         return {name: own.embedding.strokes for name, own in model._fitted.profiles.items()}
 
 
-def sidesteps(model: TrajectoryModel, player: str | None) -> Iterator[float]:
+def median_player_of(model: TrajectoryModel) -> MedianPlayer:
+    """What the words of a style compare with. It reads every profile, so a server keeps it."""
+    with model._lock:
+        return median_player(model._fitted)
+
+
+def sidesteps(model: TrajectoryModel, player: str) -> Iterator[float]:
     """A player's sidestep for each kind of object. The model is free between two of them."""
     for kind in range(len(model._fitted.encoder.kinds)):
         with model._lock:
@@ -137,11 +150,17 @@ def sidesteps(model: TrajectoryModel, player: str | None) -> Iterator[float]:
 def styles_of(
     model: TrajectoryModel,
     players: Sequence[str],
-    probed: Mapping[str | None, Sequence[float]] | None = None,
+    probed: Mapping[str, Sequence[float]] | None = None,
+    usual: MedianPlayer | None = None,
 ) -> pl.DataFrame:
-    """Some players' rows of `model.styles()`. `probed` has the `sidesteps` that are known."""
+    """Some players' rows of `model.styles()`.
+
+    `probed` has the `sidesteps` that are known. With `usual`, from `median_player_of`, no other
+    player's profile is read.
+    """
     with model._lock:
-        return styles(model._fitted, players, probed=probed)
+        y_down = model._roles.y_down
+        return styles(model._fitted, players, y_down=y_down, usual=usual, probed=probed)
 
 
 def outward_paths(model: TrajectoryModel, player: str | None) -> Floats:

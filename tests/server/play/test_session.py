@@ -3,6 +3,7 @@ import runpy
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -96,6 +97,15 @@ def test_a_stroke_is_scored_before_it_is_learned(session, arcs):
     first, *_, last = teach(session, arcs, arcs.RIGHT)
     assert first["ghost"] == first["generic"]
     assert last["ghost"] < 0.7 * last["generic"]
+
+
+def test_sides_are_not_mirrored_twice_for_a_model_that_knows_its_y_grows_downward(
+    session, ghost, arcs
+):
+    model = ghost.served.model
+    model._origin = replace(model._origin, roles=replace(model._roles, y_down=True))
+    teach(session, arcs, arcs.LEFT)
+    assert "bows further left than most" in run(style_summary(ghost, "ada"))["habits"]
 
 
 @pytest.mark.parametrize(("side", "sign"), [("left", -1), ("right", 1)])

@@ -102,6 +102,8 @@ class ServedTrajectories(ServedProfiles[TrajectoryModel]):
         super().__init__(loaded, gateway)
         self._as_fitted, self._pace = self.model.summary(), interface.usual_pace(self.model)
         self._context = interface.context_columns(self.model)
+        # Of the model file's players, so that no style depends on who happens to be in memory.
+        self._median_player = interface.median_player_of(self.model)
 
     def warm(self) -> None:
         interface.warm_up(self.model)
@@ -157,13 +159,13 @@ class ServedTrajectories(ServedProfiles[TrajectoryModel]):
                     "reactions": [],
                 }
             reactions = interface.reactions_of(self.model, [player], context).drop("player")
-            probed = {whose: await self._sidesteps(whose) for whose in (None, player)}
-            table = interface.styles_of(self.model, [player], probed)
+            probed = {player: await self._sidesteps(player)}
+            table = interface.styles_of(self.model, [player], probed, self._median_player)
         traits = table.drop("player").row(0, named=True)
         summary = {name: traits.pop(name) for name in ("strokes", "description")}
         return summary | {"traits": traits, "reactions": reactions.to_dicts()}
 
-    async def _sidesteps(self, player: str | None) -> list[float]:
+    async def _sidesteps(self, player: str) -> list[float]:
         """Each kind of object takes dozens of predictions, so other calls get in between."""
         found = []
         for sidestep in interface.sidesteps(self.model, player):

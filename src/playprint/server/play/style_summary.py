@@ -8,17 +8,13 @@ import numpy as np
 
 from playprint.games.space_navigator import RULES, Game
 from playprint.kernels import Floats
+from playprint.model import roles_of
 from playprint.server.play.ghost import Ghost
 from playprint.trajectories.interface import MIN_STROKES
 
-# The model names sides as if y pointed up. On a screen it points down, so they change places.
-_ON_SCREEN = {
-    "left": "right",
-    "right": "left",
-    "ship": "other ships",
-    "bonus": "bonuses",
-    "no_fly_zone": "no-fly zones",
-}
+_KINDS = {"ship": "other ships", "bonus": "bonuses", "no_fly_zone": "no-fly zones"}
+# Without the role `y_down`, a model names sides as if y pointed up. On the screen it points down.
+_MIRRORED = {"left": "right", "right": "left"}
 _MEASURED_STROKES = 30  # the latest: half of a slow game, so that the figures follow a new habit
 _DIRECTIONS = 6  # paths in the picture
 _SCENES = 12  # fields that each path is averaged over
@@ -29,7 +25,8 @@ async def style_summary(ghost: Ghost, player: str) -> dict[str, Any]:
     """What sets the player apart, their typical stroke in figures, and its picture."""
     style = await ghost.served.style(player)
     known = style["strokes"] >= MIN_STROKES
-    habits = re.sub(r"\w+", lambda word: _ON_SCREEN.get(word[0], word[0]), style["description"])
+    on_screen = _KINDS if roles_of(ghost.served.model).y_down else _KINDS | _MIRRORED
+    habits = re.sub(r"\w+", lambda word: on_screen.get(word[0], word[0]), style["description"])
     return {
         "strokes": style["strokes"],
         "strokes_needed": MIN_STROKES,
