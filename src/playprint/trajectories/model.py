@@ -95,6 +95,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             strokes: Files or a frame, with a row for each point: player, stroke, t, x and y.
                 Further columns, read at a stroke's first point, are context for "auto".
             objects: What was in view when each stroke began: stroke, kind, x, y and [radius].
+                Where its names differ from the strokes', map them with `object_columns`.
             **roles: How to read the table, such as `columns={"player": "user_id"}` or
                 `time_unit="ms"`. The model remembers them. `playprint.tables.RoleOptions` has all.
 
@@ -110,7 +111,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             ['a']
         """
         table = read_strokes(strokes, **roles)
-        objects_table = objects_beside(table, objects)
+        objects_table = objects_beside(table, objects, roles)
         encoder = Encoder.fit(table, objects_table, with_context=self.method == "auto")
         usable = encoder.strokes(table, objects_table)
         warn_of_leakage(usable, encoder.context)
@@ -145,7 +146,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             ['a', 'b']
         """
         fitted, table = self._fitted, read_strokes(strokes, roles=self._roles, **roles)
-        usable = fitted.encoder.strokes(table, objects_beside(table, objects))
+        usable = fitted.encoder.strokes(table, objects_beside(table, objects, roles))
         warn_of_sampling_rate(fitted.identifier, table)
         for player, stroke in zip(usable.owners, counted("Learning", usable.items), strict=True):
             self._learn(player, stroke)
@@ -193,7 +194,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
         fitted, table = self._fitted, read_queries(queries, roles=self._roles, **roles)
         seed = self.seed if seed is None else checked_seed(seed)
         demands = checked_demands(never_touch, bounds)
-        situations = fitted.encoder.queries(table, objects_beside(table, objects), demands)
+        situations = fitted.encoder.queries(table, objects_beside(table, objects, roles), demands)
         clock = Clock.of_unit(unit) if (unit := table.roles.time_unit) else self._clock
         return path_table(table, situations, self._answer, clock, seed if sample else None)
 
@@ -341,6 +342,9 @@ class TrajectoryModel(Model[FittedTrajectories]):
     def styles(self) -> pl.DataFrame:
         """Describe each player's typical stroke in figures, and what sets it apart in words.
 
+        The words compare with the median player. With the role `y_down`, their left and right are
+        as seen on the screen. `bow` is always above zero to the left of a y that points up.
+
         Returns:
             A row a player: player, strokes, description, speed, bow, detour, overshoot, halfway,
             unsteadiness, and a sidestep for each kind of object.
@@ -355,7 +359,7 @@ class TrajectoryModel(Model[FittedTrajectories]):
             [('a', 'too few strokes')]
         """
         with self._lock:
-            return styles(self._fitted)
+            return styles(self._fitted, y_down=self._roles.y_down)
 
     def vectors(self, strokes: Source | None = None, **roles: Unpack[RoleOptions]) -> pl.DataFrame:
         """Give the model's players, or a table's episodes, as vectors to cluster or to plot.
@@ -421,7 +425,8 @@ class TrajectoryModel(Model[FittedTrajectories]):
 
         Returns:
             A row for each zone of each kind of object, and one for the length: feature, kind,
-            zone, Pearson's r, and p. The last two are null where nothing varies.
+            zone, Pearson's r, and p. The last two are null where nothing varies, and with fewer
+            than two players.
 
         Raises:
             NotFittedError: The model has not been fitted.

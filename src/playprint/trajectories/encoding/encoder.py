@@ -2,7 +2,7 @@
 
 import math
 import struct
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import repeat
 from typing import Any, Self, cast
@@ -139,7 +139,9 @@ class Encoder:
     def _checked_objects(self, objects: Objects | None, demands: Demands) -> tuple[Floats, Floats]:
         """The objects that the model knows, and the discs that are forbidden."""
         rows, forbidden = [], []
-        for name, x, y, radius in map(checked_object, () if objects is None else objects):
+        given = list(map(checked_object, () if objects is None else objects))
+        self._warn_of_absent(demands, (name for name, *_ in given))
+        for name, x, y, radius in given:
             if known := name in self.kinds:
                 kind = self.kinds.index(name)
                 radius = self.radius_of(kind) if radius is None else radius
@@ -150,6 +152,14 @@ class Encoder:
                 warn(f"left out an object of a kind the model lacks: {name}")
         placed = np.array(sorted(rows), dtype=np.float64) if rows else _NO_OBJECTS
         return placed, np.array(sorted(forbidden)) if forbidden else NO_DISCS
+
+    def _warn_of_absent(self, demands: Demands, present: Iterable[str]) -> None:
+        """A misspelt kind would take away the guarantee without a sign."""
+        if demands.margins and (absent := set(demands.margins).difference(self.kinds, present)):
+            warn(
+                f"never_touch has no effect for {listing(sorted(absent))}, which is in neither "
+                f"the objects nor the model; the model's kinds are: {listing(self.kinds) or 'none'}"
+            )
 
     def _situations(
         self,
@@ -180,6 +190,7 @@ class Encoder:
                 raise InputError("kinds that must never be touched were named, but no objects")
             return [np.zeros((0, 4))] * groups, [NO_DISCS] * groups
         _coordinates(objects, ["x", "y"])
+        self._warn_of_absent(demands, objects.frame["kind"].unique())
         usual = dict(zip(self.kinds, self.radii, strict=False))
         joined = with_radii(join_objects(table, objects), objects.source, usual)
         demanded = joined["kind"].is_in(list(demands.margins))

@@ -92,3 +92,8 @@ def test_a_table_keeps_the_queries_that_have_a_way(model):
 def test_a_bad_demand_is_named(model, keywords, message):
     with pytest.raises(pp.InputError, match=message):
         model.predict_one(**ENDS, **keywords)
+
+
+def test_a_misspelt_kind_is_warned_of(model):
+    with pytest.warns(pp.PlayprintWarning, match="never_touch has no effect for walls"):
+        model.predict_one(**ENDS, objects=wall(50, [-40]), never_touch=["wall", "walls"])
