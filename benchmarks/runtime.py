@@ -60,7 +60,7 @@ def figures() -> Iterator[Figure]:
 
 
 def _simulate(folder: Path) -> None:
-    flown = space_navigator.simulate(players=8, games=4)
+    flown = space_navigator.simulate(players=demo.PLAYERS, games=demo.GAMES)
     lives = {"players": demo.RUNNERS, "lives": demo.LIVES, "seconds": demo.LIFE_SECONDS}
     for name, frame in {
         "strokes": flown.strokes,

@@ -81,7 +81,7 @@ def test_the_demos_report_has_five_legible_chapters_in_plain_words(browser, demo
         jargon = r"\b(AUC|ACD|F1|log loss|fluents?|Pearson|divergences?|om|jolt)\b"
         assert re.findall(jargon, page.inner_text("main")) == []
         assert_legible(page)
-        assert {"AUC", "log loss"} <= set(re.findall(jargon, page.inner_text("main")))
+        assert {"AUC", "ACD"} <= set(re.findall(jargon, page.inner_text("main")))
 
 
 def test_a_second_run_compiles_nothing(tmp_path):

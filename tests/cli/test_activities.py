@@ -31,7 +31,7 @@ def test_discover_describes_each_cluster(run):
     printed = run(
         "activities", "discover", "e.csv", *ROLES, "--clusters", 3, "--out", "c.csv"
     ).stdout
-    assert "c early" in printed
+    assert "Early on, c holds" in printed
     assert pl.read_csv("c.csv")["cluster"].n_unique() == 3
 
 

@@ -25,8 +25,11 @@ def test_run_writes_what_the_library_plays(run):
 
 def test_a_spreadsheets_file_gives_the_same_model(run):
     text = pl.read_csv("tracks.csv").write_csv(separator=";", decimal_comma=True)
-    Path("excel.csv").write_text(text.replace("player", " PLAYER "), "utf-16", newline="\r\n")
-    run("bots", "fit", "excel.csv", "--out", "excel.playprint")
+    Path("excel").mkdir()
+    Path("excel/tracks.csv").write_text(
+        text.replace("player", " PLAYER "), "utf-16", newline="\r\n"
+    )
+    run("bots", "fit", "excel/tracks.csv", "--out", "excel.playprint")
     assert Path("excel.playprint").read_bytes() == Path("m.playprint").read_bytes()
 
 

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from playprint.model import Evaluation
     from playprint.reports.parts import Chapter
 
-PLAYERS, GAMES = 8, 2  # These take longest, and more games would show little more.
+PLAYERS, GAMES = 8, 4
+USED_GAMES = 2  # Paths take longest to learn, and more games would show little more.
 BETTORS, SITTINGS, HANDS = 12, 4, 200
 EPISODES, SCENES = 8, 24
 RUNNERS, LIVES, LIFE_SECONDS = 5, 8, 20.0
@@ -40,17 +41,23 @@ def demo(
 
 
 def _trajectories(out: Path, seed: int) -> "Chapter":
+    import polars as pl
+
     from playprint.games.space_navigator import simulate
+    from playprint.tables import read_strokes, write_table
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
 
     play = simulate(players=PLAYERS, games=GAMES, seed=seed)
-    strokes = _written(play.strokes, out / "strokes.parquet")
-    objects = _written(play.objects, out / "objects.parquet")
+    strokes = read_strokes(_written(play.strokes, out / "strokes.parquet"))
+    write_table(play.objects, out / "objects.parquet")
+    strokes = strokes.filter(pl.col("episode").rank("dense").over("player") <= USED_GAMES)
+    objects = play.objects.join(strokes.frame, on="stroke", how="semi", maintain_order="left")
     evaluation = evaluate_trajectories(strokes, objects=objects, seed=seed)
     evaluation.model.save(out / "ghost.playprint")
     setting = (
         f"{PLAYERS} simulated players each played {GAMES} games of Space Navigator, drawing paths "
-        "from ships to their planets, around other ships and no-fly zones and through bonuses."
+        "from ships to their planets, around other ships and no-fly zones and through bonuses. "
+        f"The first {USED_GAMES} games of each are used here."
     )
     return _chapter(evaluation, setting)
 
