@@ -18,6 +18,7 @@ BENCHMARKS = (
     "decisions",
     "overcooked",
     "activities",
+    "many_labels",
     "activity_speed",
     "alignment",
     "bots",

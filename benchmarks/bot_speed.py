@@ -13,6 +13,7 @@ from benchmarks.deathmatches import METHODS, Deathmatch
 from benchmarks.figures import Figure
 from benchmarks.measuring import alone
 from playprint.bots.world import World
+from playprint.games.doom import DoomWorld
 from playprint.games.maze_arena import Arena, simulate
 
 LONGEST_MATCH, LEVEL = "dm21", "courtyard"
@@ -24,7 +25,7 @@ LIVES, TICKS, FRAMES_A_SECOND = 8, 700, 60
 
 def figures() -> Iterator[Figure]:
     match = Deathmatch(LONGEST_MATCH)
-    with match.world() as world:
+    with DoomWorld(match.level) as world:
         for method in METHODS:
             model = pp.BotModel(method=method).fit(match.training)
             yield from _acts(model, world, match.visited(), "Doom")

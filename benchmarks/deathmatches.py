@@ -30,7 +30,8 @@ class Deathmatch:
 
     def __init__(self, name: str, *, sight: bool = False) -> None:
         self._path = folder("bots") / "freedm" / name
-        level = self._path.with_suffix(".wad") if sight else None
+        self.level = self._path.with_suffix(".wad")
+        level = self.level if sight else None
         self.tracks = pp.read_recordings(self._path.with_suffix(".lmp"), level=level)
         last = pl.col("player") == pl.col("player").max()
         self.training, self.held_out = self.tracks.filter(~last), self.tracks.filter(last)
@@ -38,7 +39,7 @@ class Deathmatch:
         self.fights = self.tracks.with_columns(npc=last), self.tracks.with_columns(npc=~last)
 
     def world(self, opponents: int = 0) -> DoomWorld:
-        return DoomWorld(self._path.with_suffix(".wad"), opponents=opponents)
+        return DoomWorld(self.level, opponents=opponents)
 
     def visited(self) -> np.ndarray:
         """Where the training players were at each tic of their lives, as x + iy."""

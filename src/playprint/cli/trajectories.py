@@ -22,7 +22,7 @@ from playprint.cli.options import (
     assignments,
     split,
 )
-from playprint.cli.output import check_output, print_rows, save_model, save_table, show_evaluation
+from playprint.cli.output import check_output, save_model, save_table, show_evaluation
 from playprint.cli.running import register
 from playprint.errors import InputError
 
@@ -234,7 +234,6 @@ def evaluate(
     Example:
       playprint trajectories evaluate strokes.csv --report report.html
     """
-    from playprint.parallel.workers import as_one_task
     from playprint.reports.trajectories import figures
     from playprint.trajectories.evaluation.evaluate import evaluate_trajectories
 
@@ -258,12 +257,7 @@ def evaluate(
         **roles,
         **object_roles,
     )
-    evaluation = as_one_task(scheduler, work)
-    if len(evaluation.hits) and not as_json:
-        print("Paths that come near objects.", *figures.hit_notes(evaluation), end="\n\n")
-        print_rows(figures.hit_rows(evaluation))
-        print()
-    show_evaluation(lambda: evaluation, figures, scheduler=None, report=report, as_json=as_json)
+    show_evaluation(work, figures, scheduler=scheduler, report=report, as_json=as_json)
 
 
 def _distances(flag: str, given: list[str] | None, default: str = "") -> dict[str, float] | None:

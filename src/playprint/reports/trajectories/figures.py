@@ -1,5 +1,7 @@
 """A trajectory evaluation's figures in words, for the report and the terminal alike."""
 
+from collections.abc import Iterator
+
 import polars as pl
 
 from playprint.messages import count_of, listing
@@ -65,6 +67,13 @@ def hit_notes(evaluation: TrajectoryEvaluation) -> list[str]:
             "differ most from straight lines; set your own with --hit-distance KIND=DISTANCE."
         )
     return notes
+
+
+def further(evaluation: TrajectoryEvaluation) -> Iterator[tuple[str, list[list[str]]]]:
+    """More tables for the terminal, each with a line that leads into it."""
+    if len(evaluation.hits):
+        lead = " ".join(["Paths that come near objects.", *hit_notes(evaluation)])
+        yield lead, hit_rows(evaluation)
 
 
 def verdict(evaluation: TrajectoryEvaluation) -> Verdict:
