@@ -1,7 +1,7 @@
 """Checks of the arguments that many functions share."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 
 from playprint.errors import InputError
@@ -26,3 +26,8 @@ def checked_choice(name: str, value: str, choices: Sequence[str]) -> str:
 def checked_name(name: object) -> str:
     """An id from a single call, spelled as a table would spell it."""
     return unicodedata.normalize("NFC", str(name))
+
+
+def checked_names(names: Iterable[object]) -> list[str]:
+    """Each id once, in order. One text is one id."""
+    return list(dict.fromkeys(map(checked_name, [names] if isinstance(names, str) else names)))

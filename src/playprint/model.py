@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, Self, TypeVar
 
 import polars as pl
 
-from playprint.arguments import checked_name, checked_seed
+from playprint.arguments import checked_names, checked_seed
 from playprint.core.contents import Contents
 from playprint.core.packs import pack_bytes
 from playprint.errors import InputError, ModelFileError, NotFittedError
@@ -139,8 +139,8 @@ class Model(NotebookDisplay, ABC, Generic[_Fitted]):
         settings = self._settings()
         if unknown := [name for name in params if name not in settings]:
             raise InputError(f"there is no setting {listing(unknown)}; choose {listing(settings)}")
-        fresh = type(self)(**settings | params)
         if params:
+            fresh = type(self)(**settings | params)
             with self._lock:
                 self.__dict__ = vars(fresh) | {"_lock": self._lock}
         return self
@@ -171,9 +171,8 @@ class Model(NotebookDisplay, ABC, Generic[_Fitted]):
         """
         if (method := self.summary()["method"]) != "auto":
             raise InputError(f"only the method auto can be packed, and this model's is {method}")
-        names = [players] if isinstance(players, str) else players
         with self._lock:
-            contents = self._pack_contents(list(dict.fromkeys(map(checked_name, names))))
+            contents = self._pack_contents(checked_names(players))
             packed = pack_bytes(contents)
         with atomic_path(path, "pack") as scratch:
             scratch.write_bytes(packed)

@@ -68,6 +68,8 @@ class BotModel(Model[FittedBots]):
     kind = "bots"
     _layout = FittedBots
     _from_format_1 = UPGRADES
+    _core: CoreModel
+    _columns: Columns
 
     def __init__(
         self,
@@ -84,7 +86,6 @@ class BotModel(Model[FittedBots]):
         self.primitives = _checked_count("primitives", primitives)
         self.choice = checked_choice("choice", choice, CHOICES)
         self._spawned = 0
-        self._live: tuple[CoreModel, Columns] | None = None
         self._indexes: dict[str, MapIndex] = {}
         self._tables: dict[str, BayesianTables] = {}
         self._fights: FightIndex | None = None
@@ -419,22 +420,16 @@ class BotModel(Model[FittedBots]):
         core = CoreModel(bot_contents(fitted, indexes, fights, fitted.players))
         with self._lock:
             super()._adopt(fitted, origin)
-            self._live = core, Columns(fitted, origin.roles, origin.clock)
+            self._core, self._columns = core, Columns(fitted, origin.roles, origin.clock)
             self._player_slots = {name: at for at, name in enumerate(fitted.players)}
             self._indexes, self._tables, self._fights = indexes, tables, fights
-
-    @property
-    def _columns(self) -> Columns:
-        assert self._live
-        return self._live[1]
 
     def _pack_contents(self, players: list[str]) -> Contents:
         chosen = checked_players(players, self.players)
         return bot_contents(self._fitted, self._indexes, self._fights, chosen)
 
     def _core_map(self, name: str) -> CoreMap:
-        assert self._live
-        return CoreMap(self._live[0], list(self._indexes).index(name))
+        return CoreMap(self._core, list(self._indexes).index(name))
 
     def _map_of(self, world: World | None, map: str | None) -> str:
         """A world may say, as `map`, which map it is."""

@@ -15,9 +15,7 @@ from playprint.decisions.analysis.styles import Styles as Styles
 from playprint.decisions.analysis.traits import Comparison, Trait
 from playprint.decisions.encoding.encoder import Options, State
 from playprint.decisions.fitted import Profile as Profile
-from playprint.decisions.live.choice import NONE
 from playprint.decisions.model import DecisionModel
-from playprint.errors import InputError
 from playprint.kernels import Floats
 from playprint.learning.blas import single_threaded_blas
 from playprint.tables import read_decisions
@@ -48,8 +46,7 @@ def identity_scores(
     """A function that scores any players for one episode. `identify` is the softmax of all."""
     fitted, table = model._fitted, read_decisions(episode, roles=model._roles, time_deltas=False)
     decisions = fitted.encoder.decisions(table, {}, to_learn=False)
-    if not len(usable := np.flatnonzero(decisions.chosen != NONE)):
-        raise InputError(f"{table.source} has no decision in which a legal option was taken")
+    usable = np.flatnonzero(decisions.usable(table.source))
     own, group = decisions.take(usable), np.zeros_like(usable)
 
     def scores(players: Sequence[Profile]) -> Floats:

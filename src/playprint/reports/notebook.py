@@ -6,6 +6,7 @@ from itertools import count
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from playprint.arguments import checked_names
 from playprint.reports import svg
 from playprint.reports.drawing import BLUE, FAINT, canvas, figure_of, label
 from playprint.reports.grids import named_rows
@@ -33,10 +34,8 @@ def summary_html(subject: object) -> str:
 
 
 def plots(subject: object, players: Iterable[str]) -> dict[str, Figure]:
-    selection, found = Selection.of(players, most=0), dict[str, Figure]()
-    for section in chapter_of(
-        subject, selection if selection.named else Selection(most=SHOWN)
-    ).sections:
+    named, found = checked_names(players), dict[str, Figure]()
+    for section in chapter_of(subject, Selection(named, len(named) or SHOWN)).sections:
         drawn = [(each, _legend(section)) for each in _pictures(section, every=True)]
         drawn += [(each, part.legend) for part in section.statistics for each in part.pictures]
         for picture, legend in drawn:

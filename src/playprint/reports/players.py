@@ -1,11 +1,9 @@
 """Any player beside the typical one: whom a report pictures, and on what scales."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Self
 
-from playprint.arguments import checked_name
 from playprint.errors import InputError
 from playprint.messages import count_of, listing, shown
 from playprint.reports.parts import Gallery, Section, Trait
@@ -19,11 +17,6 @@ class Selection:
 
     named: Sequence[str] = ()
     most: int = MOST_PICTURED
-
-    @classmethod
-    def of(cls, players: Iterable[str], most: int = MOST_PICTURED) -> Self:
-        names = [players] if isinstance(players, str) else players
-        return cls(list(dict.fromkeys(map(checked_name, names))), most)
 
     def choose(self, played: Mapping[str, float]) -> list[str]:
         for name in self.named:

@@ -5,6 +5,7 @@ from typing import Any
 
 from playprint.activities.evaluation.evaluate import ActivityEvaluation
 from playprint.activities.model import ActivityModel
+from playprint.arguments import checked_names
 from playprint.bots.evaluation.evaluate import BotEvaluation
 from playprint.bots.model import BotModel
 from playprint.decisions.evaluation.evaluate import DecisionEvaluation
@@ -57,7 +58,7 @@ def write_report(subject: object, path: StrPath, *, players: Iterable[str] = ())
         >>> walk = pl.DataFrame({"t": [i / 10 for i in range(50)], "x": range(50), "y": 0})
         >>> write_report(BotModel().fit(walk), "bot.html")
     """
-    chapter = chapter_of(subject, Selection.of(players))
+    chapter = chapter_of(subject, Selection(checked_names(players)))
     announce("Drawing the report")
     write_page([chapter], path)
 

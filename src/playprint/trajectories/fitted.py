@@ -10,6 +10,7 @@ from playprint.trajectories.encoding.encoder import Encoder
 from playprint.trajectories.live.auto import AutoMethod, AutoProfile
 from playprint.trajectories.live.geometry import PATH_POINTS, SHORTEST, straight_length, to_world
 from playprint.trajectories.live.identifier import Identifier, PlayerEmbedding
+from playprint.trajectories.live.obstacles.costs import CostModel
 from playprint.trajectories.live.obstacles.demands import meet_demands
 from playprint.trajectories.live.stroke import UNBOUNDED, Situation, Stroke
 from playprint.trajectories.papers.clusters import ClustersMethod
@@ -81,6 +82,12 @@ class FittedTrajectories:
         """For each group of strokes by one person, the likeliest of `profiles`, and how likely."""
         embeddings = [profile.embedding for profile in self.profiles.values()]
         return self.identifier.best_matches(embeddings, groups)
+
+    @property
+    def costs(self) -> CostModel | None:
+        """What objects cost a path. Only `auto` learns that, and only from strokes among some."""
+        steering = self.method.steering if isinstance(self.method, AutoMethod) else None
+        return steering.costs if steering else None
 
     def method_profile(self, player: str | None) -> Any:
         """The method's part of a profile, or None. `check` sees that it is the method's kind."""

@@ -16,7 +16,7 @@ from playprint.bots.encoding.opponents import without_npcs
 from playprint.bots.encoding.resampling import Resampler
 from playprint.bots.fitted import FittedBots
 from playprint.bots.live.clips import Points
-from playprint.bots.live.style import BINS, measures
+from playprint.bots.live.style import BINS, PAST_EDGE, measures
 from playprint.clustering.vector_table import episodes_of, player_keys, vector_table
 from playprint.errors import InputError, warn
 from playprint.kernels import Floats, Ints
@@ -24,8 +24,7 @@ from playprint.tables import Table
 
 _MEASURES = ("speed", "turn", "strafe")  # in the order of `measures`
 _PRIOR_SECONDS = 4.0  # Each has also played like everyone for this long, as a new bot has.
-_PAST_EDGE = 0.02  # deviations; turns come in steps, and an edge on one would split equal values
-_ROUNDING = 1e-6  # The same, as a share of the edge, for a measure that is constant.
+_ROUNDING = 1e-6  # of the edge; it does the work of `PAST_EDGE` for a measure that is constant
 
 
 @dataclass(frozen=True)
@@ -102,7 +101,7 @@ def _root_shares(keys: pl.DataFrame, gait: _Gait, everyone: _Gait, tick: float) 
 def _edges(values: Floats) -> Floats:
     """Deciles that are all but equal make one edge."""
     deciles = np.quantile(values, np.arange(1, BINS) / BINS)
-    margin = _PAST_EDGE * values.std() + _ROUNDING * np.abs(deciles).max()
+    margin = PAST_EDGE * values.std() + _ROUNDING * np.abs(deciles).max()
     edges: Floats = deciles[np.diff(deciles, prepend=-np.inf) > margin] + margin
     return edges
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from playprint.bots.evaluation.motion import Motion
+from playprint.bots.live.style import PAST_EDGE
 from playprint.kernels import Floats, Ints, thread_count
 
 WINDOW_SECONDS = 2.0
@@ -57,8 +58,7 @@ def fighting_divergence(first: Motion, second: Motion, everyone: Motion) -> floa
 def _mean_divergence(*sides: tuple[Floats, ...]) -> float:
     found = []
     for one, other, whole in zip(*sides, strict=True):
-        # Turns come in steps, and an edge right on one would split values equal but for rounding.
-        edges = np.quantile(whole, np.arange(1, _BINS) / _BINS) + 0.02 * whole.std()
+        edges = np.quantile(whole, np.arange(1, _BINS) / _BINS) + PAST_EDGE * whole.std()
         found.append(divergence(np.searchsorted(edges, one), np.searchsorted(edges, other)))
     return float(np.mean(found))
 

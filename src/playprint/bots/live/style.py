@@ -10,6 +10,7 @@ from playprint.core.library import lib, pointer
 from playprint.kernels import Floats
 
 BINS: int = lib.PP_GAIT_BINS
+PAST_EDGE = 0.02  # deviations; turns come in steps, and an edge on one would split equal values
 
 
 @dataclass(frozen=True, eq=False)

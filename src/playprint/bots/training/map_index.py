@@ -11,7 +11,7 @@ from playprint.bots.live.clips import ClipIndex
 from playprint.bots.live.nav_graph import NavGraph
 from playprint.bots.live.racing_lines import RacingLines
 from playprint.bots.live.route import Target
-from playprint.bots.live.style import BINS, StyleIndex, measures
+from playprint.bots.live.style import BINS, PAST_EDGE, StyleIndex, measures
 from playprint.bots.training.clips import index_clips
 from playprint.bots.training.nav_graph import build_nav_graph
 from playprint.bots.training.racing_lines import index_lines
@@ -21,7 +21,6 @@ _FAST_TURN = 0.95  # the quantile of their turns that counts as fast
 _FINISHING = 0.6  # a map is a race if this share of lives end at one place
 _MIN_FINISHES = 3  # and at least this many
 _FINISH_CELLS = 5  # the radius of that place
-_PAST_EDGE = 0.02  # deviations; turns come in steps, and an edge on one would split equal values
 _MAX_ENDS = 500  # their distances are taken in pairs
 
 
@@ -70,7 +69,7 @@ def index_map(fitted: FittedBots, recording: Recording) -> MapIndex:
 def _styles(clips: ClipIndex) -> StyleIndex:
     edges, bins = np.empty((3, BINS - 1)), np.empty((len(clips), 3), dtype=np.uint8)
     for at, values in enumerate(measures(clips.step, clips.turn, clips.heading + clips.turn).T):
-        edges[at] = np.quantile(values, np.arange(1, BINS) / BINS) + _PAST_EDGE * values.std()
+        edges[at] = np.quantile(values, np.arange(1, BINS) / BINS) + PAST_EDGE * values.std()
         bins[:, at] = edges[at].searchsorted(values)
     return StyleIndex(edges, bins)
 

@@ -8,8 +8,7 @@ import polars as pl
 from playprint.decisions.encoding.decisions import Decisions
 from playprint.decisions.fitted import FittedDecisions
 from playprint.decisions.live.auto import AutoMethod
-from playprint.decisions.live.choice import NONE, Batch
-from playprint.errors import InputError
+from playprint.decisions.live.choice import Batch
 from playprint.kernels import Floats, Ints
 from playprint.learning.blas import single_threaded_blas
 from playprint.learning.probabilities import softmax
@@ -27,9 +26,9 @@ def best_matches(fitted: FittedDecisions, table: Table) -> pl.DataFrame:
     )
     # No episode goes on from a profile's, since that would take the recorded player on trust.
     decisions = fitted.encoder.decisions(table, {}, to_learn=False)
-    keys = decisions.keys.with_columns(at=pl.int_range(pl.len()), usable=decisions.chosen != NONE)
-    if not keys["usable"].any():
-        raise InputError(f"{table.source} has no decision in which a legal option was taken")
+    keys = decisions.keys.with_columns(
+        at=pl.int_range(pl.len()), usable=decisions.usable(table.source)
+    )
     episodes = keys.group_by("player", "episode", maintain_order=True).agg(
         pl.col("at").filter("usable"), decisions=pl.col("usable").sum().cast(pl.Int64)
     )

@@ -16,9 +16,7 @@ from playprint.decisions.analysis.traits import Comparison
 from playprint.decisions.analysis.vocabulary import measures_of, situations_of
 from playprint.decisions.encoding.decisions import Decisions
 from playprint.decisions.fitted import FittedDecisions, Method, Profile
-from playprint.decisions.live.choice import NONE
 from playprint.decisions.papers.clusters import ClustersMethod
-from playprint.errors import InputError
 from playprint.kernels import Floats, Ints
 from playprint.learning.blas import single_threaded_blas
 from playprint.tables import Table
@@ -38,9 +36,7 @@ def episode_vectors(fitted: FittedDecisions, table: Table) -> pl.DataFrame:
         "chosen" if fitted.encoder.options else "action", why="vectors are made of what was chosen"
     )
     decisions = fitted.encoder.decisions(table, {}, to_learn=False)
-    usable = np.flatnonzero(decisions.chosen != NONE)
-    if not len(usable):
-        raise InputError(f"{table.source} has no decision in which a legal option was taken")
+    usable = np.flatnonzero(decisions.usable(table.source))
     keys, episode = episodes_of(table.frame)
     episode = episode[decisions.rows[usable]]
     counts = np.bincount(episode, minlength=len(keys))

@@ -8,6 +8,7 @@ import polars as pl
 
 from playprint.core.library import lib, pointer
 from playprint.decisions.live.choice import NONE, TRAIL, Batch, History, empty_trail
+from playprint.errors import InputError
 from playprint.kernels import Bools, Ints
 
 BLOCK_OPTIONS = 20_000  # Longer stretches are answered block by block, to bound the memory.
@@ -31,6 +32,13 @@ class Decisions:
 
     def __len__(self) -> int:
         return len(self.chosen)
+
+    def usable(self, source: str) -> Bools:
+        """Those in which a legal option was taken. A table without any is refused."""
+        usable: Bools = self.chosen != NONE
+        if not usable.any():
+            raise InputError(f"{source} has no decision in which a legal option was taken")
+        return usable
 
     def take(self, chosen: Bools | Ints) -> "Decisions":
         """Some of the decisions, each still with the history that it really had."""

@@ -292,9 +292,7 @@ def _cells(column: CodedColumn, table: Table) -> pl.Series:
 
 
 def _learnable(decisions: Decisions, source: str) -> Decisions:
-    usable = decisions.chosen != NONE
-    if not usable.any():
-        raise InputError(f"{source} has no decision in which a legal option was taken")
+    usable = decisions.usable(source)
     if skipped := int((~usable).sum()):
         warn(
             f"{source}: skipped {count_of(skipped, 'decision')} in which no legal option was taken"

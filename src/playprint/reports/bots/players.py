@@ -14,7 +14,7 @@ _SKETCH_SECONDS = 0.3  # between two points of a sketch, or between two looks at
 _SKETCH_POINTS = 200  # of one player, which is a minute
 _BACKDROP_POINTS = 4000
 _STILL = 0.1  # of the map's running speed
-_NOTABLE = 0.15  # of the typical figure, and of 10 points of a share
+_NOTABLE = 0.15  # of the typical figure; for standing still, of at least 30% of the time
 _TRAITS = (
     ("speed, units a second", "{:,.4g}", "slower than most", "faster than most"),
     ("stands still", "{:.0%}", "stands still less than most", "stands still more than most"),
@@ -32,6 +32,7 @@ def player_sections(maps: dict[str, People], tick: float, selection: Selection) 
     for map in dict.fromkeys(home[name][1] for name in names):
         people = maps[map]
         everywhere = np.concatenate([play.places for play in people.values()])
+        bounds = np.array([[axis.min(), axis.max()] for axis in (everywhere.real, everywhere.imag)])
         figures = _figures(people, tick, stride)
         usual = np.median(list(figures.values()), axis=0)
         for name in (each for each in names if home[each][1] == map):
@@ -45,11 +46,11 @@ def player_sections(maps: dict[str, People], tick: float, selection: Selection) 
                         _TRAITS, figures[name], usual, strict=True
                     )
                 ],
-                _sketch(people[name].lives(), everywhere, stride, _SKETCH_POINTS),
+                _sketch(people[name].lives(), bounds, stride, _SKETCH_POINTS),
                 len(backdrops),
             )
         lives = [life for play in people.values() for life in play.lives()[:3]]
-        backdrops.append(_sketch(lives, everywhere, stride, _BACKDROP_POINTS))
+        backdrops.append(_sketch(lives, bounds, stride, _BACKDROP_POINTS))
     text = "How each recorded player moves, and a minute of where they went, over the others' ways."
     gallery = Gallery([portraits[name] for name in names], len(home) - len(names), backdrops)
     return gallery_section(text, gallery)
@@ -79,11 +80,11 @@ def _in_words(own: Floats, usual: Floats) -> str:
     return "; ".join(map(str, words)) or "much like the others"
 
 
-def _sketch(lives: Sequence[Points], frame: Points, stride: int, points: int) -> Sketch:
-    corners = np.array([[axis.min(), axis.max()] for axis in (frame.real, frame.imag)])
-    lines, span = [], np.ptp(corners, axis=1).max() or 1.0
+def _sketch(lives: Sequence[Points], bounds: Floats, stride: int, points: int) -> Sketch:
+    """`bounds` has the least and the greatest of the map's x, and of its y."""
+    lines, span = [], np.ptp(bounds, axis=1).max() or 1.0
     for life in lives:
         if len(kept := life[::stride][:points]):
-            lines.append(0.5 + (np.c_[kept.real, kept.imag] - corners.mean(axis=1)) / span)
+            lines.append(0.5 + (np.c_[kept.real, kept.imag] - bounds.mean(axis=1)) / span)
         points -= len(kept)
     return Sketch(lines)

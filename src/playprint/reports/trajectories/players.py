@@ -35,16 +35,14 @@ def player_sections(model: TrajectoryModel, selection: Selection) -> list[Sectio
     strokes = interface.strokes_by_player(model)
     if not (names := selection.choose(strokes)):
         return []
-    table, reactions = interface.styles_of(model, names), _reactions(model, names)
     # However few are pictured, they are set beside many.
     peers = Selection(most=max(len(names), _PEERS)).choose(strokes)
-    known = table if set(peers) <= set(names) else interface.styles_of(model, peers)
+    table = interface.styles_of(model, list(dict.fromkeys([*names, *peers])))
     # On its scale, an arc to the right lies to the right.
     y_down = roles_of(model).y_down
-    table, known = (
-        each.with_columns(pl.col("bow") * (1 if y_down else -1)) for each in (table, known)
-    )
-    usual = known.select(pl.col(*_TRAITS).median()).row(0, named=True)
+    table = table.with_columns(pl.col("bow") * (1 if y_down else -1))
+    medians = table.filter(pl.col("player").is_in(peers)).select(pl.col(*_TRAITS).median())
+    usual, reactions = medians.row(0, named=True), _reactions(model, names)
     portraits = [
         Portrait(
             row["player"],
@@ -59,7 +57,9 @@ def player_sections(model: TrajectoryModel, selection: Selection) -> list[Sectio
             ],
             _sketch(model, row["player"]),
         )
-        for at, row in enumerate(counted("Picturing players", table.rows(named=True)))
+        for at, row in enumerate(
+            counted("Picturing players", table.head(len(names)).rows(named=True))
+        )
     ]
     text = (
         "How each player would draw the same eight strokes outward, with nothing in the way. Dots "

@@ -7,7 +7,6 @@ import polars as pl
 
 from playprint.kernels import Floats
 from playprint.trajectories.fitted import FittedTrajectories
-from playprint.trajectories.live.auto import AutoMethod
 from playprint.trajectories.live.geometry import PATH_POINTS, PROGRESS, clearance, straight_length
 from playprint.trajectories.live.obstacles.costs import PASSING, CostModel
 from playprint.trajectories.live.stroke import Situation
@@ -24,14 +23,14 @@ def reactions(
     fitted: FittedTrajectories, players: Sequence[str | None], context: Floats | None = None
 ) -> pl.DataFrame:
     """A row for each player and kind. The player None is the population."""
-    steering = fitted.method.steering if isinstance(fitted.method, AutoMethod) else None
+    costs = fitted.costs
     radii = np.array([fitted.encoder.radius_of(kind) for kind in range(len(fitted.encoder.kinds))])
     rows: list[tuple[str | None, str, str, float | None]] = []
     for player in players:
-        if steering is None:
+        if costs is None:
             rows += [(player, kind, "ignores", None) for kind in fitted.encoder.kinds]
             continue
-        costs, profile = steering.costs, fitted.method_profile(player)
+        profile = fitted.method_profile(player)
         setting = costs.context.mean if context is None else context
         weights = costs.weights_for(profile.costs if profile else None, setting)
         probes = list(_probes(fitted, player, setting, costs.typical_length))

@@ -10,10 +10,8 @@ import polars as pl
 from playprint.kernels import Floats
 from playprint.trajectories.analysis.reactions import LEAST_DISTANCE, reactions, swerves
 from playprint.trajectories.fitted import FittedTrajectories
-from playprint.trajectories.live.auto import AutoMethod
 from playprint.trajectories.live.descriptors import TRAITS
 from playprint.trajectories.live.geometry import PATH_POINTS
-from playprint.trajectories.live.obstacles.costs import CostModel
 from playprint.trajectories.live.stroke import Situation
 
 # Every phrase is a comparison with the median player: one who is half way after 38% of a stroke's
@@ -69,7 +67,7 @@ def median_player(fitted: FittedTrajectories) -> MedianPlayer:
     players = [name for name, own in profiles.items() if own.embedding.strokes >= MIN_STROKES]
     # Without players the population stands in, whose median stroke scores zero.
     scores = [profiles[player].embedding.traits for player in players] or [np.zeros(len(TRAITS))]
-    if (costs := _costs(fitted)) is None:
+    if (costs := fitted.costs) is None:
         return MedianPlayer(np.median(scores, axis=0), np.zeros(0), np.zeros(0))
     # By name, so that the order in which players were met does not matter.
     probed = sorted(players)[:: math.ceil(len(players) / PROBED_PLAYERS)] if players else [None]
@@ -143,7 +141,7 @@ def _object_phrases(
 
     A reaction is reported from a threshold on, so that of like players may differ by chance.
     """
-    costs, profile = _costs(fitted), fitted.method_profile(player)
+    costs, profile = fitted.costs, fitted.method_profile(player)
     if not (costs and profile and profile.costs and profile.costs.strokes >= MIN_AMONG_OBJECTS):
         return
     berths, further = _berths(fitted, player), swerves(fitted, player, costs) - usual.swerves
@@ -153,11 +151,6 @@ def _object_phrases(
         if (np.sign(own - other) * further[at]).max() > VISIBLE_SWERVE:
             notable = max(least, NOTABLE_BERTH * max(abs(own), abs(other)))
             yield abs(own - other) / notable, _reaction(kind, own, other)
-
-
-def _costs(fitted: FittedTrajectories) -> CostModel | None:
-    steering = fitted.method.steering if isinstance(fitted.method, AutoMethod) else None
-    return steering.costs if steering else None
 
 
 def _berths(fitted: FittedTrajectories, player: str | None) -> Floats:

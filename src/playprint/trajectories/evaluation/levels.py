@@ -7,7 +7,6 @@ import numpy as np
 from playprint.kernels import Floats
 from playprint.trajectories.analysis.reactions import reactions
 from playprint.trajectories.fitted import FittedTrajectories
-from playprint.trajectories.live.auto import AutoMethod
 
 WIDER = 2.0  # A reaction that reaches so many times as far counts as another one.
 
@@ -32,9 +31,9 @@ class LevelReaction(NamedTuple):
 def reactions_by_level(fitted: FittedTrajectories) -> dict[str, list[LevelReaction]]:
     """For each kind, the levels of those columns that change the population's reaction to it."""
     found: dict[str, list[LevelReaction]] = {kind: [] for kind in fitted.encoder.kinds}
-    if not isinstance(fitted.method, AutoMethod) or fitted.method.steering is None:
+    if (costs := fitted.costs) is None:
         return found
-    average, first = fitted.method.steering.costs.context.mean, 0
+    average, first = costs.context.mean, 0
     for column in fitted.encoder.context.columns:
         by_kind: dict[str, list[LevelReaction]] = {}
         for value in sorted(column.levels):
